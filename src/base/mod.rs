@@ -1,0 +1,20 @@
+//! What every layer needs: errors, interned strings, large buffers, top-k and seeds.
+
+mod buffer;
+mod error;
+mod strings;
+mod top;
+
+pub use buffer::{Buffer, limit_buffers};
+pub use error::{AtPath, Error, Result};
+pub use strings::{Interner, Strings};
+pub use top::{Scored, keep_best, sort_best_first};
+
+/// A hash map for keys that the program makes itself. Its order must never reach an output.
+pub type Map<K, V> = foldhash::HashMap<K, V>;
+pub type Set<K> = foldhash::HashSet<K>;
+
+/// A random source for one named item, so that its result depends on neither threads nor other items.
+pub fn rng_for(seed: u64, item: &str) -> fastrand::Rng {
+    fastrand::Rng::with_seed(xxhash_rust::xxh3::xxh3_64_with_seed(item.as_bytes(), seed))
+}

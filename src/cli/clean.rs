@@ -1,0 +1,8 @@
+use crate::base::{Error, Result};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> Result<()> {
+    Err(Error::Failed("`clean` is not built yet".into()))
+}

@@ -1,0 +1,59 @@
+//! The command line: each command parses its arguments, calls the library and prints.
+
+mod clean;
+mod eval;
+mod fetch;
+mod init;
+mod output;
+mod run;
+mod show;
+mod status;
+mod sweep;
+mod train;
+mod why;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::base::Error;
+
+/// Turns a raw corpus into a thesaurus, word senses, hypernyms, semantic classes and WordNet links.
+#[derive(Parser)]
+#[command(version)]
+enum Command {
+    Run(run::Args),
+    Init(init::Args),
+    Status(status::Args),
+    Show(show::Args),
+    Why(why::Args),
+    Eval(eval::Args),
+    Sweep(sweep::Args),
+    Clean(clean::Args),
+    Train(train::Args),
+    Fetch(fetch::Args),
+}
+
+pub fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Run(args) => run::run(args),
+        Command::Init(args) => init::run(args),
+        Command::Status(args) => status::run(args),
+        Command::Show(args) => show::run(args),
+        Command::Why(args) => why::run(args),
+        Command::Eval(args) => eval::run(args),
+        Command::Sweep(args) => sweep::run(args),
+        Command::Clean(args) => clean::run(args),
+        Command::Train(args) => train::run(args),
+        Command::Fetch(args) => fetch::run(args),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        // Whoever reads our output, `head` say, has all that it wants.
+        Err(Error::Io { source, .. }) if source.kind() == std::io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::from(if matches!(error, Error::Usage(_)) { 2 } else { 1 })
+        }
+    }
+}

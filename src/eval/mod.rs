@@ -1,0 +1,3 @@
+//! Every measure of quality.
+
+pub mod treebank;

@@ -1,0 +1,1 @@
+//! Corpora, streamed into shards.

@@ -1,0 +1,1 @@
+//! The manifests of `datasets/`, and their download.

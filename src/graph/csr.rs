@@ -1,0 +1,86 @@
+use std::ops::{Index, Range};
+
+use crate::base::{Buffer, Result, Scored};
+
+/// A directed graph, or a sparse matrix, in compressed rows. `graph[node]` is the node's edges.
+pub struct Graph {
+    starts: Vec<usize>,
+    edges: Buffer<Scored>,
+}
+
+impl Graph {
+    /// `edges` holds each node's in turn.
+    pub fn from_degrees(degrees: impl IntoIterator<Item = usize>, mut edges: Buffer<Scored>) -> Self {
+        let starts = running_totals(degrees);
+        edges.truncate(starts[starts.len() - 1]);
+        Self { starts, edges }
+    }
+
+    /// Groups edges by their source, keeping their order. `edges` is walked twice.
+    pub fn from_edges(nodes: usize, edges: impl Iterator<Item = (u32, Scored)> + Clone) -> Result<Self> {
+        let mut degrees = vec![0; nodes];
+        edges.clone().for_each(|(source, _)| degrees[source as usize] += 1);
+        let starts = running_totals(degrees);
+        let (mut buffer, mut next) = (Buffer::zeroed(starts[nodes])?, starts.clone());
+        let slots = &mut buffer[..];
+        edges.for_each(|(source, edge)| {
+            slots[next[source as usize]] = edge;
+            next[source as usize] += 1;
+        });
+        Ok(Self { starts, edges: buffer })
+    }
+
+    pub fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn nodes(&self) -> Range<u32> {
+        0..self.len() as u32
+    }
+
+    pub fn edge_count(&self) -> usize {
+        self.edges.len()
+    }
+
+    pub fn edges(&self) -> impl Iterator<Item = (u32, Scored)> + Clone {
+        self.nodes().flat_map(|source| self[source].iter().map(move |&edge| (source, edge)))
+    }
+
+    /// The graph with every edge reversed; `targets` bounds the ids that edges lead to. Rows come sorted by id.
+    pub fn transposed(&self, targets: usize) -> Result<Self> {
+        Self::from_edges(targets, self.edges().map(|(source, edge)| (edge.id, Scored::new(source, edge.score))))
+    }
+
+    /// Consecutive ranges of nodes with about `edges` edges each, and at least one range.
+    pub fn node_ranges(&self, edges: usize) -> Vec<Range<u32>> {
+        let (mut ranges, mut start) = (Vec::new(), 0);
+        while start < self.len() || ranges.is_empty() {
+            let end = self.starts.partition_point(|&offset| offset < self.starts[start] + edges).min(self.len());
+            ranges.push(start as u32..end as u32);
+            start = end;
+        }
+        ranges
+    }
+}
+
+fn running_totals(degrees: impl IntoIterator<Item = usize>) -> Vec<usize> {
+    let mut total = 0;
+    let ends = degrees.into_iter().map(|degree| {
+        total += degree;
+        total
+    });
+    std::iter::once(0).chain(ends).collect()
+}
+
+impl Index<u32> for Graph {
+    type Output = [Scored];
+
+    #[inline]
+    fn index(&self, node: u32) -> &[Scored] {
+        &self.edges[self.starts[node as usize]..self.starts[node as usize + 1]]
+    }
+}

@@ -1,0 +1,5 @@
+//! Weighted graphs and their clustering.
+
+mod csr;
+
+pub use csr::Graph;

@@ -1,0 +1,1 @@
+//! The sentences, patterns and features behind a relation.

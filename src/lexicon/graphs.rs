@@ -1,0 +1,103 @@
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+
+use super::{WordColumns, read_vocabulary};
+use crate::base::{Buffer, Error, Interner, Result, Scored};
+use crate::counts::Vocabulary;
+use crate::graph::Graph;
+use crate::table::{Batch, Table};
+
+/// Reads a table as a graph with a row for each of `nodes` sources. `decode` gives each row's source and edge, and
+/// the sources must rise. A row is left out if its source or its target is `u32::MAX`.
+pub fn read_graph<E: Iterator<Item = (u32, Scored)>>(
+    table: &Table,
+    columns: &[&str],
+    nodes: usize,
+    decode: impl Fn(&Batch) -> E + Sync,
+) -> Result<Graph> {
+    let mut edges = Buffer::<Scored>::zeroed(table.rows())?;
+    let mut rest = &mut edges[..];
+    let slots: Vec<&mut [Scored]> = table.group_rows().filter_map(|rows| rest.split_off_mut(..rows)).collect();
+    let fill = |(group, slots): (usize, &mut [Scored])| {
+        let mut runs: Vec<(u32, usize)> = Vec::new();
+        let rows = decode(&table.read_group(group, columns)?);
+        for (slot, (source, edge)) in slots.iter_mut().zip(rows.filter(|row| row.0 != u32::MAX && row.1.id != u32::MAX))
+        {
+            *slot = edge;
+            match runs.last_mut() {
+                Some((last, length)) if *last == source => *length += 1,
+                _ => runs.push((source, 1)),
+            }
+        }
+        Ok(runs)
+    };
+    let runs: Vec<_> = slots.into_par_iter().with_max_len(1).enumerate().map(fill).collect::<Result<_>>()?;
+    if !runs.iter().flatten().is_sorted_by_key(|&(source, _)| source) {
+        return Err(Error::Failed(format!(
+            "a table is not sorted by `{}`; run its stage again with --force",
+            columns[0]
+        )));
+    }
+    let (mut degrees, mut read, mut written) = (vec![0; nodes], 0, 0);
+    for (runs, rows) in runs.iter().zip(table.group_rows()) {
+        runs.iter().for_each(|&(source, length)| degrees[source as usize] += length);
+        let kept: usize = runs.iter().map(|&(_, length)| length).sum();
+        if read != written {
+            edges.copy_within(read..read + kept, written);
+        }
+        (read, written) = (read + rows, written + kept);
+    }
+    Ok(Graph::from_degrees(degrees, edges))
+}
+
+/// The distinct strings of some text columns, numbered in byte order.
+pub fn read_names(table: &Table, columns: &[&str]) -> Result<Interner> {
+    let names = Mutex::new(Interner::default());
+    table.scan(columns, |batch| {
+        let mut names = names.lock().expect("no holder panics");
+        for name in columns.iter().flat_map(|column| batch.text(column).values()) {
+            names.intern(name);
+        }
+        Ok(())
+    })?;
+    Ok(names.into_inner().expect("no holder panics").sorted().0)
+}
+
+/// Reads the columns `[source, target, weight]` as a graph. A row is left out if a name is not among those given.
+pub fn read_named_graph(table: &Table, columns: [&str; 3], sources: &Interner, targets: &Interner) -> Result<Graph> {
+    read_graph(table, &columns, sources.len(), |batch| {
+        let ids = |column, names: &Interner| batch.text(column).map(|name| names.id(name).unwrap_or(u32::MAX));
+        with_weights(ids(columns[0], sources), ids(columns[1], targets), batch.float32(columns[2]))
+    })
+}
+
+pub(super) fn with_weights(
+    sources: Vec<u32>,
+    targets: Vec<u32>,
+    weights: &[f32],
+) -> impl Iterator<Item = (u32, Scored)> + use<> {
+    let edges: Vec<Scored> = targets.into_iter().zip(weights).map(|(id, &weight)| Scored::new(id, weight)).collect();
+    sources.into_iter().zip(edges)
+}
+
+/// Each word's neighbours, best first.
+pub struct Thesaurus {
+    pub words: Vocabulary,
+    pub neighbors: Graph,
+}
+
+impl Thesaurus {
+    pub fn read(table: &Table) -> Result<Self> {
+        let words = read_vocabulary(table, &[WordColumns::WORD, WordColumns::NEIGHBOR])?;
+        let neighbors =
+            read_graph(table, &["word", "pos", "neighbor", "neighbor_pos", "score"], words.len(), |batch| {
+                with_weights(
+                    WordColumns::WORD.ids(batch, &words),
+                    WordColumns::NEIGHBOR.ids(batch, &words),
+                    batch.float32("score"),
+                )
+            })?;
+        Ok(Self { words, neighbors })
+    }
+}

@@ -1,0 +1,1 @@
+//! The hypernym tables, read back.

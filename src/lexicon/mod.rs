@@ -1,0 +1,16 @@
+//! The read side: tables loaded into the methods' types, for stages and for the commands that answer questions.
+
+mod corpus;
+mod graphs;
+mod inventory;
+mod vocabulary;
+
+pub mod evidence;
+pub mod hypernyms;
+pub mod resource;
+pub mod shards;
+
+pub use corpus::Corpus;
+pub use graphs::{Thesaurus, read_graph, read_named_graph, read_names};
+pub use inventory::read_inventory;
+pub use vocabulary::{WordColumns, read_vocabulary, read_words};

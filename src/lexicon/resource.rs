@@ -1,0 +1,1 @@
+//! The lexical resource of a build, read back from its tables.

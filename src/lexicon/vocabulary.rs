@@ -1,0 +1,80 @@
+use std::sync::Mutex;
+
+use crate::base::{Interner, Result};
+use crate::counts::Vocabulary;
+use crate::table::{Batch, Table};
+use crate::text::Pos;
+
+/// The two columns that name a word.
+#[derive(Clone, Copy)]
+pub struct WordColumns {
+    pub word: &'static str,
+    pub pos: &'static str,
+}
+
+impl WordColumns {
+    pub const WORD: Self = Self { word: "word", pos: "pos" };
+    pub const NEIGHBOR: Self = Self { word: "neighbor", pos: "neighbor_pos" };
+    pub const MEMBER: Self = Self { word: "member", pos: "member_pos" };
+
+    /// Each row's word in `vocabulary`, or `u32::MAX` for one that it lacks.
+    pub fn ids(self, batch: &Batch, vocabulary: &Vocabulary) -> Vec<u32> {
+        // Most spellings have one tag, so the first word is tried before the vocabulary is.
+        let candidates = batch.text(self.word).map(|word| {
+            let ids = vocabulary.spelled(word);
+            (ids.start, (!ids.is_empty()).then(|| vocabulary.pos(ids.start)))
+        });
+        let tags = batch.text(self.pos).map(Pos::from_name_or_x);
+        let id = |((first, first_pos), pos): ((u32, Option<Pos>), Pos)| match first_pos {
+            Some(first_pos) if first_pos == pos => first,
+            Some(_) => vocabulary.tagged(vocabulary.spelling(first), pos).unwrap_or(u32::MAX),
+            None => u32::MAX,
+        };
+        candidates.into_iter().zip(tags).map(id).collect()
+    }
+}
+
+/// Every word that the given columns name.
+pub fn read_vocabulary(table: &Table, columns: &[WordColumns]) -> Result<Vocabulary> {
+    let seen = Mutex::new((Interner::default(), Vec::<u32>::new()));
+    let names: Vec<&str> = columns.iter().flat_map(|columns| [columns.word, columns.pos]).collect();
+    table.scan(&names, |batch| {
+        for columns in columns {
+            let (words, mut indexes) = (batch.text(columns.word), 0..);
+            let mut tag_sets = vec![0u32; words.values().len()];
+            let tags = batch.text(columns.pos).map(|name| Pos::from_name_or_x(name) as u8);
+            for (index, tag) in words.map(|_| indexes.next().unwrap_or(0u32)).into_iter().zip(tags) {
+                tag_sets[index as usize] |= 1 << tag;
+            }
+            let (spellings, all_tags) = &mut *seen.lock().expect("no holder panics");
+            for (word, tags) in words.values().zip(tag_sets) {
+                let spelling = spellings.intern(word) as usize;
+                all_tags.resize(spellings.len(), 0);
+                all_tags[spelling] |= tags;
+            }
+        }
+        Ok(())
+    })?;
+    let (spellings, all_tags) = seen.into_inner().expect("no holder panics");
+    let mut vocabulary = Vocabulary::default();
+    for spelling in spellings.sorted_ids() {
+        for &pos in Pos::ALL.iter().filter(|&&pos| all_tags[spelling as usize] >> pos as u8 & 1 == 1) {
+            vocabulary.push(&spellings[spelling], pos);
+        }
+    }
+    Ok(vocabulary)
+}
+
+/// The rows of `words` that were seen `min_count` times or more, with their counts.
+pub fn read_words(words: &Table, min_count: u64) -> Result<(Vocabulary, Vec<u64>)> {
+    let (mut vocabulary, mut counts) = (Vocabulary::default(), Vec::new());
+    for batch in words.batches(&["word", "pos", "count"]) {
+        let batch = batch?;
+        let (spellings, tags) = (batch.text("word"), batch.text("pos").map(Pos::from_name_or_x));
+        for (row, &count) in batch.int64("count").iter().enumerate().filter(|(_, count)| **count as u64 >= min_count) {
+            vocabulary.push(spellings.get(row), tags[row]);
+            counts.push(count as u64);
+        }
+    }
+    Ok((vocabulary, counts))
+}

@@ -1,0 +1,84 @@
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{Job, Part, Settings, Tasks};
+use crate::base::Result;
+
+/// What a stage does. The runner opens it, then in each round plans its tasks and runs them, then finishes it.
+///
+/// Tasks share only files, and their boundaries depend only on the data: never on threads or memory.
+pub trait Kind: Sized + Send + Sync + 'static {
+    const NAME: &str;
+    /// Raise it whenever the same inputs and settings would give other rows.
+    const VERSION: u32;
+    const INPUTS: &[Input];
+    /// Each is a file in `schemas/`; the first is the main one.
+    const OUTPUTS: &[&str];
+    /// A round starts when the one before it has ended, and can read what that left in `Job::scratch`.
+    const ROUNDS: usize = 1;
+    /// Whether `--seed` changes the rows.
+    const SEEDED: bool = false;
+
+    type Settings: Settings;
+    type Task: Serialize + DeserializeOwned + Send;
+
+    /// Loads what the tasks share, once in each process that runs any.
+    fn open(settings: Self::Settings, job: &Job) -> Result<Self>;
+
+    /// Tasks start to run while this is still planning. Their order is the order of their parts.
+    fn plan(&self, round: usize, job: &Job, tasks: &mut Tasks<Self::Task>) -> Result<()>;
+
+    fn run(&self, task: Self::Task, job: &Job, part: &Part) -> Result<()>;
+
+    /// Runs in the process that planned, after the last round. An output that nothing wrote becomes an empty table.
+    fn finish(&self, _job: &Job, _part: &Part) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// Something that a kind reads.
+#[derive(Clone, Copy)]
+pub struct Input {
+    pub name: &'static str,
+    pub source: Source,
+    pub optional: bool,
+    /// For files that the user may not have: without them the stage is skipped, and the run prints this.
+    pub how_to_get: Option<&'static str>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Source {
+    /// Another stage's output, or a table that the user supplies in its place.
+    Table,
+    /// The user's files, folders or globs.
+    Files,
+}
+
+impl Input {
+    pub const fn table(name: &'static str) -> Self {
+        Self { name, source: Source::Table, optional: false, how_to_get: None }
+    }
+
+    pub const fn files(name: &'static str) -> Self {
+        Self { name, source: Source::Files, optional: false, how_to_get: None }
+    }
+
+    pub const fn optional(self) -> Self {
+        Self { optional: true, ..self }
+    }
+
+    pub const fn or_skip(self, how_to_get: &'static str) -> Self {
+        Self { how_to_get: Some(how_to_get), ..self }
+    }
+}
+
+/// A kind with its types erased, as the registry holds it.
+pub struct Registered {
+    pub name: &'static str,
+}
+
+impl Registered {
+    pub const fn of<K: Kind>() -> Self {
+        Self { name: K::NAME }
+    }
+}

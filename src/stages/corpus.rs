@@ -1,0 +1,20 @@
+//! The inputs of every stage that reads the parsed corpus.
+
+use crate::base::Result;
+use crate::lexicon::Corpus;
+use crate::pipeline::{Input, Job};
+
+pub const SENTENCES: Input = Input::table("sentences");
+pub const TOKEN_TYPES: Input = Input::table("token_types");
+pub const DUPLICATES: Input = Input::table("duplicates").optional();
+pub const TERMS: Input = Input::table("terms").optional();
+
+/// The corpus without its repeated sentences. Needs the first three inputs above.
+pub fn open_unmerged(job: &Job) -> Result<Corpus> {
+    Corpus::new(job.table("sentences")?, job.table("token_types")?).without(job.optional_table("duplicates")?)
+}
+
+/// The same, with each term as one token. Needs all four.
+pub fn open(job: &Job) -> Result<Corpus> {
+    open_unmerged(job)?.merging(job.optional_table("terms")?)
+}

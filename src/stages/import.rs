@@ -1,0 +1,1 @@
+super::pending!("import");

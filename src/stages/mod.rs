@@ -1,0 +1,75 @@
+//! One file for each kind of stage. A stage reads tables, calls one method and writes tables.
+
+mod class_labels;
+mod classes;
+mod corpus;
+mod duplicates;
+mod hypernyms;
+mod import;
+mod noisy_hypernyms;
+mod pcz;
+mod sense_clues;
+mod sense_graph;
+mod sense_hypernyms;
+mod senses;
+mod sentences;
+mod terms;
+mod thesaurus;
+mod word_features;
+mod wordnet;
+mod wordnet_links;
+mod wordnet_types;
+mod words;
+
+use crate::pipeline::Registered;
+
+/// Every kind of stage.
+pub static KINDS: &[Registered] = &[
+    Registered::of::<sentences::Stage>(),
+    Registered::of::<duplicates::Stage>(),
+    Registered::of::<terms::Stage>(),
+    Registered::of::<words::Stage>(),
+    Registered::of::<word_features::Stage>(),
+    Registered::of::<thesaurus::Stage>(),
+    Registered::of::<senses::Stage>(),
+    Registered::of::<sense_clues::Stage>(),
+    Registered::of::<noisy_hypernyms::Stage>(),
+    Registered::of::<sense_hypernyms::Stage>(),
+    Registered::of::<pcz::Stage>(),
+    Registered::of::<sense_graph::Stage>(),
+    Registered::of::<classes::Stage>(),
+    Registered::of::<class_labels::Stage>(),
+    Registered::of::<hypernyms::Stage>(),
+    Registered::of::<wordnet::Stage>(),
+    Registered::of::<wordnet_links::Stage>(),
+    Registered::of::<wordnet_types::Stage>(),
+    Registered::of::<import::Stage>(),
+];
+
+/// Holds a stage's place in the registry until it is written.
+macro_rules! pending {
+    ($name:literal) => {
+        use crate::base::{Error, Result};
+        use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
+        settings! { pub struct Settings {} }
+        pub struct Stage;
+        impl Kind for Stage {
+            const NAME: &str = $name;
+            const VERSION: u32 = 0;
+            const INPUTS: &[Input] = &[Input::files("unwritten").or_skip("it is not written yet")];
+            const OUTPUTS: &[&str] = &[$name];
+            type Settings = Settings;
+            type Task = ();
+            fn open(_: Settings, _: &Job) -> Result<Self> {
+                Err(Error::Failed(format!("{} is not written yet", $name)))
+            }
+            fn plan(&self, _: usize, _: &Job, _: &mut Tasks<()>) -> Result<()> {
+                Ok(())
+            }
+            fn run(&self, _: (), _: &Job, _: &Part) -> Result<()> {
+                Ok(())
+            }
+        }
+    };
+}
+use pending;

@@ -1,0 +1,14 @@
+//! Typed Parquet tables, and the spill files that tasks pass to each other.
+
+mod batch;
+mod read;
+mod schema;
+mod shuffle;
+mod text_pages;
+mod write;
+
+pub use batch::{Batch, Text};
+pub use read::Table;
+pub use schema::{Column, ColumnType, Schema};
+pub use shuffle::{Shuffle, ShuffleWriter};
+pub use write::Rows;

@@ -1,0 +1,1 @@
+//! Hypernyms: patterns, labels and denoising.

@@ -1,0 +1,1 @@
+//! Lexical resources, and linking induced senses to them.

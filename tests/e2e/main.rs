@@ -1,0 +1,13 @@
+//! Tests of the real binary, in one program so that it is linked once.
+
+mod corpora;
+mod eval;
+mod fetch;
+mod hypernyms;
+mod lexicon;
+mod runner;
+mod supplied_tables;
+mod support;
+mod toy_corpus;
+mod train;
+mod wordnet;

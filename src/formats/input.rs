@@ -1,5 +1,6 @@
 //! Opens users' files: decompressed, decoded, and line by line.
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
@@ -8,7 +9,8 @@ use crate::base::{AtPath, Error, Result};
 
 /// Far above any real paragraph or record, and low enough to refuse a file with no line ends quickly.
 pub const MAX_LINE_BYTES: usize = 64 << 20;
-const BUFFER_BYTES: usize = 1 << 20;
+pub const NOT_UTF8: &str = "the text is not UTF-8; convert it, with iconv say";
+const BUFFER_BYTES: usize = 1 << 16;
 
 /// The file's content, decompressed if it is gzip, zstd, bzip2 or xz.
 pub fn open_bytes(path: &Path) -> Result<Box<dyn Read + Send>> {
@@ -31,6 +33,11 @@ pub fn open_text(path: &Path) -> Result<impl BufRead + Send + use<>> {
     Ok(BufReader::with_capacity(BUFFER_BYTES, decoded))
 }
 
+/// The cause to give when a decompressor or the disk fails in the middle of a file.
+pub fn damaged(cause: impl Display) -> String {
+    format!("the file is damaged or cut short: {cause}")
+}
+
 /// A text file's lines, without their LF or CRLF.
 pub struct Lines {
     path: PathBuf,
@@ -48,16 +55,16 @@ impl Lines {
     pub fn next_line(&mut self) -> Result<Option<(u64, &str)>> {
         self.line.clear();
         self.number += 1;
-        let error = |cause: &dyn std::fmt::Display| Error::bad_line(&self.path, self.number, cause);
+        let error = |cause: &dyn Display| Error::bad_line(&self.path, self.number, cause);
         match (&mut self.reader).take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut self.line) {
-            Err(cause) => Err(error(&format_args!("the file is damaged or cut short: {cause}"))),
+            Err(cause) => Err(error(&damaged(cause))),
             Ok(0) => Ok(None),
             Ok(bytes) if bytes > MAX_LINE_BYTES => {
                 Err(error(&format_args!("the line is longer than {} MiB", MAX_LINE_BYTES >> 20)))
             }
             Ok(_) => match str::from_utf8(&self.line) {
                 Ok(line) => Ok(Some((self.number, line.trim_end_matches(['\n', '\r'])))),
-                Err(_) => Err(error(&"the text is not UTF-8; convert it, with iconv say")),
+                Err(_) => Err(error(&NOT_UTF8)),
             },
         }
     }

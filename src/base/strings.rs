@@ -15,7 +15,13 @@ pub struct Strings {
 
 impl Strings {
     pub fn push(&mut self, string: &str) -> u32 {
-        self.text.push_str(string);
+        self.push_with(|text| text.push_str(string))
+    }
+
+    /// Adds the string that `append` appends.
+    #[inline]
+    pub fn push_with(&mut self, append: impl FnOnce(&mut String)) -> u32 {
+        append(&mut self.text);
         self.ends.push(self.text.len());
         self.ends.len() as u32 - 1
     }

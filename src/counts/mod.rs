@@ -1,7 +1,18 @@
 //! From tokens to a thesaurus: terms, contexts, their counts and significance, and similarity.
 
+mod arcs;
+mod contexts;
+mod pairs;
+mod significance;
+mod similarity;
+mod term_candidates;
 mod term_merger;
 mod vocabulary;
 
+pub use contexts::{Contexts, Extractor, Feature};
+pub use pairs::{BUCKETS, FeatureLimits, Observations, Pair, PairCount, PairCounter};
+pub use significance::{Counts, Significance};
+pub use similarity::{SimilarityIndex, SimilarityScratch};
+pub use term_candidates::{Phrase, PhraseKind, TermTests, count_phrases};
 pub use term_merger::TermMerger;
 pub use vocabulary::Vocabulary;

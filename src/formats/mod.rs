@@ -7,3 +7,4 @@ pub mod gold;
 pub mod input;
 pub mod resource;
 pub mod tables;
+pub mod terms;

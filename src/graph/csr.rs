@@ -46,6 +46,24 @@ impl Graph {
         self.edges.len()
     }
 
+    /// A node's first `count` edges, or all if it has fewer.
+    #[inline]
+    pub fn first(&self, node: u32, count: usize) -> &[Scored] {
+        let edges = &self[node];
+        &edges[..count.min(edges.len())]
+    }
+
+    /// Where a node's edges lie among all edges.
+    #[inline]
+    pub fn span(&self, node: u32) -> Range<usize> {
+        self.spans(node..node + 1)
+    }
+
+    #[inline]
+    pub fn spans(&self, nodes: Range<u32>) -> Range<usize> {
+        self.starts[nodes.start as usize]..self.starts[nodes.end as usize]
+    }
+
     pub fn edges(&self) -> impl Iterator<Item = (u32, Scored)> + Clone {
         self.nodes().flat_map(|source| self[source].iter().map(move |&edge| (source, edge)))
     }
@@ -53,6 +71,40 @@ impl Graph {
     /// The graph with every edge reversed; `targets` bounds the ids that edges lead to. Rows come sorted by id.
     pub fn transposed(&self, targets: usize) -> Result<Self> {
         Self::from_edges(targets, self.edges().map(|(source, edge)| (edge.id, Scored::new(source, edge.score))))
+    }
+
+    /// The graph with the reverse of each edge added.
+    pub fn both_ways(&self) -> Result<Self> {
+        let both = self.edges().flat_map(|(source, edge)| [(source, edge), (edge.id, Scored::new(source, edge.score))]);
+        Self::from_edges(self.len(), both)
+    }
+
+    pub fn truncate_rows(&mut self, count: usize) {
+        self.retain_rows(|_, row| row.len().min(count));
+    }
+
+    /// Lets `keep` rearrange each node's edges and say how many of them stay.
+    pub fn retain_rows(&mut self, mut keep: impl FnMut(u32, &mut [Scored]) -> usize) {
+        let (mut start, mut kept) = (0, 0);
+        for node in self.nodes() {
+            let end = self.starts[node as usize + 1];
+            let length = keep(node, &mut self.edges[start..end]);
+            if start != kept {
+                self.edges.copy_within(start..start + length, kept);
+            }
+            (start, kept) = (end, kept + length);
+            self.starts[node as usize + 1] = kept;
+        }
+        self.edges.truncate(kept);
+    }
+
+    /// Scales each row to unit length.
+    pub fn normalise_rows(&mut self) {
+        self.retain_rows(|_, row| {
+            let length = row.iter().map(|edge| edge.score * edge.score).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
+            row.iter_mut().for_each(|edge| edge.score /= length);
+            row.len()
+        });
     }
 
     /// Consecutive ranges of nodes with about `edges` edges each, and at least one range.

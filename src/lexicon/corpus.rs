@@ -42,6 +42,12 @@ impl Corpus {
         self.sentences.part_count()
     }
 
+    /// Whether the sentences have dependencies, judging by the first shard.
+    pub fn is_parsed(&self) -> Result<bool> {
+        let first = self.sentences.batches(&["heads"]).next().transpose()?;
+        Ok(first.is_some_and(|batch| batch.bytes("heads").values().iter().any(|&byte| byte != 0)))
+    }
+
     pub fn shard(&self, index: usize) -> Result<Shard> {
         let (types, _) = shards::read_types(&self.token_types.part(index))?;
         let mut shard = shards::read_sentences(&self.sentences.part(index), types, &self.duplicates[index])?;

@@ -1,6 +1,7 @@
 //! The read side: tables loaded into the methods' types, for stages and for the commands that answer questions.
 
 mod corpus;
+mod features;
 mod graphs;
 mod inventory;
 mod vocabulary;
@@ -11,6 +12,7 @@ pub mod resource;
 pub mod shards;
 
 pub use corpus::Corpus;
+pub use features::FeatureMatrix;
 pub use graphs::{Thesaurus, read_graph, read_named_graph, read_names};
 pub use inventory::read_inventory;
 pub use vocabulary::{WordColumns, read_vocabulary, read_words};

@@ -7,7 +7,7 @@ use crate::pipeline::{Input, Job};
 pub const SENTENCES: Input = Input::table("sentences");
 pub const TOKEN_TYPES: Input = Input::table("token_types");
 pub const DUPLICATES: Input = Input::table("duplicates").optional();
-pub const TERMS: Input = Input::table("terms").optional();
+pub const TERMS: Input = Input::table("multiwords").optional();
 
 /// The corpus without its repeated sentences. Needs the first three inputs above.
 pub fn open_unmerged(job: &Job) -> Result<Corpus> {
@@ -16,5 +16,5 @@ pub fn open_unmerged(job: &Job) -> Result<Corpus> {
 
 /// The same, with each term as one token. Needs all four.
 pub fn open(job: &Job) -> Result<Corpus> {
-    open_unmerged(job)?.merging(job.optional_table("terms")?)
+    open_unmerged(job)?.merging(job.optional_table("multiwords")?)
 }

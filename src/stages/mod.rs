@@ -6,6 +6,7 @@ mod corpus;
 mod duplicates;
 mod hypernyms;
 mod import;
+mod multiwords;
 mod noisy_hypernyms;
 mod pcz;
 mod sense_clues;
@@ -13,9 +14,9 @@ mod sense_graph;
 mod sense_hypernyms;
 mod senses;
 mod sentences;
-mod terms;
 mod thesaurus;
 mod word_features;
+mod word_rows;
 mod wordnet;
 mod wordnet_links;
 mod wordnet_types;
@@ -27,7 +28,7 @@ use crate::pipeline::Registered;
 pub static KINDS: &[Registered] = &[
     Registered::of::<sentences::Stage>(),
     Registered::of::<duplicates::Stage>(),
-    Registered::of::<terms::Stage>(),
+    Registered::of::<multiwords::Stage>(),
     Registered::of::<words::Stage>(),
     Registered::of::<word_features::Stage>(),
     Registered::of::<thesaurus::Stage>(),
@@ -45,6 +46,11 @@ pub static KINDS: &[Registered] = &[
     Registered::of::<wordnet_types::Stage>(),
     Registered::of::<import::Stage>(),
 ];
+
+/// Splits the ids below `count` into tasks.
+fn id_ranges(count: usize, per_task: usize) -> impl Iterator<Item = std::ops::Range<u32>> {
+    (0..count).step_by(per_task).map(move |start| start as u32..count.min(start + per_task) as u32)
+}
 
 /// Holds a stage's place in the registry until it is written.
 macro_rules! pending {

@@ -1,1 +1,112 @@
-super::pending!("pcz");
+//! `pcz`: each sense's members are disambiguated; then the senses left with too few go, with every mention of them.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
+
+use crate::base::{Result, Scored, Set, sort_best_first};
+use crate::lexicon::read_inventory;
+use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
+use crate::senses::{Disambiguator, Inventory};
+use crate::table::{Shuffle, ShuffleWriter};
+
+settings! {
+    pub struct Settings {
+        /// The best members of each sense that are disambiguated and compared.
+        members: usize = 50 => 1..,
+        /// A sense with fewer disambiguated members is left out.
+        min_size: usize = 3,
+    }
+}
+
+const SENSES_PER_TASK: usize = 10_000;
+
+pub struct Stage {
+    settings: Settings,
+    inventory: Inventory,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Task {
+    Disambiguate { senses: Range<u32> },
+    Close { batch: u32 },
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Arc {
+    sense: u32,
+    related: Scored,
+}
+
+impl Kind for Stage {
+    const NAME: &str = "pcz";
+    const VERSION: u32 = 1;
+    const INPUTS: &[Input] = &[Input::table("senses")];
+    const OUTPUTS: &[&str] = &["pcz"];
+    const ROUNDS: usize = 2;
+    type Settings = Settings;
+    type Task = Task;
+
+    fn open(settings: Settings, job: &Job) -> Result<Self> {
+        let mut inventory = read_inventory(&job.table("senses")?)?;
+        inventory.members.truncate_rows(settings.members);
+        Ok(Self { settings, inventory })
+    }
+
+    fn plan(&self, round: usize, _: &Job, tasks: &mut Tasks<Task>) -> Result<()> {
+        let ranges = super::id_ranges(self.inventory.len(), SENSES_PER_TASK).zip(0..);
+        tasks.extend(
+            ranges
+                .map(|(senses, batch)| if round == 0 { Task::Disambiguate { senses } } else { Task::Close { batch } }),
+        )
+    }
+
+    fn run(&self, task: Task, job: &Job, part: &Part) -> Result<()> {
+        let [arcs_folder, small_folder] = ["arcs", "small"].map(|name| job.scratch().join(name));
+        match task {
+            Task::Disambiguate { senses } => {
+                let (arcs, small) = self.disambiguate(senses);
+                ShuffleWriter::create(&arcs_folder, part.index())?.scatter(&arcs, |_| part.index() as u32)?;
+                ShuffleWriter::create(&small_folder, part.index())?.scatter(&small, |_| 0)
+            }
+            Task::Close { batch } => {
+                let small: Set<u32> = Shuffle::open(&small_folder)?.collect(0..1)?.into_iter().collect();
+                let mut arcs: Vec<Arc> = Shuffle::open(&arcs_folder)?.collect(batch..batch + 1)?;
+                arcs.retain(|arc| !small.contains(&arc.related.id));
+                let name = |sense| &self.inventory.names[sense];
+                part.rows("pcz", &arcs)
+                    .ids("sense", |arc| arc.sense, name)
+                    .ids("related_sense", |arc| arc.related.id, name)
+                    .float32("weight", |arc| arc.related.score)
+                    .write()
+            }
+        }
+    }
+}
+
+impl Stage {
+    /// The arcs of the senses that keep enough, and the senses that do not.
+    fn disambiguate(&self, senses: Range<u32>) -> (Vec<Arc>, Vec<u32>) {
+        let mut disambiguator = Disambiguator::new(&self.inventory, self.settings.members);
+        let (mut arcs, mut small, mut related) = (Vec::new(), Vec::new(), Vec::new());
+        for sense in senses {
+            let members = &self.inventory.members[sense];
+            disambiguator.set_context(members.iter().copied().chain([Scored::new(self.inventory.word_of(sense), 1.0)]));
+            related.clear();
+            related.extend(
+                members
+                    .iter()
+                    .filter_map(|member| Some(Scored::new(disambiguator.best_sense([member.id])?, member.score))),
+            );
+            sort_best_first(&mut related);
+            if related.len() < self.settings.min_size {
+                small.push(sense);
+            } else {
+                arcs.extend(related.iter().map(|&related| Arc { sense, related }));
+            }
+        }
+        (arcs, small)
+    }
+}

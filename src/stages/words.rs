@@ -1,1 +1,101 @@
-super::pending!("words");
+//! `words` and `forms`: each shard's types are counted, then summed by range of spelling.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::corpus;
+use crate::base::Result;
+use crate::lexicon::Corpus;
+use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
+use crate::table::{Tally, TallyWriter};
+use crate::text::Pos;
+
+settings! {
+    pub struct Settings {}
+}
+
+pub struct Stage {
+    corpus: Corpus,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Task {
+    Count { shard: usize },
+    Sum { keys: Range<u32> },
+}
+
+#[derive(Clone, Copy)]
+struct Form<'a> {
+    word: &'a str,
+    pos: u32,
+    form: &'a str,
+    count: u64,
+}
+
+impl Kind for Stage {
+    const NAME: &str = "words";
+    const VERSION: u32 = 1;
+    const INPUTS: &[Input] = &[corpus::SENTENCES, corpus::TOKEN_TYPES, corpus::DUPLICATES, corpus::TERMS];
+    const OUTPUTS: &[&str] = &["words", "forms"];
+    const ROUNDS: usize = 2;
+    type Settings = Settings;
+    type Task = Task;
+
+    fn open(_: Settings, job: &Job) -> Result<Self> {
+        Ok(Self { corpus: corpus::open(job)? })
+    }
+
+    fn plan(&self, round: usize, job: &Job, tasks: &mut Tasks<Task>) -> Result<()> {
+        match round {
+            0 => tasks.extend((0..self.corpus.shard_count()).map(|shard| Task::Count { shard })),
+            _ => tasks
+                .extend(Tally::<1>::ranges(&job.scratch().join("forms"))?.into_iter().map(|keys| Task::Sum { keys })),
+        }
+    }
+
+    fn run(&self, task: Task, job: &Job, part: &Part) -> Result<()> {
+        let folder = job.scratch().join("forms");
+        match task {
+            Task::Count { shard } => self.count(shard)?.spill(&folder, shard),
+            Task::Sum { keys } => write(&Tally::read(&folder, keys)?, part),
+        }
+    }
+}
+
+impl Stage {
+    /// A key is the word, a NUL, the tag as one letter, and the form unless it is the word itself.
+    fn count(&self, shard: usize) -> Result<TallyWriter<1>> {
+        let (types, counts) = self.corpus.counted_types(shard)?;
+        let mut tally = TallyWriter::default();
+        for (id, count) in (0..).zip(counts).filter(|&(_, count)| count > 0) {
+            let (word, form) = (&types.words[id], &types.forms[id]);
+            tally.add([count], |key| {
+                key.push_str(word);
+                key.extend(['\0', char::from(b'A' + types.pos[id as usize] as u8)]);
+                key.push_str(if form == word { "" } else { form });
+            });
+        }
+        Ok(tally)
+    }
+}
+
+fn write(tally: &Tally<1>, part: &Part) -> Result<()> {
+    let split = tally.sorted().filter_map(|(key, [count])| {
+        let (word, rest) = key.split_once('\0')?;
+        let (pos, form) = (u32::from(rest.bytes().next()? - b'A'), &rest[1..]);
+        Some(Form { word, pos, form: if form.is_empty() { word } else { form }, count })
+    });
+    let mut forms: Vec<Form> = split.collect();
+    let mut words = Vec::new();
+    for forms in forms.chunk_by_mut(|a, b| (a.word, a.pos) == (b.word, b.pos)) {
+        forms.sort_unstable_by_key(|form| (Reverse(form.count), form.form));
+        words.push(Form { count: forms.iter().map(|form| form.count).sum(), ..forms[0] });
+    }
+    let named = |table, rows| {
+        part.rows(table, rows).text("word", |row: &Form| row.word).ids("pos", |row| row.pos, Pos::name_at)
+    };
+    named("words", &words).int64("count", |row| row.count as i64).write()?;
+    named("forms", &forms).text("form", |row| row.form).int64("count", |row| row.count as i64).write()
+}

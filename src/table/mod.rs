@@ -4,6 +4,7 @@ mod batch;
 mod read;
 mod schema;
 mod shuffle;
+mod tally;
 mod text_pages;
 mod write;
 
@@ -11,4 +12,5 @@ pub use batch::{Batch, Text};
 pub use read::Table;
 pub use schema::{Column, ColumnType, Schema};
 pub use shuffle::{Shuffle, ShuffleWriter};
+pub use tally::{Tally, TallyWriter};
 pub use write::Rows;

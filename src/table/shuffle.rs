@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use bytemuck::Pod;
 
-use crate::base::{AtPath, Result};
+use crate::base::{AtPath, Grouped, Result};
 
 pub struct ShuffleWriter {
     path: PathBuf,
@@ -34,6 +34,13 @@ impl ShuffleWriter {
         assert!(self.index.last().is_none_or(|last| last[0] < bucket.into()), "buckets must rise");
         self.index.push([bucket.into(), end]);
         self.file.write_all(bytemuck::cast_slice(records)).at(&self.path)
+    }
+
+    /// Groups records that come in any order, and finishes the file.
+    pub fn scatter<T: Pod>(mut self, records: &[T], bucket: impl Fn(&T) -> u32) -> Result<()> {
+        let grouped = Grouped::new(records, &bucket);
+        grouped.groups().try_for_each(|(bucket, records)| self.append(bucket, records))?;
+        self.finish()
     }
 
     pub fn finish(mut self) -> Result<()> {
@@ -97,6 +104,13 @@ impl Shuffle {
             }
         }
         Ok(())
+    }
+
+    /// All the records of `buckets`, in task order.
+    pub fn collect<T: Pod>(&self, buckets: Range<u32>) -> Result<Vec<T>> {
+        let mut all = Vec::new();
+        self.read(buckets, |records| all.extend_from_slice(records))?;
+        Ok(all)
     }
 }
 

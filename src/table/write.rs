@@ -12,7 +12,7 @@ use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
 
 use super::text_pages::TextCells;
 use super::{ColumnType, Schema};
-use crate::base::{AtPath, Interner, Map, Result};
+use crate::base::{AtPath, Interner, Map, Result, Strings};
 
 pub(super) const ZSTD_LEVEL: i32 = 1;
 /// Small enough that looking up a word is instant, large enough that dictionaries stay a small share.
@@ -64,6 +64,17 @@ impl<'a, R> Rows<'a, R> {
     /// Text that seldom repeats.
     pub fn text<S: AsRef<str>>(self, name: &str, cell: impl Fn(&'a R) -> S + 'a) -> Self {
         self.column(name, ColumnType::Text, move |rows| Cells::Text(TextCells::Plain(rows.iter().map(&cell).collect())))
+    }
+
+    /// The same, for text that is put together from pieces: `append` adds a row's to the string that it is given.
+    pub fn composed(self, name: &str, append: impl Fn(&R, &mut String) + 'a) -> Self {
+        self.column(name, ColumnType::Text, move |rows| {
+            let mut cells = Strings::default();
+            for row in rows {
+                cells.push_with(|text| append(row, text));
+            }
+            Cells::Text(TextCells::Plain(cells))
+        })
     }
 
     pub fn int32(self, name: &str, cell: impl Fn(&R) -> i32 + 'a) -> Self {

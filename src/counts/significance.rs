@@ -1,0 +1,69 @@
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Significance {
+    /// The count times the PMI.
+    Lmi,
+    /// log2(n(w,f) · N / (n(w) · n(f))).
+    Pmi,
+    /// Dunning's G², negative for a pair that is rarer than chance.
+    #[serde(alias = "ll", alias = "log_likelihood")]
+    LogLikelihood,
+}
+
+/// The counts of a pair, its word, its feature and all pairs, before any pruning.
+#[derive(Clone, Copy)]
+pub struct Counts {
+    pub pair: f64,
+    pub word: f64,
+    pub feature: f64,
+    pub all: f64,
+}
+
+impl Counts {
+    #[inline]
+    pub fn pmi(self) -> f64 {
+        (self.pair * self.all / (self.word * self.feature)).log2()
+    }
+
+    fn g_squared(self) -> f64 {
+        let Self { pair, word, feature, all } = self;
+        let term =
+            |seen: f64, row: f64, column: f64| if seen > 0.0 { seen * (seen * all / (row * column)).ln() } else { 0.0 };
+        2.0 * (term(pair, word, feature)
+            + term(word - pair, word, all - feature)
+            + term(feature - pair, all - word, feature)
+            + term(all - word - feature + pair, all - word, all - feature))
+    }
+}
+
+impl Significance {
+    /// The pair's score, and its PMI.
+    #[inline]
+    pub fn score(self, counts: Counts) -> (f64, f64) {
+        let pmi = counts.pmi();
+        let score = match self {
+            Self::Lmi => counts.pair * pmi,
+            Self::Pmi => pmi,
+            Self::LogLikelihood => counts.g_squared().copysign(pmi),
+        };
+        (score, pmi)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn scores_match_worked_examples() {
+        let counts = Counts { pair: 8.0, word: 16.0, feature: 32.0, all: 512.0 };
+        assert_eq!(Significance::Lmi.score(counts), (24.0, 3.0));
+        assert_eq!(Significance::Pmi.score(counts).0, 3.0);
+        // "the swiss" in table 2 of Dunning (1993).
+        let swiss = Counts { pair: 110.0, word: 2552.0, feature: 221.0, all: 31777.0 };
+        assert!((Significance::LogLikelihood.score(swiss).0 - 270.72).abs() < 0.01);
+        assert!(Significance::LogLikelihood.score(Counts { pair: 1.0, ..swiss }).0 < 0.0);
+    }
+}

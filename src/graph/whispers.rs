@@ -1,0 +1,169 @@
+//! Chinese Whispers (Biemann 2006): in random order, each node takes the label that its neighbours vote for most.
+
+use std::cmp::Reverse;
+
+use crate::base::Scored;
+
+const MAX_PASSES: usize = 20;
+
+/// How the votes of an undirected graph are tallied.
+pub trait Votes {
+    fn nodes(&self) -> usize;
+
+    /// Calls `tally` with labels and their votes at `node`. It may leave out labels with none, and all of them if
+    /// nothing has changed since it was last asked about this node.
+    fn count(&mut self, node: u32, labels: &[u32], tally: impl FnMut(u32, f32));
+
+    fn relabel(&mut self, node: u32, from: u32, to: u32);
+}
+
+/// Scratch space that is reused from graph to graph.
+#[derive(Default)]
+pub struct Whispers {
+    labels: Vec<u32>,
+    order: Vec<u32>,
+}
+
+impl Whispers {
+    /// Each node's label, which is the id of some node. A node keeps its label in a tie; other ties go by lot.
+    pub fn cluster(&mut self, votes: &mut impl Votes, rng: &mut fastrand::Rng) -> &[u32] {
+        let Self { labels, order } = self;
+        labels.clear();
+        labels.extend(0..votes.nodes() as u32);
+        order.clone_from(labels);
+        for _ in 0..MAX_PASSES {
+            rng.shuffle(order);
+            let (salt, mut changed) = (rng.u32(..), false);
+            for &node in order.iter() {
+                let current = labels[node as usize];
+                let lot = |label: u32| {
+                    if label == current {
+                        u32::MAX
+                    } else {
+                        (label ^ salt ^ node.rotate_left(16)).wrapping_mul(0x9E37_79B1) >> 1
+                    }
+                };
+                let (mut winner, mut most) = (current, f32::MIN_POSITIVE);
+                votes.count(node, labels, |label, sum| {
+                    if sum >= most && (sum > most || lot(label) > lot(winner)) {
+                        (winner, most) = (label, sum);
+                    }
+                });
+                if winner != current {
+                    votes.relabel(node, current, winner);
+                    (labels[node as usize], changed) = (winner, true);
+                }
+            }
+            if !changed {
+                break;
+            }
+        }
+        labels
+    }
+}
+
+/// The nodes of each label, rising; the largest cluster first, and of equal ones that with the lowest node.
+pub fn clusters_of(labels: &[u32]) -> Vec<Vec<u32>> {
+    let (mut clusters, mut places) = (Vec::<Vec<u32>>::new(), vec![usize::MAX; labels.len()]);
+    for (node, &label) in (0..).zip(labels) {
+        let place = &mut places[label as usize];
+        if *place == usize::MAX {
+            *place = clusters.len();
+            clusters.push(Vec::new());
+        }
+        clusters[*place].push(node);
+    }
+    clusters.sort_by_key(|cluster| Reverse(cluster.len()));
+    clusters
+}
+
+/// Tallies by walking a node's edges, which must hold both directions of each.
+pub struct SparseVotes<E> {
+    edges: E,
+    sums: Vec<f32>,
+    unsettled: Vec<bool>,
+}
+
+impl<'a, E: Fn(u32) -> &'a [Scored]> SparseVotes<E> {
+    pub fn new(nodes: usize, edges: E) -> Self {
+        Self { edges, sums: vec![0.0; nodes], unsettled: vec![true; nodes] }
+    }
+}
+
+impl<'a, E: Fn(u32) -> &'a [Scored]> Votes for SparseVotes<E> {
+    fn nodes(&self) -> usize {
+        self.sums.len()
+    }
+
+    #[inline]
+    fn count(&mut self, node: u32, labels: &[u32], mut tally: impl FnMut(u32, f32)) {
+        let edges = (self.edges)(node);
+        if !std::mem::take(&mut self.unsettled[node as usize]) || edges.is_empty() {
+            return;
+        }
+        edges.iter().for_each(|edge| self.sums[labels[edge.id as usize] as usize] += edge.score);
+        for label in edges.iter().map(|edge| labels[edge.id as usize]) {
+            tally(label, std::mem::take(&mut self.sums[label as usize]));
+        }
+    }
+
+    #[inline]
+    fn relabel(&mut self, node: u32, _: u32, _: u32) {
+        (self.edges)(node).iter().for_each(|edge| self.unsettled[edge.id as usize] = true);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::graph::{DenseGraph, EgoNetwork, Graph};
+
+    fn undirected(nodes: usize, edges: &[(u32, u32, f32)]) -> Graph {
+        let both = edges.iter().flat_map(|&(a, b, weight)| [(a, Scored::new(b, weight)), (b, Scored::new(a, weight))]);
+        Graph::from_edges(nodes, both).unwrap()
+    }
+
+    fn sparse_labels(graph: &Graph, seed: u64) -> Vec<u32> {
+        let mut votes = SparseVotes::new(graph.len(), |node| &graph[node]);
+        Whispers::default().cluster(&mut votes, &mut fastrand::Rng::with_seed(seed)).to_vec()
+    }
+
+    #[test]
+    fn a_weak_bridge_is_cut_and_a_lone_node_stays_alone() {
+        let edges = [(0, 1, 3.0), (1, 2, 3.0), (0, 2, 3.0), (2, 3, 1.0), (3, 4, 3.0), (4, 5, 3.0), (3, 5, 3.0)];
+        for seed in 0..20 {
+            assert_eq!(
+                clusters_of(&sparse_labels(&undirected(7, &edges), seed)),
+                [vec![0, 1, 2], vec![3, 4, 5], vec![6]]
+            );
+        }
+    }
+
+    #[test]
+    fn both_tallies_give_the_same_labels_and_no_node_is_outvoted() {
+        for seed in 0..30 {
+            let mut rng = fastrand::Rng::with_seed(seed);
+            let pairs = (0..40u32).flat_map(|a| (0..a).map(move |b| (a, b)));
+            let chance = |a, b| if a % 4 == b % 4 { 0.5 } else { 0.04 };
+            let edges: Vec<_> =
+                pairs.filter_map(|(a, b)| (rng.f32() < chance(a, b)).then(|| (a, b, rng.u8(1..4).into()))).collect();
+            let graph = undirected(40, &edges);
+            let labels = sparse_labels(&graph, seed);
+            for node in graph.nodes() {
+                let votes = |label| {
+                    graph[node]
+                        .iter()
+                        .filter(|edge| labels[edge.id as usize] == label)
+                        .map(|edge| edge.score)
+                        .sum::<f32>()
+                };
+                assert!(labels.iter().all(|&label| votes(label) <= votes(labels[node as usize])));
+            }
+            let (mut ego, mut dense) = (EgoNetwork::new(40), DenseGraph::default());
+            ego.select(graph.nodes());
+            ego.connect(40, |node| &graph[node]);
+            dense.fill(&ego);
+            assert_eq!(Whispers::default().cluster(&mut dense, &mut fastrand::Rng::with_seed(seed)), labels);
+        }
+    }
+}

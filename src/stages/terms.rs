@@ -1,1 +1,0 @@
-super::pending!("terms");

@@ -1,0 +1,19 @@
+use crate::counts::Vocabulary;
+use crate::lexicon::WordColumns;
+use crate::table::Rows;
+use crate::text::Pos;
+
+pub trait WordRows<'a, R> {
+    /// The two columns that name a word: its spelling and its tag.
+    fn words(self, columns: WordColumns, words: &'a Vocabulary, id: impl Fn(&R) -> u32 + Copy + 'a) -> Self;
+}
+
+impl<'a, R> WordRows<'a, R> for Rows<'a, R> {
+    fn words(self, columns: WordColumns, words: &'a Vocabulary, id: impl Fn(&R) -> u32 + Copy + 'a) -> Self {
+        self.ids(columns.word, id, |id| words.word(id)).ids(
+            columns.pos,
+            move |row| words.pos(id(row)) as u32,
+            Pos::name_at,
+        )
+    }
+}

@@ -8,7 +8,7 @@ use crate::text::{Pos, Relation, Tree, TreeWord};
 
 /// One line of a CoNLL-U file.
 #[derive(Debug, PartialEq)]
-pub enum Line<'a> {
+enum Line<'a> {
     /// The end of a sentence.
     Blank,
     /// What follows the `#`, trimmed.
@@ -26,19 +26,20 @@ pub enum Line<'a> {
 
 /// A field that is `_` is `None`.
 #[derive(Debug, PartialEq)]
-pub struct Word<'a> {
+struct Word<'a> {
     /// From 1.
-    pub id: u32,
-    pub form: &'a str,
-    pub lemma: Option<&'a str>,
-    pub pos: Option<Pos>,
+    id: u32,
+    form: &'a str,
+    lemma: Option<&'a str>,
+    pos: Option<Pos>,
+    features: Option<&'a str>,
     /// The head's id, or 0 for a root.
-    pub head: Option<u32>,
-    pub relation: Option<Relation>,
-    pub space_after: bool,
+    head: Option<u32>,
+    relation: Option<Relation>,
+    space_after: bool,
 }
 
-pub fn parse_line(line: &str) -> Result<Line<'_>, String> {
+fn parse_line(line: &str) -> Result<Line<'_>, String> {
     if let Some(comment) = line.strip_prefix('#') {
         return Ok(Line::Comment(comment.trim()));
     }
@@ -56,7 +57,7 @@ pub fn parse_line(line: &str) -> Result<Line<'_>, String> {
     if count != fields.len() {
         return Err(format!("CoNLL-U has 10 fields separated by tabs, and this line has {count}"));
     }
-    let [id, form, lemma, pos, _, _, head, relation, _, misc] = fields;
+    let [id, form, lemma, pos, _, features, head, relation, _, misc] = fields;
     let number = |name, text: &str| text.parse::<u32>().map_err(|_| format!("the {name} `{text}` is not a number"));
     let given = |field| (field != "_").then_some(field);
     let space_after = !misc.split('|').any(|item| item.trim_end() == "SpaceAfter=No");
@@ -75,6 +76,7 @@ pub fn parse_line(line: &str) -> Result<Line<'_>, String> {
         form,
         lemma: given(lemma).filter(|lemma| !lemma.is_empty()),
         pos: given(pos).map(|pos| Pos::from_name(pos).ok_or_else(|| unknown("tag", pos))).transpose()?,
+        features: given(features),
         head: given(head).map(|head| number("head", head)).transpose()?,
         relation: given(relation)
             .map(|label| Relation::from_label(label).ok_or_else(|| unknown("relation", label)))
@@ -97,26 +99,27 @@ impl Reader {
     pub fn next_tree(&mut self) -> Result<Option<Tree>> {
         let mut tree = Tree::new();
         let mut first_line = 0;
-        // The last id and the spacing of the latest multiword token.
-        let mut multiword = (0, true);
+        let mut multiwords = Vec::new();
         while let Some((number, line)) = self.lines.next_line()? {
             let at_line = |cause| Error::bad_line(&self.path, number, cause);
             match parse_line(line).map_err(at_line)? {
                 Line::Blank if !tree.is_empty() => break,
-                Line::Multiword { last, space_after, .. } => multiword = (last, space_after),
-                Line::Word(mut word) => {
+                Line::Multiword { last, form, space_after } => {
+                    multiwords.push((tree.len()..last as usize, form.to_owned(), space_after))
+                }
+                Line::Word(word) => {
                     if tree.is_empty() {
                         first_line = number;
-                    }
-                    if word.id <= multiword.0 {
-                        word.space_after = word.id == multiword.0 && multiword.1;
                     }
                     tree.push(tree_word(word, tree.len() + 1).map_err(at_line)?);
                 }
                 _ => {}
             }
         }
-        check_heads(&tree).map_err(|cause| Error::bad_line(&self.path, first_line, cause))?;
+        for (words, form, space_after) in multiwords {
+            spell(tree.get_mut(words).unwrap_or_default(), &form, space_after);
+        }
+        check_heads(tree.len(), |at| tree[at].head).map_err(|cause| Error::bad_line(&self.path, first_line, cause))?;
         Ok((!tree.is_empty()).then_some(tree))
     }
 }
@@ -138,24 +141,38 @@ fn tree_word(word: Word, expected_id: usize) -> Result<TreeWord, String> {
     Ok(TreeWord {
         form: word.form.to_owned(),
         lemma: word.lemma.map(str::to_lowercase),
+        written: word.form.to_owned(),
         pos,
+        features: word.features.unwrap_or_default().to_owned(),
         head: (head as usize).checked_sub(1),
         relation,
         space_after: word.space_after,
     })
 }
 
+/// Records how the words of a multiword token were written.
+fn spell(words: &mut [TreeWord], token: &str, space_after: bool) {
+    let is_split = words.iter().map(|word| &*word.form).collect::<String>() == token;
+    let count = words.len();
+    for (at, word) in words.iter_mut().enumerate() {
+        word.space_after = space_after && at + 1 == count;
+        if !is_split {
+            word.written = if at == 0 { token } else { "" }.to_owned();
+        }
+    }
+}
+
 /// Every word must lead to a root.
-fn check_heads(tree: &[TreeWord]) -> Result<(), String> {
-    let mut reached_from = vec![usize::MAX; tree.len()];
-    for start in 0..tree.len() {
+pub fn check_heads(len: usize, head: impl Fn(usize) -> Option<usize>) -> Result<(), String> {
+    let mut reached_from = vec![usize::MAX; len];
+    for start in 0..len {
         let mut next = Some(start);
         while let Some(at) = next {
             match reached_from.get(at) {
                 None => return Err(format!("the head {} is outside the sentence that starts here", at + 1)),
                 Some(&from) if from == start => return Err("the sentence that starts here has a cycle".into()),
                 Some(&from) if from < start => break,
-                Some(_) => (reached_from[at], next) = (start, tree[at].head),
+                Some(_) => (reached_from[at], next) = (start, head(at)),
             }
         }
     }

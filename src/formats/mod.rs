@@ -8,3 +8,4 @@ pub mod input;
 pub mod resource;
 pub mod tables;
 pub mod terms;
+pub mod word_lists;

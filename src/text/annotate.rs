@@ -1,22 +1,178 @@
-//! Paragraphs to an annotated shard.
+//! Paragraphs to an annotated shard. Whatever depends only on a form is done once for each distinct form.
 
-use super::{Link, Model, Pos, Shard};
-use crate::base::Interner;
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::fine_tag::FineTag;
+use super::model::{Prepared, Workspace, tag_and_parse};
+use super::splitter::sentence_len;
+use super::tokenizer::Tokenizer;
+use super::{Link, Model, Pos, Shard, TokenTypes};
+use crate::base::{Interner, Strings};
+
+/// The text that one thread takes at a time.
+const PIECE_BYTES: usize = 1 << 20;
 
 /// Splits paragraphs into sentences and tokens, and with a model tags, lemmatises and parses them.
-/// A span's `line` is its paragraph's index.
-pub fn annotate(paragraphs: &[&str], _: Option<&Model>) -> Shard {
-    let (mut shard, mut forms) = (Shard::default(), Interner::default());
-    for (paragraph, line) in paragraphs.iter().zip(0..) {
-        for form in paragraph.split_whitespace() {
-            let id = forms.intern(form);
-            if id as usize == shard.types.len() {
-                shard.types.push(form, &form.to_lowercase(), Pos::X);
-            }
-            shard.tokens.push(id);
-            shard.links.push(Link::UNPARSED);
+/// A span's `line` is its paragraph's index. A sentence's annotation depends on nothing outside its paragraph.
+pub fn annotate(paragraphs: &[&str], model: Option<&Model>) -> Shard {
+    let tokenizer = model.map_or_else(Tokenizer::of_any_language, Model::tokenizer);
+    let mut pieces: Vec<Piece> =
+        piece_ranges(paragraphs).into_par_iter().map(|lines| Piece::tokenize(paragraphs, lines, tokenizer)).collect();
+    let mut forms = Interner::default();
+    pieces.iter_mut().for_each(|piece| piece.share_forms(&mut forms));
+    let forms = forms.into_strings();
+    let types = match model {
+        Some(model) => {
+            let prepared: Vec<Prepared> =
+                (0..forms.len() as u32).into_par_iter().map(|form| model.prepare(&forms[form])).collect();
+            pieces.par_iter_mut().with_max_len(1).for_each(|piece| piece.parse(model, &prepared));
+            drop(prepared);
+            tagged_types(&mut pieces, &forms, model)
         }
-        shard.end_sentence(line);
+        None => untagged_types(&forms),
+    };
+    join(pieces, types)
+}
+
+/// Where each token lies in its paragraph, for a shard that `annotate` made of these paragraphs.
+pub fn byte_ranges(shard: &Shard, paragraphs: &[&str]) -> Vec<Range<usize>> {
+    let mut ranges = Vec::with_capacity(shard.tokens.len());
+    for spans in shard.spans.chunk_by(|a, b| a.line == b.line) {
+        let (text, mut end) = (paragraphs[spans[0].line as usize], 0);
+        for &token in spans.iter().flat_map(|span| &shard.tokens[span.range()]) {
+            let start = text.len() - text[end..].trim_start().len();
+            end = start + shard.types.forms[token].len();
+            ranges.push(start..end);
+        }
     }
-    shard
+    ranges
+}
+
+fn piece_ranges(paragraphs: &[&str]) -> Vec<Range<usize>> {
+    let (mut ranges, mut start, mut bytes) = (Vec::new(), 0, 0);
+    for (at, paragraph) in paragraphs.iter().enumerate() {
+        bytes += paragraph.len();
+        if bytes >= PIECE_BYTES || at + 1 == paragraphs.len() {
+            ranges.push(start..at + 1);
+            (start, bytes) = (at + 1, 0);
+        }
+    }
+    ranges
+}
+
+/// Some paragraphs on their way into the shard.
+#[derive(Default)]
+struct Piece {
+    /// Its tokens index first `forms`, then the forms of all pieces, and at last the types.
+    shard: Shard,
+    forms: Strings,
+    tags: Vec<FineTag>,
+}
+
+impl Piece {
+    fn tokenize(paragraphs: &[&str], lines: Range<usize>, tokenizer: Tokenizer) -> Self {
+        let (mut shard, mut forms, mut tokens) = (Shard::default(), Interner::default(), Vec::new());
+        for line in lines {
+            let text = paragraphs[line];
+            tokenizer.tokenize(text, &mut tokens);
+            let mut start = 0;
+            while start < tokens.len() {
+                let end = start + sentence_len(text, &tokens[start..], tokenizer.periods);
+                shard.tokens.extend(tokens[start..end].iter().map(|token| forms.intern(&text[token.clone()])));
+                let space_after = |at: usize| tokens.get(at + 1).is_none_or(|next| next.start > tokens[at].end);
+                shard.links.extend((start..end).map(|at| Link { space_after: space_after(at), ..Link::UNPARSED }));
+                shard.end_sentence(line as u32);
+                start = end;
+            }
+        }
+        Self { shard, forms: forms.into_strings(), tags: Vec::new() }
+    }
+
+    fn share_forms(&mut self, all_forms: &mut Interner) {
+        let ids: Vec<u32> = std::mem::take(&mut self.forms).iter().map(|form| all_forms.intern(form)).collect();
+        self.shard.tokens.iter_mut().for_each(|token| *token = ids[*token as usize]);
+    }
+
+    fn parse(&mut self, model: &Model, forms: &[Prepared]) {
+        let mut work = Workspace::default();
+        self.tags.reserve_exact(self.shard.tokens.len());
+        for span in &self.shard.spans {
+            tag_and_parse(model, forms, &self.shard.tokens[span.range()], &mut work);
+            self.tags.extend(&work.tags);
+            for ((at, link), (head, relation)) in (0..).zip(&mut self.shard.links[span.range()]).zip(work.parse.arcs())
+            {
+                (link.head_offset, link.relation) = (head.map_or(0, |head| head as i16 - at), relation);
+            }
+        }
+    }
+}
+
+fn untagged_types(forms: &Strings) -> TokenTypes {
+    let mut types = TokenTypes::default();
+    for form in forms.iter() {
+        let pos = match (form.contains(char::is_alphabetic), form.contains(char::is_numeric)) {
+            (true, _) => Pos::X,
+            (false, true) => Pos::Num,
+            (false, false) => Pos::Punct,
+        };
+        types.push(form, &form.to_lowercase(), pos);
+    }
+    types
+}
+
+/// Turns the pieces' forms into types, numbered as they first appear.
+fn tagged_types(pieces: &mut [Piece], forms: &Strings, model: &Model) -> TokenTypes {
+    const NEW: u32 = u32::MAX;
+    let mut types = TokenTypes::default();
+    // Each form has a short chain of the tags that it has been seen with.
+    struct Use {
+        tag: FineTag,
+        type_id: u32,
+        next: u32,
+    }
+    let mut uses: Vec<Use> = forms.iter().map(|_| Use { tag: FineTag::at(0), type_id: NEW, next: NEW }).collect();
+    for piece in pieces {
+        for (token, &tag) in piece.shard.tokens.iter_mut().zip(&piece.tags) {
+            let mut at = *token as usize;
+            while uses[at].tag != tag && uses[at].next != NEW {
+                at = uses[at].next as usize;
+            }
+            if uses[at].tag != tag || uses[at].type_id == NEW {
+                let lemma = model.lemma(&forms[*token], tag);
+                let chain = std::iter::successors(uses.get(*token as usize), |this| uses.get(this.next as usize));
+                let same = chain
+                    .map(|this| this.type_id)
+                    .find(|&id| id != NEW && types.pos[id as usize] == tag.pos() && types.words[id] == lemma);
+                let this = Use {
+                    tag,
+                    type_id: same.unwrap_or_else(|| types.push(&forms[*token], &lemma, tag.pos())),
+                    next: NEW,
+                };
+                if uses[at].type_id == NEW {
+                    uses[at] = this;
+                } else {
+                    (uses[at].next, at) = (uses.len() as u32, uses.len());
+                    uses.push(this);
+                }
+            }
+            *token = uses[at].type_id;
+        }
+    }
+    types
+}
+
+fn join(pieces: Vec<Piece>, types: TokenTypes) -> Shard {
+    let count = pieces.iter().map(|piece| piece.shard.tokens.len()).sum();
+    let mut all =
+        Shard { types, tokens: Vec::with_capacity(count), links: Vec::with_capacity(count), ..Shard::default() };
+    for Piece { shard, .. } in pieces {
+        all.links.extend(&shard.links);
+        for span in &shard.spans {
+            all.tokens.extend(&shard.tokens[span.range()]);
+            all.end_sentence(span.line);
+        }
+    }
+    all
 }

@@ -1,13 +1,31 @@
 //! Text to sentences, tokens, lemmas, tags and dependencies.
 
 mod annotate;
+mod dictionary;
+mod fine_tag;
+mod lemmatizer;
+mod lexeme;
 mod model;
+mod parser;
+mod periods;
 mod shard;
+mod splitter;
+mod string_map;
+mod tagger;
 mod tags;
+mod tokenizer;
+mod train;
 mod tree;
+mod weights;
+mod word_lists;
 
-pub use annotate::annotate;
-pub use model::Model;
+pub use annotate::{annotate, byte_ranges};
+pub use model::{Analysis, Model};
 pub use shard::{Link, Sentence, SentenceSpan, Shard, TokenTypes};
 pub use tags::{Pos, Relation};
+pub use train::{TRAINING_STEPS, train};
 pub use tree::{Tree, TreeWord};
+pub use word_lists::{WordClass, WordLists};
+
+/// Rises whenever `annotate` or the shipped model gives a different result, so that old parses are not reused.
+pub const VERSION: u32 = 1;

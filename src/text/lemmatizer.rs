@@ -1,0 +1,120 @@
+//! Finds a word's lemma: in the treebank, else in the word lists, else by the ending that similar words lose.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::fine_tag::FineTag;
+use super::string_map::StringMap;
+use super::word_lists::{Readings, WordClass, WordLists};
+use super::{Pos, Tree};
+
+const MAX_ENDING_CHARS: usize = 5;
+/// An ending makes a rule when this many distinct words agree on it.
+const MIN_SUPPORT: u32 = 3;
+
+/// Texts by a key and a tag.
+type ByTag = StringMap<Vec<(FineTag, String)>>;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Lemmatizer {
+    /// The lemmas of the treebank's words, where the other ways go wrong.
+    seen: ByTag,
+    /// What replaces an ending.
+    endings: ByTag,
+}
+
+impl Lemmatizer {
+    pub fn train(trees: &[Tree], lists: &WordLists) -> Self {
+        let mut lemmas = Votes::default();
+        for word in trees.iter().flatten().filter(|word| inflects(word.pos) && !word.features.contains("Typo=Yes")) {
+            if let Some(lemma) = &word.lemma {
+                lemmas.add(&word.form.to_lowercase().replace('’', "'"), FineTag::of(word), Some(lemma.clone()));
+            }
+        }
+        let mut endings = Votes::default();
+        for (form, tag, lemma) in lemmas.winners(1) {
+            for (stem, ending) in splits(form) {
+                endings.add(ending, tag, lemma.strip_prefix(stem).map(str::to_owned));
+            }
+        }
+        let mut lemmatizer = Self::default();
+        for (ending, tag, replacement) in endings.winners(MIN_SUPPORT) {
+            lemmatizer.endings.entry(ending).push((tag, replacement.to_owned()));
+        }
+        for (form, tag, lemma) in lemmas.winners(1) {
+            // For nouns the lists know better: a treebank may have "datum" for "data".
+            let is_listed = tag.pos() == Pos::Noun && listed_lemma(form, tag, lists).is_some();
+            if !is_listed && lemmatizer.lemma(form, tag, lists) != lemma {
+                lemmatizer.seen.entry(form).push((tag, lemma.to_owned()));
+            }
+        }
+        lemmatizer
+    }
+
+    /// In lower case.
+    pub fn lemma(&self, form: &str, tag: FineTag, lists: &WordLists) -> String {
+        let mut form = form.to_lowercase();
+        if !inflects(tag.pos()) {
+            return form;
+        }
+        if form.contains('’') {
+            form = form.replace('’', "'");
+        }
+        let known =
+            |form: &str| find(&self.seen, form, tag).map(str::to_owned).or_else(|| listed_lemma(form, tag, lists));
+        let by_last_part = || {
+            let (first, last) = form.rsplit_once('-')?;
+            // "best-known" and "longest-serving" are not forms of other adjectives.
+            Some(if tag.pos() == Pos::Adj { form.clone() } else { format!("{first}-{}", known(last)?) })
+        };
+        let by_ending =
+            || splits(&form).find_map(|(stem, ending)| Some([stem, find(&self.endings, ending, tag)?].concat()));
+        known(&form).or_else(by_last_part).or_else(by_ending).unwrap_or(form)
+    }
+}
+
+/// Names are left as they are written: "Wales" is not a plural.
+fn inflects(pos: Pos) -> bool {
+    !matches!(pos, Pos::Propn | Pos::Num | Pos::Punct | Pos::Sym | Pos::X)
+}
+
+fn find<'a>(texts: &'a ByTag, key: &str, tag: FineTag) -> Option<&'a str> {
+    texts.get(key)?.iter().find(|(of, _)| *of == tag).map(|(_, text)| &**text)
+}
+
+fn listed_lemma(form: &str, tag: FineTag, lists: &WordLists) -> Option<String> {
+    let class = WordClass::of(tag.pos())?;
+    let reading = match lists.find(form).readings(class) {
+        Readings { itself: Some(itself), inflected: Some(inflected) } => {
+            // "species" outweighs "specie", but "years" does not outweigh "year".
+            let is_lemma = tag.may_be_uninflected() || class == WordClass::Noun && itself.weight > inflected.weight;
+            if is_lemma { itself } else { inflected }
+        }
+        Readings { itself, inflected } => itself.or(inflected)?,
+    };
+    Some(reading.base.into_owned())
+}
+
+/// Each way to cut a form into a stem of two or more letters and an ending, the longest ending first.
+fn splits(form: &str) -> impl Iterator<Item = (&str, &str)> {
+    let first = form.chars().count().saturating_sub(MAX_ENDING_CHARS).max(2);
+    form.char_indices().skip(first).map(|(at, _)| form.split_at(at))
+}
+
+/// Votes for a text, or for there being none, by key and tag.
+#[derive(Default)]
+struct Votes(BTreeMap<(String, FineTag), BTreeMap<Option<String>, u32>>);
+
+impl Votes {
+    fn add(&mut self, key: &str, tag: FineTag, text: Option<String>) {
+        *self.0.entry((key.to_owned(), tag)).or_default().entry(text).or_default() += 1;
+    }
+
+    fn winners(&self, min_votes: u32) -> impl Iterator<Item = (&str, FineTag, &str)> {
+        self.0.iter().filter_map(move |((key, tag), votes)| {
+            let (text, _) = votes.iter().filter(|(_, count)| **count >= min_votes).max_by_key(|(_, count)| **count)?;
+            Some((&**key, *tag, text.as_deref()?))
+        })
+    }
+}

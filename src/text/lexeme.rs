@@ -1,0 +1,162 @@
+//! What can be known of a form without its context. It is worked out once for each distinct form.
+
+use std::borrow::Cow;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::dictionary::Dictionary;
+use super::fine_tag::FineTag;
+use super::weights::{combine, features};
+use super::word_lists::{WordClass, WordLists};
+
+/// Rarer words are known by their class alone, so that training learns what to do with new ones.
+const MIN_COUNT: u32 = 2;
+
+/// Hashes that features are made of.
+#[derive(Clone, Copy, Default)]
+pub struct Lexeme {
+    pub word: u32,
+    /// The tags that the form may have.
+    pub class: u32,
+    pub suffix: u32,
+    pub shape: u8,
+    /// WordNet's coarse meaning, as a noun and as a verb.
+    pub topics: [u8; 2],
+    /// The only tag that the form takes.
+    pub sure: Option<FineTag>,
+}
+
+/// The tagger's features that depend on nothing but the form.
+pub type FormFeatures = [u32; 20];
+
+impl Lexeme {
+    pub fn new(form: &str, dictionary: &Dictionary, lists: &WordLists) -> (Self, FormFeatures) {
+        let normal = normalize(form);
+        let (shape, is_capital) = (shape(form), form.starts_with(char::is_uppercase));
+        let entry = dictionary.get(&normal).copied().unwrap_or_default();
+        let (usage, other_case) = (entry.usage[usize::from(is_capital)], entry.usage[usize::from(!is_capital)]);
+        // A compound is much like its last part.
+        let last_part = normal.rsplit_once('-').map(|(_, last)| last).filter(|last| !last.is_empty());
+        let part_tags = last_part.and_then(|last| dictionary.get(last)).map_or(0, |entry| entry.usage[0].tags);
+        let mut listed = Listed::new(&normal, lists);
+        if let (0, Some(last)) = (listed.classes, last_part) {
+            listed = Listed::new(last, lists);
+        }
+
+        let suffix =
+            |len: usize| hash(normal.char_indices().nth_back(len - 1).map_or(&normal, |(at, _)| &normal[at..]));
+        let prefix = |len| hash(normal.char_indices().nth(len).map_or(&normal, |(at, _)| &normal[..at]));
+        let (suffix_2, suffix_3) = (suffix(2), suffix(3));
+        let (shape_atom, capital) = (u32::from(shape), u32::from(is_capital));
+        let is_known = entry.count >= MIN_COUNT;
+        let class = if entry.count >= 5 && usage.tags != 0 {
+            combine([usage.tags])
+        } else {
+            combine([listed.classes, capital + 1, if listed.classes == 0 { shape_atom } else { 0 }])
+        };
+        let word = if is_known { hash(&normal) } else { combine([listed.likeliest, shape_atom, 1]) };
+        let commonest = usage.commonest.map_or(0, |tag| tag.index() as u32 + 1);
+        let frequency = (entry.count + 1).ilog2().min(4);
+        let [noun, verb, adjective, adverb, name] = listed.strengths;
+        let features = features![
+            [word],
+            [word, shape_atom],
+            [suffix(1), capital],
+            [suffix_2, capital],
+            [suffix_3],
+            [suffix(4)],
+            [prefix(1), capital],
+            [prefix(3)],
+            [shape_atom, frequency],
+            [usage.tags, capital],
+            [commonest, frequency],
+            [other_case.tags, capital, u32::from(usage.tags == 0)],
+            [part_tags, capital],
+            [listed.classes, capital],
+            [listed.likeliest, shape_atom],
+            [noun, verb, capital],
+            [noun, adjective, capital],
+            [verb, adjective, adverb],
+            [name, noun, capital],
+            [listed.topics[0].into(), listed.likeliest, capital],
+        ];
+        let sure = usage.commonest.filter(|_| usage.is_sure);
+        (Self { word, class, suffix: suffix_2, shape, topics: listed.topics, sure }, features)
+    }
+}
+
+/// What the word lists say of a form.
+#[derive(Default)]
+struct Listed {
+    /// Two bits for each class, as a base and as an inflected form, and one for a name.
+    classes: u32,
+    /// The position of the heaviest reading's bit, from 1.
+    likeliest: u32,
+    /// The rough weight in each class, and as a name.
+    strengths: [u32; 5],
+    topics: [u8; 2],
+}
+
+impl Listed {
+    fn new(form: &str, lists: &WordLists) -> Self {
+        let found = lists.find(form);
+        let readings = WordClass::ALL.into_iter().flat_map(|class| {
+            let readings = found.readings(class);
+            [readings.itself, readings.inflected].map(|reading| reading.map(|reading| (reading.weight, reading.topic)))
+        });
+        let (mut listed, mut heaviest) = (Self::default(), 0);
+        for (bit, reading) in readings.chain([found.name()]).enumerate() {
+            let Some((weight, topic)) = reading else { continue };
+            listed.classes |= 1 << bit;
+            let strength = 1 + (weight.ilog2() * 2 / 3).min(4);
+            if strength > listed.strengths[bit / 2] {
+                listed.strengths[bit / 2] = strength;
+                if let Some(slot) = listed.topics.get_mut(bit / 2 % 4) {
+                    *slot = topic;
+                }
+            }
+            if weight > heaviest {
+                (heaviest, listed.likeliest) = (weight, bit as u32 + 1);
+            }
+        }
+        listed
+    }
+}
+
+fn hash(text: &str) -> u32 {
+    xxh3_64(text.as_bytes()) as u32
+}
+
+/// Lower case, with every digit as 0, and quotes and dashes as on a typewriter.
+pub fn normalize(form: &str) -> Cow<'_, str> {
+    if form.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return form.into();
+    }
+    let mut normal = String::with_capacity(form.len());
+    for c in form.chars() {
+        match c {
+            '0'..='9' => normal.push('0'),
+            '\0'..='\x7F' => normal.push(c.to_ascii_lowercase()),
+            '‘' | '’' => normal.push('\''),
+            '“' | '”' | '„' | '«' | '»' => normal.push('"'),
+            '‐' | '‑' | '–' | '−' => normal.push('-'),
+            '—' => normal.push_str("--"),
+            '…' => normal.push_str("..."),
+            _ => normal.extend(c.to_lowercase()),
+        }
+    }
+    normal.into()
+}
+
+/// A bit for each kind of character in the form.
+fn shape(form: &str) -> u8 {
+    let bit = |(at, c): (usize, char)| match c {
+        _ if c.is_uppercase() => 1 << u8::from(at > 0),
+        _ if c.is_alphabetic() => 4,
+        _ if c.is_numeric() => 8,
+        '-' => 16,
+        '.' => 32,
+        _ => 64,
+    };
+    form.char_indices().map(bit).fold(0, |shape, bit| shape | bit)
+}

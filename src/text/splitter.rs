@@ -1,0 +1,50 @@
+//! Groups a paragraph's tokens into sentences.
+
+use std::ops::Range;
+
+use super::periods::Periods;
+
+/// A longer run of tokens is cut here, which keeps every head within reach of `Link::head_offset`.
+pub const MAX_SENTENCE_TOKENS: usize = 1000;
+
+/// How many of `tokens`, which are ranges of `text`, make its next sentence.
+pub fn sentence_len(text: &str, tokens: &[Range<usize>], periods: &Periods) -> usize {
+    let tokens = &tokens[..tokens.len().min(MAX_SENTENCE_TOKENS)];
+    let form = |at: usize| &text[tokens[at].clone()];
+    let is_attached = |at: usize| tokens[at - 1].end == tokens[at].start;
+    for (at, token) in tokens.iter().enumerate() {
+        if !matches!(text.as_bytes()[token.end - 1], b'.' | b'!' | b'?' | 0x80..) {
+            continue;
+        }
+        let Some(word) = form(at).strip_suffix(['.', '!', '?', '…', '。', '！', '？', '।', '؟', '۔', '։', '።'])
+        else {
+            continue;
+        };
+        let closers = (at + 1..tokens.len()).take_while(|&next| is_attached(next) && is_closer(form(next)));
+        let next = at + 1 + closers.count();
+        if next == tokens.len() {
+            break;
+        }
+        let rest = &text[tokens[next].start..];
+        let is_end = if word.ends_with(char::is_alphanumeric) {
+            periods.ends_sentence(word, rest)
+        } else if form(at).starts_with(['。', '！', '？']) {
+            true
+        } else if is_attached(next) {
+            form(at) == "." && next == at + 1 && rest.starts_with(char::is_uppercase)
+        } else {
+            // A small letter goes on with the sentence, unless the writer starts sentences with one.
+            let first = rest.trim_start_matches(['(', '—', '–', '-', ' ']);
+            !first.starts_with([',', ';', ':', ')', '.'])
+                && (!first.starts_with(char::is_lowercase) || form(0).starts_with(char::is_lowercase))
+        };
+        if is_end && at > 0 {
+            return next;
+        }
+    }
+    tokens.len()
+}
+
+fn is_closer(form: &str) -> bool {
+    form.starts_with(['"', '\'', ')', ']', '”', '“', '’', '»', '«', '」', '』', '）'])
+}

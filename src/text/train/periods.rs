@@ -1,0 +1,39 @@
+//! Learns a language's abbreviations, and the words that open its sentences.
+
+use crate::text::lexeme::normalize;
+use crate::text::periods::{Abbreviation, MAX_ABBREVIATION_BYTES, Periods};
+use crate::text::string_map::StringMap;
+use crate::text::{Pos, Tree};
+
+const MIN_COUNT: u32 = 3;
+
+pub fn learn(trees: &[Tree], language: &str) -> Periods {
+    // How often each word keeps a period, and how often one ends the sentence after it.
+    let mut dotted = StringMap::<[u32; 2]>::default();
+    // How often each capitalized form opens a sentence as a function word, and how often it is seen at all.
+    let mut capitalized = StringMap::<[u32; 2]>::default();
+    for tree in trees {
+        for (at, word) in tree.iter().enumerate() {
+            let before_period = tree.get(at + 1).is_some_and(|next| next.form == ".") && !word.space_after;
+            if let Some(stem) = word.form.strip_suffix('.').or(before_period.then_some(&word.form)) {
+                dotted.entry(&normalize(stem))[usize::from(at + 2 >= tree.len())] += 1;
+            }
+            if word.form.starts_with(char::is_uppercase) {
+                let is_function_word =
+                    matches!(word.pos, Pos::Adp | Pos::Adv | Pos::Cconj | Pos::Det | Pos::Pron | Pos::Sconj);
+                let [opens, seen] = capitalized.entry(&word.form);
+                (*opens, *seen) = (*opens + u32::from(at == 0 && is_function_word), *seen + 1);
+            }
+        }
+    }
+    let mut periods = Periods::listed(|listed| listed == language);
+    for (word, &[inside, last]) in dotted.iter() {
+        let may_abbreviate = word.len() <= MAX_ABBREVIATION_BYTES && word.ends_with(char::is_alphanumeric);
+        if may_abbreviate && inside >= MIN_COUNT && inside > 2 * last {
+            periods.abbreviations.get_or_insert(word, || Abbreviation::Other);
+        }
+    }
+    let openers = capitalized.iter().filter(|(_, [opens, seen])| *opens >= MIN_COUNT && opens * 2 > *seen);
+    periods.openers = openers.map(|(form, _)| (form, ())).collect();
+    periods
+}

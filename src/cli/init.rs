@@ -1,8 +1,28 @@
-use crate::base::{Error, Result};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 
+use super::output::{Output, print};
+use crate::base::Result;
+use crate::pipeline::{Build, Spec};
+use crate::stages::KINDS;
+
+/// Print a pipeline as a TOML file to edit, with every setting and its meaning
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// A built-in pipeline, such as `lexicon`, or a TOML file
+    #[arg(required_unless_present = "out", conflicts_with = "out")]
+    pipeline: Option<String>,
+    /// Print the pipeline of this build, with the settings that it used
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    output: Output,
+}
 
-pub fn run(_: Args) -> Result<()> {
-    Err(Error::Failed("`init` is not built yet".into()))
+pub fn run(Args { pipeline, out, output }: Args) -> Result<()> {
+    let spec = match out {
+        Some(folder) => Build::open(&folder)?.manifest().pipeline.clone(),
+        None => Spec::load(&pipeline.unwrap_or_default())?.resolve(&BTreeMap::new(), KINDS)?,
+    };
+    if output.json { print(format_args!("{:#}\n", serde_json::json!(spec))) } else { print(spec.to_toml(KINDS)?) }
 }

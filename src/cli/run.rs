@@ -1,8 +1,158 @@
+mod progress;
+mod report;
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+pub use self::report::columns;
+use super::output::Output;
 use crate::base::{Error, Result};
+use crate::pipeline::{self, Build, Limits, Options, Report, Request, Spec};
+use crate::stages::KINDS;
 
+/// Build a pipeline's tables, running only the stages that are out of date
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[command(flatten)]
+    build: BuildArgs,
+    /// Rerun the named stages, or all of them, even if they are fresh
+    #[arg(long)]
+    force: bool,
+    /// Say what would run and why, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+}
 
-pub fn run(_: Args) -> Result<()> {
-    Err(Error::Failed("`run` is not built yet".into()))
+/// What `run` and `sweep` share.
+#[derive(clap::Args)]
+pub struct BuildArgs {
+    /// A built-in pipeline, such as `lexicon`, or a TOML file
+    pipeline: String,
+    /// Build only these stages or tables, and what they need
+    #[arg(value_name = "STAGE")]
+    targets: Vec<String>,
+    /// The folder for the tables. With neither --corpus nor --input, its last inputs and settings are used
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// A file, folder or glob of text; repeatable
+    #[arg(long, value_name = "PATH")]
+    corpus: Vec<PathBuf>,
+    /// Another input, such as `wordnet`, or a table to use in place of the stage that makes it; repeatable
+    #[arg(long, value_name = "NAME=PATH", value_parser = assignment)]
+    input: Vec<(String, String)>,
+    /// Change a setting; repeatable. `sensemill init PIPELINE` lists them
+    #[arg(long, value_name = "STAGE.KEY=VALUE", value_parser = setting)]
+    set: Vec<(String, String)>,
+    /// The seed of the stages that make random choices [default: 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// [default: every core, or under `make -j` the free job slots]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// The most memory to allocate, such as 4G [default: 60% of the machine's or the container's]
+    #[arg(long, value_name = "SIZE", value_parser = memory)]
+    memory: Option<u64>,
+    /// Share finished stages with other output folders through this one
+    #[arg(long, value_name = "DIR")]
+    cache: Option<PathBuf>,
+    /// The folder for spill files [default: inside --out]
+    #[arg(long, value_name = "DIR")]
+    tmp: Option<PathBuf>,
+    /// Where tasks run
+    #[arg(long, value_parser = ["local"], default_value = "local")]
+    executor: String,
+    /// If another run holds the folder, wait for it to end
+    #[arg(long)]
+    wait: bool,
+    /// How progress is written to standard error
+    #[arg(long, value_enum, default_value_t)]
+    progress: progress::Style,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+pub fn run(Args { build, force, dry_run }: Args) -> Result<()> {
+    let options = Options { force, ..build.options()? };
+    let mut request = build.request()?;
+    if let Some(earlier) = request.inputs.is_empty().then(|| Build::find(&build.out)).transpose()?.flatten() {
+        request = request.inheriting(Request::of(&earlier));
+        build.say(format!("using the folder's inputs and settings: {request}"));
+    }
+    let report = if dry_run {
+        pipeline::survey(&request, Spec::load(&request.pipeline)?, KINDS, &build.out, Some(&options))?
+    } else {
+        build.run(&request, &build.out, &options)?
+    };
+    build.output.print(&report)
+}
+
+impl BuildArgs {
+    pub fn request(&self) -> Result<Request> {
+        let settings = self.set.iter().cloned().collect();
+        let mut request = Request { pipeline: self.pipeline.clone(), settings, seed: self.seed, ..Request::default() };
+        let corpus = self.corpus.iter().map(|path| ("corpus", path.clone()));
+        for (name, path) in corpus.chain(self.input.iter().map(|(name, path)| (name.as_str(), path.into()))) {
+            if path.as_os_str().is_empty() {
+                return Err(Error::Usage(format!("--input {name}= has no path")));
+            }
+            request.inputs.entry(name.to_owned()).or_default().push(path);
+        }
+        request.absolute()
+    }
+
+    /// Call it before any file is opened.
+    pub fn options(&self) -> Result<Options> {
+        // SAFETY: no file is open yet, so the descriptors that make names are either its pipe or closed.
+        let jobserver = unsafe { jobserver::Client::from_env_ext(true) }.client.ok().filter(|_| self.threads.is_none());
+        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let (threads, memory) =
+            (self.threads.map_or_else(cores, usize::from), self.memory.unwrap_or_else(Limits::default_memory));
+        Ok(Options {
+            targets: self.targets.clone(),
+            force: false,
+            cache: self.cache.clone(),
+            tmp: self.tmp.clone(),
+            wait: self.wait,
+            limits: Limits { threads, memory, jobserver },
+            interrupt: watch_signals()?,
+        })
+    }
+
+    pub fn run(&self, request: &Request, folder: &Path, options: &Options) -> Result<Report> {
+        let mut printer = progress::Printer::new(self.progress);
+        pipeline::run(request, Spec::load(&request.pipeline)?, KINDS, folder, options, &mut |event| printer.show(event))
+    }
+
+    pub fn say(&self, message: String) {
+        progress::Printer::new(self.progress).show(pipeline::Event::Note { message });
+    }
+}
+
+/// The first signal sets the flag, and a second ends the process at once.
+fn watch_signals() -> Result<Arc<AtomicBool>> {
+    let flag = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register_conditional_default(signal, flag.clone())
+            .and_then(|_| signal_hook::flag::register(signal, flag.clone()))
+            .map_err(|cause| Error::Failed(format!("cannot watch for signals: {cause}")))?;
+    }
+    Ok(flag)
+}
+
+fn assignment(text: &str) -> Result<(String, String), String> {
+    text.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("it has no `=`".into())
+}
+
+pub fn setting(text: &str) -> Result<(String, String), String> {
+    assignment(text).and_then(|pair| if pair.0.contains('.') { Ok(pair) } else { Err("it names no stage".into()) })
+}
+
+fn memory(text: &str) -> Result<u64, String> {
+    const LEAST: u64 = 16_000_000;
+    let bytes = text.parse::<bytesize::ByteSize>()?.as_u64();
+    if bytes < LEAST { Err("the least is 16M; give a unit, as in 4G".into()) } else { Ok(bytes) }
 }

@@ -1,8 +1,33 @@
+use std::path::{Path, PathBuf};
+
+use super::output::Output;
 use crate::base::{Error, Result};
+use crate::pipeline::{self, Build, Request, Spec, State};
+use crate::stages::KINDS;
 
+/// Show each stage of a build: fresh or stale and why, its rows, time and peak memory
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The build's folder
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Exit with status 1 if anything is stale
+    #[arg(long)]
+    check: bool,
+    #[command(flatten)]
+    output: Output,
+}
 
-pub fn run(_: Args) -> Result<()> {
-    Err(Error::Failed("`status` is not built yet".into()))
+pub fn run(Args { out, check, output }: Args) -> Result<()> {
+    let build = Build::open(&out)?;
+    let request = Request::of(&build);
+    let file = Path::new(&request.pipeline);
+    let is_gone = file.is_absolute() && !file.exists();
+    let spec = if is_gone { build.manifest().pipeline.clone() } else { Spec::load(&request.pipeline)? };
+    let report = pipeline::survey(&request, spec, KINDS, &out, None)?;
+    output.print(&report)?;
+    let stale =
+        report.stages.iter().filter(|stage| [State::Stale, State::Cached, State::Withdrawn].contains(&stage.state));
+    let stale: Vec<&str> = stale.map(|stage| stage.name.as_str()).collect();
+    if check && !stale.is_empty() { Err(Error::Failed(format!("out of date: {}", stale.join(", ")))) } else { Ok(()) }
 }

@@ -1,99 +1,101 @@
 //! What a running stage sees of the runner.
-#![allow(unused_variables)]
 
-use std::marker::PhantomData;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::{Arc, Mutex};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::base::Result;
-use crate::table::{Rows, Table};
+use super::InputFile;
+use super::shelf::Record;
+use super::stage::Stage;
+use crate::base::{Error, Result};
+use crate::table::{Schema, Table};
 
-pub struct InputFile {
-    pub path: PathBuf,
-    /// Of the content, in hexadecimal.
-    pub hash: String,
-    pub bytes: u64,
+const REMEMBERED: &str = "value";
+
+/// Each task has its own, so that the notes and counts of a keyed task are cached with its parts.
+pub struct Job {
+    stage: Arc<Stage>,
+    said: Mutex<Record>,
 }
-
-pub struct Job {}
 
 impl Job {
+    pub(super) fn new(stage: &Arc<Stage>) -> Self {
+        Self { stage: stage.clone(), said: Mutex::default() }
+    }
+
+    pub(super) fn into_record(self) -> Record {
+        self.said.into_inner().unwrap()
+    }
+
     /// A required input table, by the kind's own name for it.
     pub fn table(&self, input: &str) -> Result<Table> {
-        unimplemented!()
+        let undeclared = || Error::Failed(format!("`{}` has no input `{input}`", self.stage.node().name));
+        self.optional_table(input)?.ok_or_else(undeclared)
     }
+
     pub fn optional_table(&self, input: &str) -> Result<Option<Table>> {
-        unimplemented!()
+        let Some((folder, opened)) = self.stage.tables.get(input) else { return Ok(None) };
+        if opened.get().is_none() {
+            opened.set(Table::open(folder)?).ok();
+        }
+        Ok(opened.get().cloned())
     }
+
     /// An input's files, ordered by content hash so that renaming changes nothing; none if it was not given.
     pub fn files(&self, input: &str) -> &[InputFile] {
-        unimplemented!()
+        let binding = self.stage.node().inputs.iter().find(|binding| binding.input.name == input);
+        binding.and_then(|binding| self.stage.session.files.get(&binding.name)).map_or(&[], Vec::as_slice)
     }
+
     /// What earlier rounds wrote to one of the outputs.
     pub fn output(&self, output: &str) -> Result<Table> {
-        unimplemented!()
+        Table::open(&self.stage.draft.join(output))
     }
+
+    /// The main output's schema. `Part::rows` knows the output by the schema's name.
+    pub fn output_schema(&self) -> &'static Schema {
+        self.stage.node().outputs[0].1
+    }
+
+    /// # Panics
+    /// In a kind that is not `SEEDED`, whose cached rows would outlive a change of seed.
     pub fn seed(&self) -> u64 {
-        unimplemented!()
+        self.stage.recipe.seed.expect("a kind that reads the seed is SEEDED")
     }
+
     /// A folder that the stage's tasks share, removed when the stage ends.
     pub fn scratch(&self) -> &Path {
-        unimplemented!()
+        &self.stage.scratch
     }
+
     /// Tells the user something about the result. It is kept with the stage, and `status` repeats it.
     pub fn note(&self, text: impl Into<String>) {
-        unimplemented!()
+        self.said.lock().unwrap().notes.push(text.into());
     }
+
     /// Adds to a figure that the run reports and the manifest keeps, such as `tokens`.
     pub fn count(&self, name: &str, amount: u64) {
-        unimplemented!()
+        *self.said.lock().unwrap().counts.entry(name.to_owned()).or_default() += amount;
     }
+
     /// Keeps a small value for later runs of this kind with these settings.
     pub fn remember(&self, key: &str, value: &impl Serialize) -> Result<()> {
-        unimplemented!()
+        let value = Some(serde_json::to_string(value).map_err(|cause| Error::Failed(cause.to_string()))?);
+        if self.remembered(key) != value {
+            self.stage.remember(self.stage.key(REMEMBERED, key), Record { value, ..Record::default() });
+        }
+        Ok(())
     }
+
     pub fn recall<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
-        unimplemented!()
+        serde_json::from_str(&self.remembered(key)?).ok()
     }
-}
 
-/// Takes a round's tasks.
-pub struct Tasks<T>(PhantomData<T>);
-
-impl<T> Tasks<T> {
-    /// Adds all of a round's tasks, so that progress knows their number.
-    pub fn extend(&mut self, tasks: impl IntoIterator<Item = T>) -> Result<()> {
-        unimplemented!()
-    }
-    /// For a plan that streams: the work in all, of which each pushed or reused task is `work`.
-    pub fn expect_work(&mut self, work: u64) {
-        unimplemented!()
-    }
-    /// Adds a task whose parts depend only on `key`, the kind and the settings, and so outlive this build.
-    /// If they are cached it is not run. Waits while all threads are busy, as a task may hold much data.
-    pub fn push_keyed(&mut self, key: &str, work: u64, task: T) -> Result<()> {
-        unimplemented!()
-    }
-    pub fn is_cached(&self, key: &str) -> bool {
-        unimplemented!()
-    }
-    /// Adds the cached parts of a keyed task.
-    pub fn reuse(&mut self, key: &str, work: u64) -> Result<()> {
-        unimplemented!()
-    }
-}
-
-/// Where one task writes: at most one file for each output.
-pub struct Part {}
-
-impl Part {
-    /// The task's place in its round, from 0.
-    pub fn index(&self) -> usize {
-        unimplemented!()
-    }
-    pub fn rows<'a, R>(&'a self, output: &str, rows: &'a [R]) -> Rows<'a, R> {
-        unimplemented!()
+    fn remembered(&self, key: &str) -> Option<String> {
+        let entry = self.stage.find(&self.stage.key(REMEMBERED, key))?;
+        self.stage.keep(&entry);
+        entry.record.value
     }
 }

@@ -1,7 +1,10 @@
+use std::sync::Arc;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Job, Part, Settings, Tasks};
+use super::stage::{self, Stage};
+use super::{Job, Part, Settings, Tasks, Values, settings};
 use crate::base::Result;
 
 /// What a stage does. The runner opens it, then in each round plans its tasks and runs them, then finishes it.
@@ -12,7 +15,8 @@ pub trait Kind: Sized + Send + Sync + 'static {
     /// Raise it whenever the same inputs and settings would give other rows.
     const VERSION: u32;
     const INPUTS: &[Input];
-    /// Each is a file in `schemas/`; the first is the main one.
+    /// Each is a file in `schemas/`; the first is the main one. With none, the kind writes the table that its stage is
+    /// named after: see `Job::output_schema`.
     const OUTPUTS: &[&str];
     /// A round starts when the one before it has ended, and can read what that left in `Job::scratch`.
     const ROUNDS: usize = 1;
@@ -33,6 +37,16 @@ pub trait Kind: Sized + Send + Sync + 'static {
     /// Runs in the process that planned, after the last round. An output that nothing wrote becomes an empty table.
     fn finish(&self, _job: &Job, _part: &Part) -> Result<()> {
         Ok(())
+    }
+
+    /// The bytes that `open` will hold until the stage ends, buffers aside. Stages that do not fit together wait.
+    fn resident_memory(_settings: &Self::Settings, _job: &Job) -> Result<u64> {
+        Ok(64 << 20)
+    }
+
+    /// The most bytes that one task of a round holds, buffers aside. Tasks that do not fit together wait.
+    fn task_memory(&self, _round: usize) -> u64 {
+        200 << 20
     }
 }
 
@@ -75,10 +89,27 @@ impl Input {
 /// A kind with its types erased, as the registry holds it.
 pub struct Registered {
     pub name: &'static str,
+    pub(super) version: u32,
+    pub(super) inputs: &'static [Input],
+    pub(super) outputs: &'static [&'static str],
+    pub(super) seeded: bool,
+    pub(super) docs: &'static [(&'static str, &'static str)],
+    /// Checks some settings and fills in the rest.
+    pub(super) resolve: fn(&Values) -> Result<Values, String>,
+    pub(super) drive: fn(&Arc<Stage>) -> Result<()>,
 }
 
 impl Registered {
     pub const fn of<K: Kind>() -> Self {
-        Self { name: K::NAME }
+        Self {
+            name: K::NAME,
+            version: K::VERSION,
+            inputs: K::INPUTS,
+            outputs: K::OUTPUTS,
+            seeded: K::SEEDED,
+            docs: K::Settings::DOCS,
+            resolve: settings::resolve::<K::Settings>,
+            drive: stage::drive::<K>,
+        }
     }
 }

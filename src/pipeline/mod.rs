@@ -1,10 +1,47 @@
 //! Pipelines and the runner that builds them. Knows no linguistics.
+//!
+//! A `Request` is resolved into a `Plan`. Each stage of the plan has a `Recipe`, whose fingerprint names an entry on a
+//! `Shelf`. A run makes the entries that are missing, then publishes a `Manifest` that points to all of them.
 
+mod build;
+mod collect;
+mod digest;
+mod disk;
+mod inputs;
 mod job;
 mod kind;
+mod manifest;
+mod part;
+mod plan;
+mod progress;
+mod recipe;
+mod request;
+mod run;
 mod settings;
+mod shelf;
+mod spec;
+mod stage;
+mod store;
+mod suggest;
+mod survey;
+mod tasks;
+mod usage;
+mod workers;
 
-pub use job::{InputFile, Job, Part, Tasks};
+pub use build::Build;
+pub use collect::{clean_cache, clean_folder};
+pub use inputs::InputFile;
+pub use job::Job;
 pub use kind::{Input, Kind, Registered, Source};
-pub use settings::Settings;
+pub use manifest::{Manifest, StageRecord, TableRecord};
+pub use part::Part;
+pub use progress::{Event, Progress};
+pub use request::Request;
+pub use run::{Options, run};
 pub(crate) use settings::settings;
+pub use settings::{Settings, Values};
+pub use spec::Spec;
+pub use survey::{Report, StageReport, State, survey};
+pub use tasks::Tasks;
+pub use usage::Usage;
+pub use workers::Limits;

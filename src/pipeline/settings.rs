@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -8,6 +10,20 @@ pub trait Settings: Default + Serialize + DeserializeOwned + Send + Sync {
 
     /// Names the first parameter that is outside its range.
     fn check(&self) -> Result<(), String>;
+}
+
+/// Settings with their types erased.
+pub type Values = BTreeMap<String, serde_json::Value>;
+
+pub(super) fn typed<S: Settings>(values: &Values) -> Result<S, String> {
+    serde_json::from_value(values.clone().into_iter().collect()).map_err(|cause| cause.to_string())
+}
+
+pub(super) fn resolve<S: Settings>(values: &Values) -> Result<Values, String> {
+    let settings: S = typed(values)?;
+    settings.check()?;
+    // Through text, so that an `f32` keeps its short spelling.
+    serde_json::to_string(&settings).and_then(|text| serde_json::from_str(&text)).map_err(|cause| cause.to_string())
 }
 
 /// The one definition of each parameter: `name: Type = default`, then optionally `=> range`.

@@ -1,0 +1,68 @@
+use std::path::{Path, PathBuf};
+
+use super::Manifest;
+use super::request::relocate;
+use super::shelf::Shelf;
+use super::store::{self, STORE};
+use crate::base::{AtPath, Error, Result};
+use crate::table::Table;
+
+/// The tables that one run published. A later run does not change what it reads.
+pub struct Build {
+    folder: PathBuf,
+    manifest: Manifest,
+}
+
+impl Build {
+    pub fn open(folder: &Path) -> Result<Self> {
+        let shown = folder.display();
+        let how = format!("make one with `sensemill run lexicon --corpus PATH --out {shown}`");
+        Self::find(folder)?.ok_or_else(|| Error::Failed(format!("{shown} holds no finished build; {how}")))
+    }
+
+    pub fn find(folder: &Path) -> Result<Option<Self>> {
+        let Some(manifest) = Manifest::read(&store::manifest_path(folder))? else { return Ok(None) };
+        Ok(Some(Self { folder: folder.canonicalize().at(folder)?, manifest }))
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub fn manifest(&self) -> &Manifest {
+        &self.manifest
+    }
+
+    pub fn table(&self, name: &str) -> Result<Table> {
+        self.optional_table(name)?.ok_or_else(|| self.lacks(name))
+    }
+
+    pub fn optional_table(&self, name: &str) -> Result<Option<Table>> {
+        let Some(place) = self.manifest.place_of(name) else { return Ok(None) };
+        match Table::open(&self.shelf().root.join(place)) {
+            Ok(table) if table.rows() as u64 == self.manifest.tables[name].rows => Ok(Some(table)),
+            Ok(_) => Err(self.lacks(name)),
+            Err(error) => Err(Error::Failed(format!("{error}\n{}", self.lacks(name)))),
+        }
+    }
+
+    /// Where the input file with this content hash was when the build was made, or is now if the project has moved.
+    pub fn input_path(&self, hash: &str) -> Option<PathBuf> {
+        let file = self.manifest.inputs.values().flatten().find(|file| file.hash == hash)?;
+        Some(relocate(&file.path, &self.manifest.folder, &self.folder))
+    }
+
+    pub(super) fn shelf(&self) -> Shelf {
+        Shelf { root: self.folder.join(STORE) }
+    }
+
+    fn lacks(&self, table: &str) -> Error {
+        let (folder, pipeline) = (self.folder.display(), &self.manifest.request.pipeline);
+        let how = format!("build it with `sensemill run {pipeline} {table} --out {folder}`");
+        Error::Failed(if self.manifest.tables.contains_key(table) {
+            format!("the table `{table}` in {folder} was changed by hand; re{how}")
+        } else {
+            format!("{folder} has no table `{table}`; {how}")
+        })
+    }
+}

@@ -1,0 +1,98 @@
+//! The user's files: found, hashed, and put in an order that does not depend on their names.
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::digest::{self, Hashes};
+use super::store;
+use crate::base::{AtPath, Error, Result};
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct InputFile {
+    pub path: PathBuf,
+    /// Of the content, in hexadecimal.
+    pub hash: String,
+    pub bytes: u64,
+}
+
+impl InputFile {
+    /// What a reader may choose a format by: the extension, and the one before it if the file is compressed.
+    pub(super) fn extensions(&self) -> String {
+        let extension = |path: &Path| path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let last = extension(&self.path);
+        if self.is_compressed() { format!("{}.{last}", extension(&self.path.with_extension(""))) } else { last }
+    }
+
+    pub(super) fn is_compressed(&self) -> bool {
+        self.path
+            .extension()
+            .is_some_and(|last| ["gz", "zst", "bz2", "xz"].iter().any(|known| last.eq_ignore_ascii_case(known)))
+    }
+}
+
+pub fn fingerprint(files: &[InputFile]) -> String {
+    digest::of_value(&files.iter().map(|file| (&file.hash, file.extensions())).collect::<Vec<_>>())
+}
+
+/// Each of `given` is an absolute path to a file or a folder, or a glob. A file that several of them name counts once.
+pub fn find(given: &[PathBuf], hashes: &Hashes) -> Result<Vec<InputFile>> {
+    let mut paths = Vec::new();
+    for pattern in given {
+        let before = paths.len();
+        for path in matches(pattern)? {
+            walk(&path, &mut paths)?;
+        }
+        if paths.len() == before {
+            return Err(Error::bad_file(pattern, "no files found"));
+        }
+    }
+    paths.sort();
+    paths.dedup();
+    let describe = |path: PathBuf| {
+        if path.to_str().is_none() {
+            return Err(Error::bad_file(&path, "the name is not UTF-8; rename the file"));
+        }
+        Ok(InputFile { hash: hashes.of(&path)?, bytes: path.metadata().at(&path)?.len(), path })
+    };
+    let mut files: Vec<InputFile> = paths.into_par_iter().with_max_len(1).map(describe).collect::<Result<_>>()?;
+    files.sort_by_cached_key(|file| (file.hash.clone(), file.extensions()));
+    Ok(files)
+}
+
+fn matches(pattern: &Path) -> Result<Vec<PathBuf>> {
+    // What exists is taken as it is written, brackets and all.
+    let base = pattern.ancestors().find(|path| path.exists()).unwrap_or(Path::new(""));
+    let rest = pattern.strip_prefix(base).expect("an ancestor is a prefix").to_string_lossy();
+    if !rest.contains(['*', '?', '[']) {
+        return pattern.metadata().at(pattern).map(|_| vec![pattern.to_owned()]);
+    }
+    let full = Path::new(&glob::Pattern::escape(&base.to_string_lossy())).join(&*rest);
+    let found = glob::glob(&full.to_string_lossy())
+        .map_err(|cause| Error::Usage(format!("{} is not a valid glob: {}", pattern.display(), cause.msg)))?;
+    let mut paths: Vec<PathBuf> = found.collect::<Result<_, _>>().map_err(|cause| Error::bad_file(pattern, cause))?;
+    paths.retain(|path| !path.ancestors().take_while(|&step| step != base).any(is_left_out));
+    Ok(paths)
+}
+
+fn walk(root: &Path, paths: &mut Vec<PathBuf>) -> Result<()> {
+    let is_wanted = |entry: &walkdir::DirEntry| entry.depth() == 0 || !is_left_out(entry.path());
+    for entry in walkdir::WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_wanted) {
+        match entry {
+            Err(cause) if cause.depth() > 0 && cause.path().is_some_and(is_left_out) => {}
+            Err(cause) => return Err(Error::bad_file(root, cause)),
+            Ok(entry) if entry.file_type().is_file() => paths.push(entry.into_path()),
+            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) => {
+                return Err(Error::bad_file(entry.path(), "a pipe or device cannot be read twice; save it to a file"));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn is_left_out(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    name.as_encoded_bytes().starts_with(b".") || name == "_SUCCESS" || store::is_ours(path)
+}

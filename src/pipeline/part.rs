@@ -1,0 +1,72 @@
+use std::fs::File;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use super::shelf::{PartRecord, Record};
+use super::stage::Stage;
+use super::{Job, digest, disk};
+use crate::base::{AtPath, Result};
+use crate::table::{ColumnType, Rows, Schema};
+
+/// Where one task writes. Each call of `rows` adds a file to an output.
+pub struct Part {
+    stage: Arc<Stage>,
+    index: usize,
+    folder: PathBuf,
+    files: Mutex<Vec<(&'static str, PathBuf, usize)>>,
+}
+
+impl Part {
+    /// Does a task's work, whose files go in `folder`, and describes what it made.
+    pub(super) fn fill(
+        stage: &Arc<Stage>,
+        index: usize,
+        folder: PathBuf,
+        work: impl FnOnce(&Job, &Self) -> Result<()>,
+    ) -> Result<Record> {
+        let (job, part) = (Job::new(stage), Self { stage: stage.clone(), index, folder, files: Mutex::default() });
+        work(&job, &part)?;
+        let mut record = job.into_record();
+        for (output, file, rows) in part.files.into_inner().unwrap() {
+            let path = part.folder.join(&file);
+            // The kind wrote the file; this stands for that write where faults are injected.
+            let written = disk::change(&path, || File::open(&path))?;
+            let (hash, bytes) = (digest::of_file(&written).at(&path)?, written.metadata().at(&path)?.len());
+            stage.session.store.syncer.add(&path)?;
+            let part = PartRecord { file, rows: rows as u64, bytes, hash };
+            record.outputs.entry(output.to_owned()).or_default().push(part);
+        }
+        Ok(record)
+    }
+
+    /// The task's place in its round, from 0.
+    pub fn index(&self) -> usize {
+        self.index
+    }
+
+    /// # Panics
+    /// If the kind has no such output.
+    pub fn rows<'a, R>(&'a self, output: &str, rows: &'a [R]) -> Rows<'a, R> {
+        let mut schemas = self.stage.node().outputs.iter().map(|output| output.1);
+        let schema = schemas.find(|schema| schema.name == output).unwrap_or_else(|| panic!("no output `{output}`"));
+        let mut files = self.files.lock().unwrap();
+        let file = PathBuf::from(format!("part-{}{:06}.parquet", self.index, files.len()));
+        files.push((&schema.name, file.clone(), rows.len()));
+        Rows::new(self.folder.join(file), schema, rows)
+    }
+
+    /// A file with no rows, by which readers still learn the table's columns.
+    pub(super) fn write_empty(&self, schema: &Schema) -> Result<()> {
+        let mut rows = self.rows::<()>(&schema.name, &[]);
+        for column in &schema.columns {
+            rows = match column.kind {
+                ColumnType::Text => rows.text(&column.name, |_| ""),
+                ColumnType::Int32 => rows.int32(&column.name, |_| 0),
+                ColumnType::Int64 => rows.int64(&column.name, |_| 0),
+                ColumnType::Float32 => rows.float32(&column.name, |_| 0.0),
+                ColumnType::Bytes => rows.bytes(&column.name, |_, _| {}),
+            };
+        }
+        rows.write()
+    }
+}

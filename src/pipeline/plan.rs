@@ -1,0 +1,211 @@
+//! Which stages a request means, what each reads, and in which order they can run.
+
+mod wiring;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+pub use wiring::{Binding, Node};
+
+use super::spec::StageSpec;
+use super::suggest::unknown;
+use super::{Build, Registered, Request, Source, Spec};
+use crate::base::{Error, Result};
+use crate::table::Schema;
+
+/// The kind that reads a table which the user supplies, and its one input.
+const IMPORT: (&str, &str) = ("import", "files");
+/// The input that names another build, which lends the tables that this one cannot make.
+const LENDER: &str = "lexicon";
+const DEFAULT_SEED: u64 = 0;
+
+pub struct Plan {
+    pub spec: Spec,
+    pub seed: u64,
+    /// Each comes after those that it reads.
+    pub nodes: Vec<Node>,
+    /// Stages that cannot run or need not, each with the reason.
+    pub skipped: Vec<(Node, String)>,
+    /// The inputs that some node reads as files.
+    pub files: BTreeMap<String, Vec<PathBuf>>,
+    pub lender: Option<Build>,
+}
+
+impl Plan {
+    pub fn new(request: &Request, spec: Spec, kinds: &'static [Registered]) -> Result<Self> {
+        let spec = spec.resolve(&request.settings, kinds)?;
+        let declared = wiring::wire(&spec.stages, kinds)?;
+        let lender = match request.inputs.get(LENDER).map(Vec::as_slice) {
+            None => None,
+            Some([folder]) => Some(Build::open(folder)?),
+            Some(_) => return Err(Error::Usage(format!("--input {LENDER}=DIR takes one folder"))),
+        };
+        let (seed, nodes) = (request.seed.unwrap_or(DEFAULT_SEED), imports(request, &declared, kinds)?);
+        let mut plan = Self { spec, seed, nodes, skipped: Vec::new(), files: BTreeMap::new(), lender };
+        let superfluous = superfluous(&declared, &plan.nodes);
+        for node in declared.iter().cloned() {
+            match superfluous.get(&node.name) {
+                Some(_) if plan.nodes.iter().any(|import| import.name == node.name) => {}
+                Some(reason) => plan.skipped.push((node, reason.clone())),
+                None => plan.add(node, request, &declared, kinds)?,
+            }
+        }
+        for input in plan.nodes.iter().flat_map(|node| node.reads(Source::Files)) {
+            plan.files.insert(input.to_owned(), request.inputs[input].clone());
+        }
+        if plan.nodes.is_empty() {
+            let reason = plan
+                .skipped
+                .first()
+                .map_or("the pipeline has no stages".into(), |(node, reason)| format!("`{}` {reason}", node.name));
+            return Err(Error::Usage(format!("nothing can be built: {reason}")));
+        }
+        Ok(plan)
+    }
+
+    pub fn maker(&self, table: &str) -> Option<usize> {
+        self.nodes.iter().position(|node| node.makes(table))
+    }
+
+    /// The nodes that these stages or tables name; all of them if there are none.
+    pub fn select(&self, names: &[String]) -> Result<BTreeSet<usize>> {
+        if names.is_empty() {
+            return Ok((0..self.nodes.len()).collect());
+        }
+        let find = |name: &String| {
+            if let Some(index) = self.nodes.iter().position(|node| node.name == *name).or_else(|| self.maker(name)) {
+                return Ok(index);
+            }
+            let every = self.nodes.iter().chain(self.skipped.iter().map(|(node, _)| node));
+            Err(match self.skipped.iter().find(|(node, _)| node.name == *name || node.makes(name)) {
+                Some((_, reason)) => Error::Usage(format!("`{name}` cannot be built: it {reason}")),
+                None => unknown("stage or table", name, every.flat_map(|node| node.tables().chain([&*node.name]))),
+            })
+        };
+        names.iter().map(find).collect()
+    }
+
+    pub fn makers_for(&self, node: usize) -> impl Iterator<Item = usize> {
+        self.nodes[node].reads(Source::Table).filter_map(|table| self.maker(table))
+    }
+
+    /// Adds all that the nodes need.
+    pub fn with_upstream(&self, mut nodes: BTreeSet<usize>) -> BTreeSet<usize> {
+        for node in (0..self.nodes.len()).rev() {
+            if nodes.contains(&node) {
+                nodes.extend(self.makers_for(node));
+            }
+        }
+        nodes
+    }
+
+    /// Each node's turn for a free thread, from 0. The longest chain goes first, and side branches fill its gaps.
+    pub fn priorities(&self) -> Vec<usize> {
+        let mut chain = vec![0; self.nodes.len()];
+        for node in (0..self.nodes.len()).rev() {
+            self.makers_for(node).for_each(|maker| chain[maker] = chain[maker].max(chain[node] + 1));
+        }
+        let urgency = |node: usize| (chain[node], std::cmp::Reverse(node));
+        (0..chain.len()).map(|node| (0..chain.len()).filter(|&other| urgency(other) > urgency(node)).count()).collect()
+    }
+
+    /// Adds a stage if its inputs can be had, and otherwise skips it.
+    fn add(
+        &mut self,
+        mut node: Node,
+        request: &Request,
+        declared: &[Node],
+        kinds: &'static [Registered],
+    ) -> Result<()> {
+        let is_declared = |table: &str| declared.iter().any(|node| node.makes(table));
+        let mut is_fragment = false;
+        node.inputs.sort_by_key(|binding| binding.input.optional);
+        let mut present = Vec::new();
+        for binding in &node.inputs {
+            let Binding { input, name } = binding;
+            let found = match input.source {
+                Source::Files => request.inputs.contains_key(name),
+                // An optional table that the pipeline leaves out stays out, unless it leaves out what is required too.
+                Source::Table if input.optional && !is_declared(name) && !is_fragment => self.maker(name).is_some(),
+                Source::Table => self.maker(name).is_some() || self.borrow(name, kinds)?,
+            };
+            is_fragment |= input.source == Source::Table && !input.optional && !is_declared(name);
+            if found {
+                present.push(binding.clone());
+            } else if !input.optional {
+                let reason = self.why_missing(binding);
+                self.skipped.push((node, reason));
+                return Ok(());
+            }
+        }
+        self.nodes.push(Node { inputs: present, ..node });
+        Ok(())
+    }
+
+    /// Takes from the lender the stage that made a table there.
+    fn borrow(&mut self, table: &str, kinds: &'static [Registered]) -> Result<bool> {
+        let Some(manifest) = self.lender.as_ref().map(Build::manifest) else { return Ok(false) };
+        let Some(name) = manifest.tables.get(table).map(|table| &table.stage) else { return Ok(false) };
+        let stage = &manifest.stages[name];
+        let made = manifest.tables.iter().filter(|(_, table)| table.stage == *name);
+        let outputs: Vec<_> =
+            made.filter_map(|(name, table)| Some((name.clone(), Schema::named(&table.schema)?))).collect();
+        if self.nodes.iter().any(|node| node.name == *name || outputs.iter().any(|(table, _)| node.makes(table))) {
+            return Ok(false);
+        }
+        let spec = StageSpec { kind: stage.recipe.kind.clone(), ..StageSpec::default() };
+        let (kind, settings, lent) = (spec.registered(kinds)?, stage.recipe.settings.clone(), Some(stage.clone()));
+        self.skipped.retain(|(node, _)| node.name != *name);
+        self.nodes.push(Node { name: name.clone(), kind, settings, inputs: Vec::new(), outputs, lent });
+        Ok(self.maker(table).is_some())
+    }
+
+    fn why_missing(&self, Binding { input, name }: &Binding) -> String {
+        let upstream = self.skipped.iter().find(|(node, _)| node.makes(name)).map(|(_, reason)| reason);
+        match (input.source, input.how_to_get, upstream) {
+            (Source::Table, _, Some(reason)) if reason.starts_with("needs") => reason.clone(),
+            (Source::Table, ..) => format!("needs the table `{name}`: pass --input {name}=PATH"),
+            (Source::Files, Some(how), _) => format!("needs the input `{name}`: {how}"),
+            (Source::Files, ..) if name == "corpus" => "needs a corpus: pass --corpus PATH".into(),
+            (Source::Files, ..) => format!("needs the input `{name}`: pass --input {name}=PATH"),
+        }
+    }
+}
+
+/// A stage for each table that the user supplies.
+fn imports(request: &Request, declared: &[Node], kinds: &'static [Registered]) -> Result<Vec<Node>> {
+    let files: BTreeSet<&str> = declared.iter().flat_map(|node| node.reads(Source::Files)).chain([LENDER]).collect();
+    let read = declared.iter().flat_map(|node| &node.inputs).filter(|binding| binding.input.source == Source::Table);
+    let read = read.filter_map(|binding| Some((&*binding.name, Schema::named(binding.input.name)?)));
+    let made = declared.iter().flat_map(|node| &node.outputs).map(|(table, schema)| (&**table, *schema));
+    let tables: BTreeMap<&str, &'static Schema> = read.chain(made).collect();
+    let import = |name: &String| {
+        let schema = tables.get(&**name).ok_or_else(|| unknown("input", name, files.iter().chain(tables.keys())))?;
+        let kind = StageSpec { kind: IMPORT.0.into(), ..StageSpec::default() }.registered(kinds)?;
+        let input = kind.inputs.iter().filter(|input| input.name == IMPORT.1);
+        Ok(Node {
+            name: name.clone(),
+            kind,
+            settings: (kind.resolve)(&BTreeMap::new()).map_err(Error::Failed)?,
+            inputs: input.map(|&input| Binding { input, name: name.clone() }).collect(),
+            outputs: vec![(name.clone(), *schema)],
+            lent: None,
+        })
+    };
+    request.inputs.keys().filter(|name| !files.contains(name.as_str())).map(import).collect()
+}
+
+/// The stages that supplied tables replace, and those that only fed them, each with the reason.
+fn superfluous(declared: &[Node], imports: &[Node]) -> BTreeMap<String, String> {
+    let mut found = BTreeMap::new();
+    for node in declared.iter().rev() {
+        let reads_it = |other: &&Node| other.reads(Source::Table).any(|table| node.makes(table));
+        let readers: Vec<&Node> = declared.iter().filter(reads_it).collect();
+        if let Some(import) = imports.iter().find(|import| node.makes(&import.name) || node.name == import.name) {
+            found.insert(node.name.clone(), format!("is replaced by --input {}", import.name));
+        } else if !readers.is_empty() && readers.iter().all(|reader| found.contains_key(&reader.name)) {
+            found.insert(node.name.clone(), "only feeds tables that are supplied".into());
+        }
+    }
+    found
+}

@@ -1,0 +1,173 @@
+//! The output folder: its lock, its links, and the one step that publishes a build.
+//!
+//! `DIR/T` links to `.store/current/T`, `current` to `builds/ID`, and `builds/ID/T` to a folder of an entry.
+
+use std::fs::{File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use super::digest::{self, Hashes};
+use super::disk::{self, Syncer};
+use super::manifest::{MANIFEST, Manifest};
+use super::shelf::{Entry, Shelf, unique_name};
+use crate::base::{AtPath, Error, Result};
+
+pub const STORE: &str = ".store";
+pub const CACHE: &str = "sensemill-cache";
+pub const BUILDS: &str = "builds";
+pub const CURRENT: &str = "current";
+const HASHES: &str = "hashes";
+/// Also marks a store or a cache as ours.
+const LOCK: &str = "sensemill.lock";
+
+pub fn manifest_path(folder: &Path) -> PathBuf {
+    folder.join(STORE).join(CURRENT).join(MANIFEST)
+}
+
+pub fn remembered_hashes(folder: &Path) -> Hashes {
+    Hashes::load(&folder.join(STORE).join(HASHES))
+}
+
+/// Whether the runner made this link, store or cache.
+pub fn is_ours(path: &Path) -> bool {
+    is_our_link(path) || path.join(LOCK).exists()
+}
+
+fn is_our_link(path: &Path) -> bool {
+    path.read_link().is_ok_and(|target| target.starts_with(Path::new(STORE).join(CURRENT)))
+}
+
+/// Opens the lock of a store or a cache, making it if need be. The system releases a lock however the process ends.
+pub fn open_lock(root: &Path) -> Result<File> {
+    let path = root.join(LOCK);
+    if !disk::list(root)?.is_empty() && !path.exists() {
+        return Err(not_ours(root));
+    }
+    disk::create_folder(root)?;
+    disk::change(&path, || File::options().read(true).append(true).create(true).open(&path))
+}
+
+pub fn lock_alone(root: &Path, wait: bool) -> Result<File> {
+    let lock = open_lock(root)?;
+    match if wait { lock.lock().map_err(TryLockError::Error) } else { lock.try_lock() } {
+        Ok(()) => Ok(lock),
+        Err(TryLockError::Error(cause)) => Err(cause).at(root),
+        Err(TryLockError::WouldBlock) => Err(Error::Failed(format!(
+            "another run holds the lock of {}; let it end, or pass --wait",
+            root.parent().unwrap_or(root).display()
+        ))),
+    }
+}
+
+fn not_ours(path: &Path) -> Error {
+    Error::Failed(format!(
+        "{} is in the way, and sensemill did not write it; move it or choose another folder",
+        path.display()
+    ))
+}
+
+/// Fails if the folder holds something of the user's under one of these names.
+pub fn check_names<'a>(folder: &Path, tables: impl Iterator<Item = &'a str>) -> Result<()> {
+    let mut paths = tables.chain([MANIFEST]).map(|name| folder.join(name));
+    paths.find(|path| path.symlink_metadata().is_ok() && !is_our_link(path)).map_or(Ok(()), |path| Err(not_ours(&path)))
+}
+
+/// An output folder, locked for one run.
+pub struct Store {
+    pub folder: PathBuf,
+    pub shelf: Shelf,
+    cache: Option<Shelf>,
+    pub scratch: PathBuf,
+    pub hashes: Hashes,
+    pub syncer: Syncer,
+    _locks: Vec<File>,
+}
+
+impl Store {
+    pub fn lock(folder: &Path, cache: Option<&Path>, tmp: Option<&Path>, wait: bool) -> Result<Self> {
+        let mut locks = vec![lock_alone(&folder.join(STORE), wait)?];
+        let folder = folder.canonicalize().at(folder)?;
+        let (shelf, cache) = (Shelf { root: folder.join(STORE) }, cache.map(|cache| Shelf { root: cache.join(CACHE) }));
+        if let Some(Shelf { root }) = &cache {
+            locks.push(open_lock(root).and_then(|lock| lock.lock_shared().at(root).map(|()| lock))?);
+        }
+        // The same name each time, so that what a killed run left there is cleared by the next.
+        let elsewhere = |tmp: &Path| tmp.join(format!(".sensemill-{}", digest::of_value(&folder.to_string_lossy())));
+        let scratch = tmp.map_or(shelf.drafts().join("scratch"), elsewhere);
+        let hashes = remembered_hashes(&folder);
+        let store = Self { folder, shelf, cache, scratch, hashes, syncer: Syncer::start(), _locks: locks };
+        store.clear_drafts().map(|()| store)
+    }
+
+    pub fn clear_drafts(&self) -> Result<()> {
+        disk::remove_folder(&self.scratch).and(disk::remove_folder(&self.shelf.drafts()))
+    }
+
+    /// Only what has reached the disk is remembered: after a power cut a stamp may outlive its content.
+    pub fn save_hashes(&self) -> Result<()> {
+        self.syncer.wait()?;
+        self.hashes.save(&self.shelf.root.join(HASHES))
+    }
+
+    /// A whole entry on the folder's own shelf, taken from the shared cache if it is only there.
+    pub fn find(&self, key: &Path) -> Result<Option<Entry>> {
+        if let Some(entry) = self.shelf.find(key, &self.hashes) {
+            return Ok(Some(entry));
+        }
+        let shared = self.cache.as_ref().and_then(|cache| cache.find(key, &self.hashes));
+        shared.map(|entry| self.shelf.adopt(&entry, &self.hashes)).transpose()
+    }
+
+    /// Offers a stage's entry, with those of its keyed tasks, to the shared cache.
+    pub fn share(&self, entry: &Entry) -> Result<()> {
+        let Some(cache) = self.cache.as_ref().filter(|cache| !cache.root.join(&entry.id).exists()) else {
+            return Ok(());
+        };
+        let keyed = entry.record.keyed.iter().filter(|id| !cache.root.join(id).exists());
+        for task in keyed.filter_map(|id| self.shelf.entry(id)).filter(|task| task.damage(&self.hashes).is_none()) {
+            cache.adopt(&task, &self.hashes)?;
+        }
+        cache.adopt(entry, &self.hashes).map(drop)
+    }
+
+    pub fn publish(&self, manifest: &Manifest, previous: Option<&Manifest>) -> Result<()> {
+        let root = &self.shelf.root;
+        let (id, draft) = (Path::new(BUILDS).join(unique_name()), self.shelf.new_draft()?);
+        for (name, table) in &manifest.tables {
+            let place = manifest.place_of(name).expect("each table has its stage");
+            disk::symlink(&Path::new("../..").join(&place), &draft.join(name))?;
+            // For make: a table taken from the cache is still newer than what was made from the one it replaces.
+            if previous.and_then(|previous| previous.tables.get(name)) != Some(table) {
+                disk::touch(&root.join(place))?;
+            }
+        }
+        let text = serde_json::to_vec_pretty(manifest).map_err(|cause| Error::bad_file(&self.folder, cause))?;
+        disk::write(&draft.join(MANIFEST), &text)?;
+        disk::create_folder(&root.join(BUILDS))?;
+        disk::rename(&draft, &root.join(&id))?;
+        disk::symlink(&id, &draft)?;
+        self.add_links(manifest)?;
+        for path in [root.join(&id).join(MANIFEST), root.join(&id), root.join(BUILDS), self.folder.clone()] {
+            self.syncer.add(&path)?;
+        }
+        self.syncer.wait()?;
+        disk::rename(&draft, &root.join(CURRENT))?;
+        disk::sync(root)
+    }
+
+    /// Links the published tables into the folder, and unlinks those that are gone.
+    pub fn mend_links(&self, manifest: &Manifest) -> Result<()> {
+        self.add_links(manifest)?;
+        let paths = disk::list(&self.folder)?;
+        paths.iter().filter(|path| is_our_link(path) && !path.exists()).try_for_each(|path| disk::remove_file(path))
+    }
+
+    fn add_links(&self, manifest: &Manifest) -> Result<()> {
+        for name in manifest.tables.keys().map(String::as_str).chain([MANIFEST]) {
+            let link = self.folder.join(name);
+            if !is_our_link(&link) {
+                disk::symlink(&Path::new(STORE).join(CURRENT).join(name), &link)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,35 @@
+//! What the process uses, as Linux reports it. Elsewhere processor time and memory read as zero.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Usage {
+    /// From start to end, including any time in which other stages had the threads.
+    pub seconds: f64,
+    pub cpu_seconds: f64,
+    /// The most anonymous memory that the whole process held meanwhile, in bytes.
+    pub peak_memory: u64,
+}
+
+pub fn cpu_seconds() -> f64 {
+    // The command's name, in brackets, may hold spaces. After it, user and system time are the 12th and 13th fields.
+    let stat = std::fs::read_to_string("/proc/self/stat").unwrap_or_default();
+    let fields = stat.rsplit(')').next().unwrap_or_default().split_whitespace();
+    let ticks: u64 = fields.skip(11).take(2).flat_map(str::parse::<u64>).sum();
+    ticks as f64 / rustix::param::clock_ticks_per_second() as f64
+}
+
+pub fn anonymous_bytes() -> u64 {
+    let statm = std::fs::read_to_string("/proc/self/statm").unwrap_or_default();
+    match statm.split_whitespace().flat_map(str::parse).collect::<Vec<u64>>()[..] {
+        [_, resident, shared, ..] => resident.saturating_sub(shared) * rustix::param::page_size() as u64,
+        _ => 0,
+    }
+}
+
+/// The memory of the machine, or of the container if that has less.
+pub fn total_bytes() -> Option<u64> {
+    let mut system = sysinfo::System::new().ok()?;
+    system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
+    Some(system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory).min(system.total_memory()))
+}

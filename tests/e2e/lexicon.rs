@@ -1,1 +1,5 @@
+//! The stages from words to classes, against naive versions and on text whose senses are known.
 
+mod counts;
+mod senses;
+mod terms;

@@ -8,6 +8,16 @@ pub struct Topic {
     places: &'static str,
 }
 
+impl Topic {
+    /// Every word that the topic's sentences put beside its members.
+    pub fn contexts(&self) -> Vec<&'static str> {
+        [self.hypernym, self.members, self.verbs, self.adjectives, self.places]
+            .iter()
+            .flat_map(|words| words.split(' '))
+            .collect()
+    }
+}
+
 pub const TOPICS: [Topic; 6] = [
     Topic {
         hypernym: "reptile",

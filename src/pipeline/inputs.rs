@@ -19,7 +19,7 @@ pub struct InputFile {
 
 impl InputFile {
     /// What a reader may choose a format by: the extension, and the one before it if the file is compressed.
-    pub(super) fn extensions(&self) -> String {
+    pub fn extensions(&self) -> String {
         let extension = |path: &Path| path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let last = extension(&self.path);
         if self.is_compressed() { format!("{}.{last}", extension(&self.path.with_extension(""))) } else { last }

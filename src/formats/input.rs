@@ -2,19 +2,26 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
+
+use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
 
 use crate::base::{AtPath, Error, Result};
 
 /// Far above any real paragraph or record, and low enough to refuse a file with no line ends quickly.
 pub const MAX_LINE_BYTES: usize = 64 << 20;
 pub const NOT_UTF8: &str = "the text is not UTF-8; convert it, with iconv say";
+const HEAD_BYTES: u64 = 1 << 16;
 const BUFFER_BYTES: usize = 1 << 16;
 
 /// The file's content, decompressed if it is gzip, zstd, bzip2 or xz.
 pub fn open_bytes(path: &Path) -> Result<Box<dyn Read + Send>> {
-    let mut file = BufReader::new(File::open(path).at(path)?);
+    decompress(File::open(path).at(path)?, path)
+}
+
+fn decompress(file: File, path: &Path) -> Result<Box<dyn Read + Send>> {
+    let mut file = BufReader::new(file);
     Ok(match file.fill_buf().at(path)? {
         [0x1F, 0x8B, ..] => Box::new(flate2::bufread::MultiGzDecoder::new(file)),
         [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => {
@@ -28,9 +35,55 @@ pub fn open_bytes(path: &Path) -> Result<Box<dyn Read + Send>> {
 
 /// The same as text: a byte order mark is honoured and removed, and UTF-8 is assumed without one.
 pub fn open_text(path: &Path) -> Result<impl BufRead + Send + use<>> {
-    let decoded =
-        encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).utf8_passthru(true).build(open_bytes(path)?);
-    Ok(BufReader::with_capacity(BUFFER_BYTES, decoded))
+    Ok(open_metered(path)?.0)
+}
+
+/// The same, with a way to tell how far it has been read.
+pub fn open_metered(path: &Path) -> Result<(impl BufRead + Send + use<>, Meter)> {
+    let file = File::open(path).at(path)?;
+    let meter = Meter(file.try_clone().at(path)?);
+    let bytes = decompress(file, path)?;
+    let decoded = encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).utf8_passthru(true).build(bytes);
+    Ok((BufReader::with_capacity(BUFFER_BYTES, decoded), meter))
+}
+
+/// A second handle on a file that is being read.
+pub struct Meter(File);
+
+impl Meter {
+    /// Of the file as it is stored; 0 for a pipe.
+    pub fn bytes_read(&self) -> u64 {
+        (&self.0).stream_position().unwrap_or(0)
+    }
+}
+
+/// The start of a file's text, from which its format is told. The last line may be cut short.
+pub fn read_head(path: &Path) -> Result<String> {
+    let mut head = Vec::new();
+    open_text(path)?.take(HEAD_BYTES).read_to_end(&mut head).map_err(|cause| Error::bad_file(path, damaged(cause)))?;
+    Ok(String::from_utf8_lossy(&head).into_owned())
+}
+
+pub fn is_parquet(head: &str) -> bool {
+    // The magic number is followed by a page header or a footer, which start with a control character.
+    head.strip_prefix("PAR1").is_some_and(|rest| rest.starts_with(|c: char| c < ' ' && !c.is_whitespace()))
+}
+
+/// Parquet is read from its end, so a file that was compressed as a whole is first unpacked into an unnamed one.
+pub fn open_parquet(path: &Path) -> Result<ParquetRecordBatchReaderBuilder<File>> {
+    let (mut file, mut magic) = (File::open(path).at(path)?, [0; 4]);
+    if file.read_exact(&mut magic).is_ok() && &magic != b"PAR1" {
+        file = tempfile::tempfile().at(&std::env::temp_dir())?;
+        std::io::copy(&mut open_bytes(path)?, &mut file).at(path)?;
+    }
+    ParquetRecordBatchReaderBuilder::try_new(file).at(path)
+}
+
+/// The lower-cased end of a file's name, under any compression: `csv` for `News.CSV.gz`.
+pub fn extension(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let endings = name.split('.').skip(1).filter(|end| !["gz", "zst", "zstd", "bz2", "xz"].contains(end));
+    endings.last().unwrap_or_default().to_owned()
 }
 
 /// The cause to give when a decompressor or the disk fails in the middle of a file.

@@ -3,6 +3,8 @@
 pub mod conllu;
 pub mod corpus;
 pub mod datasets;
+mod delimited;
+mod foreign_tags;
 pub mod gold;
 pub mod input;
 pub mod resource;

@@ -7,15 +7,29 @@ use std::sync::Mutex;
 use serde::{Deserialize, Serialize};
 
 use crate::base::{AtPath, Error, Result};
-use crate::formats::corpus::{self, Options, Piece, Tally};
+use crate::formats::corpus::language::{self, Foreign};
+use crate::formats::corpus::{self, Format, Options, Piece, Tally};
 use crate::lexicon::shards;
 use crate::pipeline::{Input, InputFile, Job, Kind, Part, Tasks, settings};
-use crate::text::Model;
+use crate::text::{self, Model};
+
+/// Of the sampled text, in other languages than the model's.
+const REFUSED_SHARE: f64 = 0.75;
+const NOTED_SHARE: f64 = 0.2;
 
 settings! {
     pub struct Settings {
+        /// `auto`, `text` (a paragraph a line), `wrapped`, `jsonl`, `parquet`, `csv`, `tsv`, `mediawiki`, `leipzig`,
+        /// `conll` or `vertical`.
+        format: Format = Format::Auto,
+        /// The column or field that holds the text.
+        column: String = "text".into(),
+        /// The one that holds a document's id. Without it, a sentence is known by its file and line.
+        id_column: String = String::new(),
         /// The language of the text, as an ISO 639-1 code. Without a model for it, tokens are not tagged.
         language: String = "en".into(),
+        /// Refuse text that is plainly not in the model's language.
+        check_language: bool = true,
         /// A line is a sentence, split on spaces and kept verbatim, with no tagging.
         tokenized: bool = false,
         /// Leave out and count malformed lines and records, instead of stopping at the first.
@@ -28,6 +42,7 @@ settings! {
 pub struct Stage {
     options: Options,
     language: String,
+    check_language: bool,
     supplied_model: Option<Model>,
     /// The file and the first line of each shard that was planned.
     origins: Mutex<Vec<(String, u64)>>,
@@ -45,7 +60,7 @@ type Cuts = Vec<(String, u64)>;
 
 impl Kind for Stage {
     const NAME: &str = "sentences";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2 + 1000 * text::VERSION;
     const INPUTS: &[Input] = &[Input::files("corpus"), Input::files("model").optional()];
     const OUTPUTS: &[&str] = &["sentences", "token_types", "shards", "shard_counts"];
     type Settings = Settings;
@@ -59,13 +74,20 @@ impl Kind for Stage {
             }
             _ => return Err(Error::Usage("`--input model` takes one file".into())),
         };
-        let Settings { language, tokenized, skip_bad, shard_bytes } = settings;
-        let language = supplied_model.as_ref().map_or(language, |model| model.language().to_owned());
-        let options = Options { tokenized, skip_bad, piece_bytes: shard_bytes };
-        Ok(Self { options, language, supplied_model, origins: Mutex::default() })
+        let Settings { format, column, id_column, language, check_language, tokenized, skip_bad, shard_bytes } =
+            settings;
+        let language = match &supplied_model {
+            Some(model) => model.language().to_owned(),
+            None => language::code(&language).ok_or_else(|| {
+                Error::Usage(format!("sentences.language must be a code such as `de`, but is `{language}`"))
+            })?,
+        };
+        let options = Options { format, column, id_column, tokenized, skip_bad, piece_bytes: shard_bytes };
+        Ok(Self { options, language, check_language, supplied_model, origins: Mutex::default() })
     }
 
     fn plan(&self, _: usize, job: &Job, tasks: &mut Tasks<Task>) -> Result<()> {
+        self.check_language(job)?;
         let model_hash = job.files("model").first().map_or("", |file| &file.hash);
         let mut origins = self.origins.lock().expect("only the planner holds it");
         tasks.expect_work(job.files("corpus").iter().map(|file| file.bytes).sum());
@@ -104,23 +126,58 @@ impl Kind for Stage {
 }
 
 impl Stage {
+    fn has_model(&self) -> bool {
+        !self.options.tokenized && (self.supplied_model.is_some() || self.language == "en")
+    }
+
     fn model(&self) -> Option<&Model> {
-        let built_in = || (self.language == "en").then(Model::english);
-        if self.options.tokenized { None } else { self.supplied_model.as_ref().or_else(built_in) }
+        self.has_model().then(|| self.supplied_model.as_ref().unwrap_or_else(|| Model::english()))
+    }
+
+    fn check_language(&self, job: &Job) -> Result<()> {
+        let expected = &self.language;
+        if !self.has_model() && !self.options.tokenized {
+            job.note(format!("no model for `{expected}`, so running text is not tagged; `sensemill train` makes one"));
+        }
+        if !self.has_model() || !self.check_language {
+            return Ok(());
+        }
+        let files: Vec<_> = job.files("corpus").iter().map(|file| (file.path.as_path(), file.bytes)).collect();
+        match language::find_foreign(&files, expected, &self.options) {
+            Some(Foreign { name, code, file, share }) if share >= REFUSED_SHARE => {
+                let ways_out = format!(
+                    "use `--set sentences.language={code}` and no model, or `--input model=FILE` from `sensemill train`; \
+                     `--set sentences.check_language=false` parses it as it is"
+                );
+                return Err(Error::bad_file(
+                    file,
+                    format!("the text is {name}, but the model is for `{expected}`: {ways_out}"),
+                ));
+            }
+            Some(Foreign { name, share, .. }) if share >= NOTED_SHARE => {
+                job.note(format!(
+                    "{:.0}% of a sample is not in the model's language, but mostly {name}",
+                    100.0 * share
+                ));
+            }
+            _ => {}
+        }
+        Ok(())
     }
 
     fn plan_file(&self, file: &InputFile, model_hash: &str, job: &Job, tasks: &mut Tasks<Task>) -> Result<Cuts> {
-        let memo = format!("{}-{model_hash}", file.hash);
+        let memo = format!("{}-{model_hash}-{:?}", file.hash, Format::of_name(&file.path));
         if let Some(cuts) = job.recall::<Cuts>(&memo).filter(|cuts| cuts.iter().all(|(key, _)| tasks.is_cached(key))) {
             cuts.iter().try_for_each(|(key, _)| tasks.reuse(key, file.bytes / cuts.len() as u64))?;
             return Ok(cuts);
         }
-        let mut cuts = Cuts::new();
+        let (mut cuts, mut position) = (Cuts::new(), 0);
         for piece in corpus::pieces(&file.path, &self.options)? {
             let piece = piece?;
             let key = format!("{}-{model_hash}", piece.key());
             cuts.push((key.clone(), piece.first_line));
-            tasks.push_keyed(&key, (piece.bytes() as u64).min(file.bytes), Task { path: file.path.clone(), piece })?;
+            let work = piece.file_position.saturating_sub(std::mem::replace(&mut position, piece.file_position));
+            tasks.push_keyed(&key, work, Task { path: file.path.clone(), piece })?;
         }
         job.remember(&memo, &cuts)?;
         Ok(cuts)

@@ -3,12 +3,12 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use memchr::{memchr, memchr_iter};
+use memchr::{memchr, memchr_iter, memmem};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Piece;
+use super::{Format, Piece};
 use crate::base::{Error, Result};
-use crate::formats::input::{self, MAX_LINE_BYTES};
+use crate::formats::input::{self, MAX_LINE_BYTES, Meter};
 
 const READ_BYTES: usize = 1 << 18;
 
@@ -32,39 +32,56 @@ impl Sizes {
 
 pub struct Cutter {
     path: PathBuf,
+    format: Format,
     reader: Box<dyn Read + Send>,
+    meter: Meter,
     sizes: Sizes,
     /// Read but not yet handed out.
     held: Vec<u8>,
     line: u64,
+    open_document: String,
+}
+
+impl Iterator for Cutter {
+    type Item = Result<Piece>;
+
+    fn next(&mut self) -> Option<Result<Piece>> {
+        self.find_cut().map(|end| (end > 0).then(|| self.take_piece(end))).transpose()
+    }
 }
 
 impl Cutter {
-    pub fn open(path: &Path, mean: usize) -> Result<Self> {
-        let reader = Box::new(input::open_text(path)?);
-        Ok(Self { path: path.to_owned(), reader, sizes: Sizes { mean }, held: Vec::new(), line: 1 })
+    pub fn open(path: &Path, format: Format, mean: usize) -> Result<Self> {
+        let (reader, meter) = input::open_metered(path)?;
+        let (path, reader, sizes) = (path.to_owned(), Box::new(reader), Sizes { mean });
+        Ok(Self { path, format, reader, meter, sizes, held: Vec::new(), line: 1, open_document: String::new() })
     }
 
-    pub fn next_piece(&mut self) -> Result<Option<Piece>> {
-        let end = self.find_cut()?;
-        if end == 0 {
-            return Ok(None);
-        }
+    fn take_piece(&mut self, end: usize) -> Piece {
         let rest = self.held.split_off(end);
-        let piece = Piece { first_line: self.line, bytes: std::mem::replace(&mut self.held, rest) };
-        self.line += memchr_iter(b'\n', &piece.bytes).count() as u64;
-        Ok(Some(piece))
+        let bytes = std::mem::replace(&mut self.held, rest);
+        let (first_line, open_document) = (self.line, self.open_document.clone());
+        self.line += memchr_iter(b'\n', &bytes).count() as u64;
+        let last_mark = |mark| memmem::rfind_iter(&bytes, mark).find(|&at| at == 0 || bytes[at - 1] == b'\n');
+        if let Some(start) = self.format.document_marks().iter().filter_map(last_mark).max() {
+            let length = memchr(b'\n', &bytes[start..]).unwrap_or(bytes.len() - start);
+            self.open_document = String::from_utf8_lossy(&bytes[start..][..length]).into_owned();
+        }
+        Piece { first_line, file_position: self.meter.bytes_read(), format: self.format, open_document, bytes }
     }
 
     fn find_cut(&mut self) -> Result<usize> {
         // The line that holds the least size is not a candidate, as its start is not known.
         let Some(mut start) = self.end_of_line(self.sizes.least())? else { return Ok(self.held.len()) };
-        let mut due = false;
+        let (mut due, most) = (false, 2 * self.sizes.mean);
         while let Some(end) = self.end_of_line(start)? {
             let line = &self.held[start..end];
             due = due || self.sizes.is_due(end, line);
-            if due && (!line.trim_ascii().is_empty() || end > 2 * self.sizes.mean) {
+            if due && self.format.ends_record(line, end > most) {
                 return Ok(end);
+            }
+            if end > most + MAX_LINE_BYTES {
+                return Err(self.error(format!("no sentence or page has ended for {} MiB", MAX_LINE_BYTES >> 20)));
             }
             start = end;
         }

@@ -7,6 +7,8 @@ use memchr::{memchr, memchr_iter, memrchr};
 use super::Fault;
 use crate::formats::input::NOT_UTF8;
 
+pub const BINARY: &str = "a NUL byte: this is binary data, an archive, or UTF-16 without a byte order mark";
+
 pub struct Tally {
     skip_bad: bool,
     /// The three figures below; any other name says what was left out, and why.
@@ -39,16 +41,32 @@ impl Tally {
 
     /// The bytes as text. A line that is left out becomes spaces, so that the others keep their numbers.
     pub(super) fn checked_text<'a>(&mut self, bytes: &'a mut [u8]) -> Result<&'a str, Fault> {
+        if memchr(b'\n', bytes).is_none() {
+            bytes.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+        }
+        self.blank_lines(bytes, "lines with binary data", BINARY, |rest| memchr(0, rest))?;
+        self.blank_lines(bytes, "lines that are not UTF-8", NOT_UTF8, |rest| {
+            str::from_utf8(rest).err().map(|error| error.valid_up_to())
+        })?;
+        // SAFETY: every line passed the check above or was replaced by spaces.
+        Ok(unsafe { str::from_utf8_unchecked(bytes) })
+    }
+
+    fn blank_lines(
+        &mut self,
+        bytes: &mut [u8],
+        left_out: &'static str,
+        cause: &str,
+        find_fault: impl Fn(&[u8]) -> Option<usize>,
+    ) -> Result<(), Fault> {
         let (mut checked, mut line) = (0, 0);
-        while let Err(error) = str::from_utf8(&bytes[checked..]) {
-            let at = checked + error.valid_up_to();
+        while let Some(at) = find_fault(&bytes[checked..]).map(|at| checked + at) {
             line += memchr_iter(b'\n', &bytes[checked..at]).count() as u32;
-            self.reject(line, "lines that are not UTF-8", NOT_UTF8)?;
+            self.reject(line, left_out, cause)?;
             let start = memrchr(b'\n', &bytes[..at]).map_or(0, |before| before + 1);
             checked = memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |after| at + after);
             bytes[start..checked].fill(b' ');
         }
-        // SAFETY: every line passed the check above or was replaced by spaces.
-        Ok(unsafe { str::from_utf8_unchecked(bytes) })
+        Ok(())
     }
 }

@@ -1,0 +1,76 @@
+//! CoNLL-U, CoNLL-X and DepCC's CoNLL, which numbers words from 0 and makes the root its own head.
+
+use super::tagged::{Tagged, Token, fields};
+use super::{Fault, Options, Tally};
+use crate::formats::foreign_tags::universal_tag;
+use crate::text::Shard;
+
+pub fn read(text: &str, open_document: &str, options: &Options, tally: &mut Tally) -> Result<Shard, Fault> {
+    let mut tagged = Tagged::new(document_id(open_document).unwrap_or_default(), options);
+    let mut sentence = Numbering::default();
+    for (text, line) in text.lines().chain([""]).zip(0..) {
+        if text.starts_with('#') || text.trim_start().is_empty() {
+            tagged.end_sentence(tally)?;
+            sentence = Numbering::default();
+            document_id(text).into_iter().for_each(|id| tagged.open_document(id, tally));
+        } else if let Some(token) = sentence.token(text, tagged.tokens.len()).transpose() {
+            tagged.push(line, token);
+        }
+    }
+    Ok(tagged.shard)
+}
+
+/// Of `# newdoc id = ID`, or of DepCC's `# newdoc⇥url = ID⇥s3 = ...`.
+fn document_id(line: &str) -> Option<&str> {
+    let rest = line.strip_prefix("# newdoc")?;
+    Some(rest.split_once('=').and_then(|(_, id)| id.trim().split('\t').next()).unwrap_or_default())
+}
+
+#[derive(Default)]
+struct Numbering {
+    /// The id of the sentence's first word.
+    base: usize,
+    /// The last id within the latest multiword token, such as "don't", and whether the next token is glued to it.
+    multiword: Option<(usize, bool)>,
+}
+
+impl Numbering {
+    /// The word at position `at`, if the line is one.
+    fn token<'a>(&mut self, line: &'a str, at: usize) -> Result<Option<Token<'a>>, String> {
+        let ([id, form, lemma, coarse, fine, _, head, label, _, misc], count) = fields(line);
+        if count < 8 {
+            return Err(format!("a CoNLL line has 8 or more fields separated by tabs, and this one has {count}"));
+        }
+        let number =
+            |name, text: &str| text.parse::<usize>().map_err(|_| format!("the {name} `{text}` is not a number"));
+        let glued = misc.len() > 1 && misc.contains("SpaceAfter=No");
+        let id = match (id.parse::<usize>(), id) {
+            (Ok(id), _) => id,
+            // An elided word, which only the enhanced dependencies use.
+            (_, id) if id.contains('.') => return Ok(None),
+            (_, id) => {
+                self.multiword = Some((number("id", id.split_once('-').map_or(id, |(_, last)| last))?, glued));
+                return Ok(None);
+            }
+        };
+        if at == 0 {
+            self.base = id.min(1);
+        }
+        if id != at + self.base {
+            return Err(format!("the id is {id}, not {}; a blank line must end each sentence", at + self.base));
+        }
+        let given = |field| if field == "_" { "" } else { field };
+        let head = (head != "_").then(|| number("head", head)).transpose()?;
+        Ok(Some(Token {
+            form,
+            lemma: given(lemma),
+            tag: given(if fine == "_" || universal_tag(coarse).is_some() { coarse } else { fine }),
+            head: head.and_then(|head| head.checked_sub(self.base)).filter(|&head| head != at),
+            label: given(label.trim_end()),
+            glued_to_next: self
+                .multiword
+                .filter(|&(last, _)| id <= last)
+                .map_or(glued, |(last, glued)| id < last || glued),
+        }))
+    }
+}

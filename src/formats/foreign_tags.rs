@@ -1,0 +1,155 @@
+//! Other tag sets, as Universal Dependencies.
+
+use crate::text::{Pos, Relation};
+
+/// Reads a Universal, Penn Treebank, English TreeTagger or STTS tag.
+pub fn universal_tag(tag: &str) -> Option<Pos> {
+    Some(match tag {
+        "NN" | "NNS" => Pos::Noun,
+        "NNP" | "NNPS" | "NP" | "NPS" | "NE" => Pos::Propn,
+        "JJ" | "JJR" | "JJS" | "AFX" | "ADJA" | "ADJD" => Pos::Adj,
+        "RB" | "RBR" | "RBS" | "WRB" | "PAV" | "PROAV" | "PWAV" => Pos::Adv,
+        "MD" | "VAFIN" | "VAIMP" | "VAINF" | "VAPP" | "VMFIN" | "VMINF" | "VMPP" => Pos::Aux,
+        "IN" | "RP" | "APPR" | "APPRART" | "APPO" | "APZR" | "PTKVZ" | "KOKOM" => Pos::Adp,
+        "IN/that" | "KOUS" | "KOUI" => Pos::Sconj,
+        "CC" | "CONJ" | "KON" => Pos::Cconj,
+        "DT" | "PDT" | "WDT" | "ART" | "PDAT" | "PIAT" | "PIDAT" | "PPOSAT" | "PRELAT" | "PWAT" => Pos::Det,
+        "PRP" | "PRP$" | "PP" | "PP$" | "PPZ" | "WP" | "WP$" | "EX" => Pos::Pron,
+        "PPER" | "PRF" | "PDS" | "PIS" | "PPOSS" | "PRELS" | "PWS" => Pos::Pron,
+        "TO" | "POS" | "PTKZU" | "PTKNEG" | "PTKA" | "PTKANT" => Pos::Part,
+        "CD" | "CARD" => Pos::Num,
+        "UH" | "ITJ" => Pos::Intj,
+        "$" | "#" => Pos::Sym,
+        "FW" | "LS" | "ADD" | "GW" | "XX" | "FM" | "XY" | "TRUNC" => Pos::X,
+        "." | "," | ":" | "(" | ")" | "``" | "''" | "\"" | "-LRB-" | "-RRB-" | "HYPH" | "NFP" | "SENT" => Pos::Punct,
+        "$." | "$," | "$(" => Pos::Punct,
+        "VVFIN" | "VVIMP" | "VVINF" | "VVIZU" | "VVPP" => Pos::Verb,
+        _ => match tag.as_bytes() {
+            [b'V', b'B' | b'H' | b'V'] | [b'V', b'B' | b'H' | b'V', b'D' | b'G' | b'N' | b'P' | b'Z'] => Pos::Verb,
+            _ => Pos::from_name(tag)?,
+        },
+    })
+}
+
+/// A label of Universal or of Stanford dependencies. In the second, a function word heads its phrase.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Label {
+    Universal(Relation),
+    /// A preposition, under the word that its phrase modifies.
+    Preposition,
+    /// A preposition's noun, under the preposition.
+    Object,
+    /// A preposition's clause, under the preposition.
+    Clause,
+    /// A predicate noun, under the copula.
+    Attribute,
+}
+
+impl Label {
+    pub fn parse(label: &str) -> Option<Self> {
+        Some(Self::Universal(match label {
+            "prep" | "agent" => return Some(Self::Preposition),
+            "pobj" => return Some(Self::Object),
+            "pcomp" => return Some(Self::Clause),
+            "attr" => return Some(Self::Attribute),
+            "ROOT" | "null" => Relation::Root,
+            "nn" | "number" => Relation::Compound,
+            "dobj" => Relation::Obj,
+            "dative" => Relation::Iobj,
+            "nsubjpass" => Relation::NsubjPass,
+            "csubjpass" => Relation::Csubj,
+            "auxpass" => Relation::Aux,
+            "poss" => Relation::NmodPoss,
+            "possessive" => Relation::Case,
+            "rcmod" | "relcl" => Relation::AclRelcl,
+            "partmod" | "infmod" | "vmod" => Relation::Acl,
+            "purpcl" => Relation::Advcl,
+            "acomp" | "oprd" => Relation::Xcomp,
+            "num" => Relation::Nummod,
+            "prt" => Relation::CompoundPrt,
+            "neg" | "quantmod" => Relation::Advmod,
+            "npadvmod" | "tmod" | "measure" => Relation::Obl,
+            "predet" => Relation::Det,
+            "preconj" => Relation::Cc,
+            "complm" => Relation::Mark,
+            "mwe" => Relation::Fixed,
+            "name" | "foreign" => Relation::Flat,
+            "abbrev" => Relation::Appos,
+            "intj" => Relation::Discourse,
+            "remnant" => Relation::Orphan,
+            "rel" | "ref" | "meta" => Relation::Dep,
+            _ => Relation::from_label(label)?,
+        }))
+    }
+
+    /// For a preposition that is left without an object, say.
+    pub fn relation(self) -> Relation {
+        match self {
+            Self::Universal(relation) => relation,
+            Self::Preposition | Self::Object => Relation::Obl,
+            Self::Clause => Relation::Advcl,
+            Self::Attribute => Relation::Xcomp,
+        }
+    }
+}
+
+/// A word's place in a tree.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Node {
+    pub pos: Pos,
+    pub head: Option<usize>,
+    pub label: Label,
+}
+
+/// Makes content words the heads, and hangs each conjunction under the conjunct after it. The tree has no cycle.
+pub fn make_universal(tree: &mut [Node]) {
+    let is_inverted = |node: &Node| matches!(node.label, Label::Object | Label::Clause | Label::Attribute);
+    if tree.iter().any(is_inverted) {
+        let mut demoted = vec![false; tree.len()];
+        let above = |tree: &[Node], demoted: &[bool], at: usize| {
+            std::iter::successors(tree[at].head, |&head| tree[head].head).find(|&head| !demoted[head])
+        };
+        for at in 0..tree.len() {
+            // "Out of the house" takes two steps.
+            while let Some(head) = above(tree, &demoted, at).filter(|_| is_inverted(&tree[at])) {
+                swap_with_head(tree, at, head);
+                demoted[head] = true;
+            }
+        }
+        (0..tree.len()).for_each(|at| tree[at].head = above(tree, &demoted, at));
+    }
+    let mut next_conjunct: Option<usize> = None;
+    for at in (0..tree.len()).rev() {
+        let Node { head, label, .. } = tree[at];
+        if label == Label::Universal(Relation::Conj) {
+            next_conjunct = Some(at);
+        } else if label == Label::Universal(Relation::Cc) && head.is_some_and(|head| head < at) {
+            tree[at].head = next_conjunct.filter(|&conjunct| tree[conjunct].head == head).or(head);
+        }
+    }
+}
+
+fn swap_with_head(tree: &mut [Node], at: usize, head: usize) {
+    let Node { head: outer, label: role, pos } = tree[head];
+    let of_noun = outer.is_some_and(|outer| matches!(tree[outer].pos, Pos::Noun | Pos::Propn | Pos::Pron | Pos::Num));
+    let (marker, modifier) = match (tree[at].label, of_noun) {
+        (Label::Attribute, _) => (Relation::Cop, Relation::Dep),
+        (Label::Clause, true) if tree[at].pos != Pos::Adp => (Relation::Mark, Relation::Acl),
+        (Label::Clause, false) if tree[at].pos != Pos::Adp => (Relation::Mark, Relation::Advcl),
+        (_, true) => (Relation::Case, Relation::Nmod),
+        (_, false) => (Relation::Case, Relation::Obl),
+    };
+    tree[at].head = outer;
+    tree[at].label = if role == Label::Preposition { Label::Universal(modifier) } else { role };
+    tree[head] = Node { pos, head: Some(at), label: Label::Universal(marker) };
+}
+
+/// Penn tags leave these distinctions to the parse.
+pub fn refine_tag(pos: Pos, relation: Relation, form: &str) -> Pos {
+    match (pos, relation) {
+        (Pos::Verb, Relation::Aux | Relation::Cop) => Pos::Aux,
+        (Pos::Adp, Relation::Mark) => Pos::Sconj,
+        (Pos::Part, Relation::Case) if form.eq_ignore_ascii_case("to") => Pos::Adp,
+        _ => pos,
+    }
+}

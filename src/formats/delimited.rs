@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use csv::ByteRecord;
 
-use super::input::{self, MAX_LINE_BYTES, Meter};
+use super::input::{self, Lines, MAX_LINE_BYTES, Meter};
 use crate::base::{Error, Result};
 
 /// A title or a note may stand above the header.
 const HEADER_WITHIN_LINES: usize = 20;
+const QUOTE_SAMPLE_BYTES: usize = 1 << 16;
 /// Follows the file as a record of its own, unless a quote that was never closed swallows it.
 const END: &[u8] = b"\n\0\n";
 
@@ -18,7 +19,6 @@ pub struct Dialect {
     pub header: Vec<String>,
     pub delimiter: u8,
     lines_above: usize,
-    quoted: bool,
     crlf: bool,
 }
 
@@ -30,7 +30,7 @@ impl Dialect {
             let (delimiter, header) =
                 splits.filter(|(_, fields)| is_header(fields)).max_by_key(|(_, fields)| fields.len())?;
             let crlf = head.split('\n').nth(lines_above).is_some_and(|line| line.ends_with('\r'));
-            Some(Self { header, delimiter, lines_above, quoted: delimiter != b'\t' || has_csv_quotes(head), crlf })
+            Some(Self { header, delimiter, lines_above, crlf })
         })
     }
 
@@ -51,14 +51,31 @@ fn split(line: &str, delimiter: u8) -> Vec<String> {
 }
 
 /// Data frames quote TSV as CSV, while other programs write `"` as any other character. Only in the first kind is
-/// every quote at the edge of a field, or doubled within one.
-fn has_csv_quotes(head: &str) -> bool {
-    let parts: Vec<&str> = head.split('"').collect();
-    let is_edge = |c| matches!(c, '\t' | '\n' | '\r');
-    parts.iter().enumerate().step_by(2).all(|(index, outside)| {
-        outside.is_empty()
-            || (index == 0 || outside.starts_with(is_edge)) && (index + 1 == parts.len() || outside.ends_with(is_edge))
-    })
+/// every quote at the edge of a field, or doubled within one. The lines from the first quote on decide.
+fn has_csv_quotes(path: &Path, cells: Cells) -> Result<bool> {
+    let (mut lines, mut sample) = (Lines::open(path)?, String::new());
+    // Whatever is wrong with a line is reported when its row is read.
+    while let Ok(Some((_, line))) = lines.next_line() {
+        if !sample.is_empty() || line.contains('"') {
+            sample.extend([line, "\n"]);
+        }
+        if sample.len() > QUOTE_SAMPLE_BYTES {
+            break;
+        }
+    }
+    let (parts, edges) = (sample.split('"').collect::<Vec<_>>(), ['\t', '\n']);
+    Ok(parts.iter().enumerate().all(|(index, part)| match index % 2 {
+        1 => cells == Cells::Documents || !part.contains(edges),
+        _ => part.is_empty() || (index == 0 || part.starts_with(edges)) && part.ends_with(edges),
+    }))
+}
+
+/// What a file's fields may hold.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cells {
+    /// Never a tab or a line end.
+    Terms,
+    Documents,
 }
 
 /// The rows below the header.
@@ -71,14 +88,15 @@ pub struct Delimited {
 }
 
 impl Delimited {
-    pub fn open(path: &Path, dialect: &Dialect) -> Result<Self> {
+    pub fn open(path: &Path, dialect: &Dialect, cells: Cells) -> Result<Self> {
+        let quoted = dialect.delimiter != b'\t' || has_csv_quotes(path, cells)?;
         let (mut text, meter) = input::open_metered(path)?;
         for _ in 0..dialect.lines_above {
             text.skip_until(b'\n').map_err(|cause| Error::bad_file(path, input::damaged(cause)))?;
         }
         let text: Box<dyn Read + Send> = Box::new(text.chain(END));
         let mut builder = csv::ReaderBuilder::new();
-        builder.delimiter(dialect.delimiter).quoting(dialect.quoted).has_headers(false).flexible(true);
+        builder.delimiter(dialect.delimiter).quoting(quoted).has_headers(false).flexible(true);
         let reader = builder.buffer_capacity(1 << 16).from_reader(text.take(0));
         let mut rows =
             Self { path: path.to_owned(), reader, lines_above: dialect.lines_above as u64, crlf: dialect.crlf, meter };

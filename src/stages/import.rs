@@ -1,1 +1,57 @@
-super::pending!("import");
+//! `--input TABLE=PATH`: the user's files, rewritten as the table that a stage would have made.
+
+use std::ops::Range;
+
+use crate::base::Result;
+use crate::formats::tables::{self, Sorted};
+use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
+use crate::table::ColumnType;
+
+settings! { pub struct Settings {} }
+
+pub struct Stage(Sorted);
+
+impl Kind for Stage {
+    const NAME: &str = "import";
+    const VERSION: u32 = 1;
+    const INPUTS: &[Input] = &[Input::files("files")];
+    /// The one output is whichever table was supplied.
+    const OUTPUTS: &[&str] = &[];
+    type Settings = Settings;
+    type Task = Range<usize>;
+
+    fn open(_: Settings, job: &Job) -> Result<Self> {
+        let paths: Vec<_> = job.files("files").iter().map(|file| file.path.as_path()).collect();
+        tables::read(job.output_schema(), &paths).map(Self)
+    }
+
+    fn plan(&self, _: usize, _: &Job, tasks: &mut Tasks<Range<usize>>) -> Result<()> {
+        tasks.extend(self.0.ranges())
+    }
+
+    fn run(&self, range: Range<usize>, job: &Job, part: &Part) -> Result<()> {
+        let (schema, rows) = (job.output_schema(), self.0.rows(range));
+        let mut out = part.rows(&schema.name, &rows);
+        for (at, column) in schema.columns.iter().enumerate() {
+            out = match column.kind {
+                ColumnType::Text => out.ids(&column.name, move |row| row.id(at), |id| &self.0.strings[id]),
+                ColumnType::Int32 => out.int32(&column.name, move |row| row.whole(at) as i32),
+                ColumnType::Int64 => out.int64(&column.name, move |row| row.whole(at)),
+                ColumnType::Float32 => out.float32(&column.name, move |row| row.float(at)),
+                ColumnType::Bytes => unreachable!("a table with bytes is refused"),
+            };
+        }
+        out.write()
+    }
+
+    fn finish(&self, job: &Job, _: &Part) -> Result<()> {
+        for (reason, count) in self.0.left_out.into_iter().filter(|&(_, count)| count > 0) {
+            job.note(format!("left out {reason}: {count}"));
+        }
+        let merged = self.0.ranges().last().map_or(0, |last| last.end) - job.output(&job.output_schema().name)?.rows();
+        if merged > 0 {
+            job.note(format!("merged rows that repeat a key: {merged}"));
+        }
+        Ok(())
+    }
+}

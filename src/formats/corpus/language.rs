@@ -29,7 +29,8 @@ fn code_pairs() -> impl Iterator<Item = (&'static str, &'static str)> {
 /// The short code for `EN`, `en-GB`, `eng` or `English`; `None` for what cannot name a language.
 pub fn code(name: &str) -> Option<String> {
     let name = name.split(['-', '_']).next()?.to_lowercase();
-    let long = Lang::all().iter().find(|lang| lang.eng_name().to_lowercase() == name).map_or(&*name, |lang| lang.code());
+    let long =
+        Lang::all().iter().find(|lang| lang.eng_name().to_lowercase() == name).map_or(&*name, |lang| lang.code());
     let code = code_pairs().find(|pair| pair.0 == long).map_or(long, |pair| pair.1);
     (matches!(code.len(), 2 | 3) && code.bytes().all(|byte| byte.is_ascii_lowercase())).then(|| code.to_owned())
 }

@@ -13,7 +13,7 @@ use super::cut::Sizes;
 use super::paragraphs::Paragraphs;
 use super::{Fault, Format, Options, Piece, Tally};
 use crate::base::{AtPath, Error, Result};
-use crate::formats::delimited::{Delimited, Dialect, position};
+use crate::formats::delimited::{Cells, Delimited, Dialect, position};
 use crate::formats::input::{self, MAX_LINE_BYTES, NOT_UTF8};
 
 /// Few enough that a batch of books fits in memory.
@@ -101,7 +101,8 @@ pub fn of_delimited(
         "the row does not have the header's {width} fields; text with a `{}` needs quotes",
         dialect.delimiter.escape_ascii()
     );
-    let (mut rows, mut row, options) = (Delimited::open(path, &dialect)?, ByteRecord::new(), options.clone());
+    let (mut rows, mut row, options) =
+        (Delimited::open(path, &dialect, Cells::Documents)?, ByteRecord::new(), options.clone());
     Ok(std::iter::from_fn(move || {
         let mut packer = Packer::new(format, &options);
         while let Some(line) = rows.next_row(&mut row).transpose() {

@@ -1,0 +1,159 @@
+//! A supplied table in its schema's order. Rows are grouped by their first column here, and each range of groups is
+//! finished apart from the others.
+
+use std::cmp::Ordering;
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::row::Columns;
+use super::scores::FeatureTotals;
+use super::store::Store;
+use super::{Collector, Row};
+use crate::base::{Buffer, Error, Map, Result, Strings};
+use crate::table::ColumnType;
+
+const RANGE_ROWS: usize = 1 << 18;
+
+/// A column to sort by, and whether it falls.
+type SortKey = (usize, bool);
+
+pub struct Sorted {
+    pub strings: Strings,
+    /// What was left out, and how much of it.
+    pub left_out: [(&'static str, u64); 2],
+    columns: Columns,
+    rows: Store,
+    /// Each string's place in byte order.
+    places: Vec<u32>,
+    /// A row's group above its index.
+    grouped: Buffer<u64>,
+    key: Vec<SortKey>,
+    order: Vec<SortKey>,
+    /// The leading columns of `order` within which ranks count.
+    ranked_within: usize,
+    features: Option<FeatureTotals>,
+}
+
+impl Sorted {
+    pub(super) fn new(Collector { columns, names, rows, totals, loops, unresolved }: Collector) -> Result<Self> {
+        let strings = names.strings.into_strings();
+        let mut places = vec![0; strings.len()];
+        let sorted_ids = strings.sorted_ids();
+        sorted_ids.iter().zip(0..).for_each(|(&id, place)| places[id as usize] = place);
+        let features = FeatureTotals::count(&columns, &rows, &sorted_ids, totals);
+
+        let schema = columns.schema;
+        let sort_key = |name: &str| columns.at(name.trim_start_matches('-')).map(|at| (at, name.starts_with('-')));
+        let key: Vec<SortKey> = schema.key.iter().filter_map(|name| sort_key(name)).collect();
+        // Rows that came without their ranks are ranked by their weights.
+        let order = schema.order.iter().flat_map(|name| match name.as_str() {
+            "rank" => vec!["rank", "-score", "-weight"],
+            name => vec![name],
+        });
+        let order: Vec<SortKey> = order.filter_map(sort_key).chain(key.clone()).collect();
+        let ranked_within = schema.order.iter().take_while(|name| *name != "rank" && !name.starts_with('-')).count();
+
+        let mut grouped = Buffer::<u64>::zeroed(rows.len())?;
+        let is_text = schema.columns[order[0].0].kind == ColumnType::Text;
+        grouped.par_iter_mut().enumerate().for_each(|(index, entry)| {
+            let first = rows.get(index).id(order[0].0);
+            *entry = u64::from(if is_text { places[first as usize] } else { first }) << 32 | index as u64;
+        });
+        grouped.par_sort_unstable();
+        let left_out = [("rows that join a word or sense to itself", loops), ("senses written `#?`", unresolved)];
+        let sorted = Self { strings, left_out, columns, rows, places, grouped, key, order, ranked_within, features };
+        sorted.check_one_group_each()?;
+        Ok(sorted)
+    }
+
+    /// Where the key alone decides the group, as a sense does its class, two groups would contradict each other.
+    fn check_one_group_each(&self) -> Result<()> {
+        let (&[(key, _)], (first, _)) = (&self.key[..], self.order[0]) else { return Ok(()) };
+        let mut groups = Map::default();
+        let rows = (0..self.rows.len()).map(|index| self.rows.get(index));
+        match rows
+            .filter(|_| key != first)
+            .find(|row| *groups.entry(row.0[key]).or_insert(row.0[first]) != row.0[first])
+        {
+            Some(row) => {
+                let (name, column) = (&self.strings[row.id(key)], &self.columns.schema.columns[first].name);
+                Err(Error::Failed(format!("`{name}` has more than one `{column}` in the supplied table")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Whole groups, in pieces of a good size for one task.
+    pub fn ranges(&self) -> Vec<Range<usize>> {
+        let (mut ranges, mut start) = (Vec::new(), 0);
+        while start < self.grouped.len() {
+            let last_group = self.grouped[(start + RANGE_ROWS).min(self.grouped.len()) - 1] >> 32;
+            let end = self.grouped.partition_point(|entry| entry >> 32 <= last_group);
+            ranges.push(std::mem::replace(&mut start, end)..end);
+        }
+        ranges
+    }
+
+    /// The finished rows of one of `ranges`. They are fewer if some shared a key.
+    pub fn rows(&self, range: Range<usize>) -> Vec<Row> {
+        let (mut rows, mut group) = (Vec::with_capacity(range.len()), Vec::new());
+        let [count, weight, rank] = ["count", "weight", "rank"].map(|name| self.columns.at(name));
+        let schema = &self.columns.schema.columns;
+        let optional: Vec<usize> = (0..schema.len()).filter(|&at| schema[at].optional).collect();
+        for entries in self.grouped[range].chunk_by(|a, b| a >> 32 == b >> 32) {
+            group.clear();
+            group.extend(entries.iter().map(|&entry| self.rows.get(entry as u32 as usize)));
+            self.sort(&mut group, &self.key);
+            group.dedup_by(|later, kept| self.merge(later, kept));
+            self.features.iter().for_each(|features| features.score(&mut group));
+            for row in &mut group {
+                count.into_iter().for_each(|count| row.fill(weight, row.whole(count) as f64));
+                optional.iter().for_each(|&at| row.fill(Some(at), 0.0));
+            }
+            self.sort(&mut group, &self.order);
+            if let Some(rank) = rank {
+                for list in group.chunk_by_mut(|a, b| self.compare(a, b, &self.order[..self.ranked_within]).is_eq()) {
+                    list.iter_mut().zip(1u32..).for_each(|(row, place)| row.set(rank, place));
+                }
+            }
+            rows.extend_from_slice(&group);
+        }
+        rows
+    }
+
+    /// Merges rows that share a key: counts add up, and the other cells are those of the row that sorts first.
+    fn merge(&self, later: &Row, kept: &mut Row) -> bool {
+        if self.compare(later, kept, &self.key).is_ne() {
+            return false;
+        }
+        let total = self.columns.at("count").map(|at| (at, kept.whole(at).saturating_add(later.whole(at))));
+        if self.compare(later, kept, &self.order).is_lt() {
+            *kept = *later;
+        }
+        total.into_iter().for_each(|(at, total)| kept.set(at, total as u64));
+        true
+    }
+
+    /// Rows are wide, so references to them are sorted.
+    fn sort(&self, group: &mut Vec<Row>, by: &[SortKey]) {
+        let mut sorted: Vec<&Row> = group.iter().collect();
+        sorted.sort_by(|a, b| self.compare(a, b, by));
+        *group = sorted.into_iter().copied().collect();
+    }
+
+    fn compare(&self, a: &Row, b: &Row, by: &[SortKey]) -> Ordering {
+        let differing = by.iter().find(|&&(at, _)| a.0[at] != b.0[at]);
+        differing.map_or(Ordering::Equal, |&key| self.sortable(a, key).cmp(&self.sortable(b, key)))
+    }
+
+    /// An integer that rises as the cell moves down the table.
+    fn sortable(&self, row: &Row, (at, falling): SortKey) -> u64 {
+        let rising = match self.columns.schema.columns[at].kind {
+            ColumnType::Text => self.places[row.id(at) as usize].into(),
+            ColumnType::Float32 => (if row.id(at) >> 31 == 0 { row.id(at) | 1 << 31 } else { !row.id(at) }).into(),
+            _ => row.0[at],
+        };
+        if falling { !rising } else { rising }
+    }
+}

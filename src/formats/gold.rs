@@ -1,1 +1,130 @@
-//! Gold sets.
+//! Gold files of word pairs, in the layouts of their publishers, and lists of words.
+
+use std::path::Path;
+
+use super::cells::{Cells, column};
+use super::input::for_each_line;
+use crate::base::{Error, Result};
+use crate::text::Pos;
+use crate::wordnet::word_of;
+
+const FIRST: &[&str] = &["word1", "word 1", "hyponym"];
+const SECOND: &[&str] = &["word2", "word 2", "hypernym"];
+const SCORE: &[&str] = &["simlex999", "avg_score", "similarity", "score", "sim", "human (mean)", "count"];
+const LABEL: &[&str] = &["label", "type", "relation"];
+/// The labels of a pair whose second word is the broader. K&H+N says `hypo` of such a pair.
+const HYPERNYM_LABELS: [&str; 7] = ["true", "1", "yes", "hyper", "hypernym", "hypo", "isa"];
+
+pub struct Pair<T> {
+    pub words: [String; 2],
+    /// Each word's part of speech, where the file gives one.
+    pub pos: [Option<Pos>; 2],
+    pub value: T,
+}
+
+/// Pairs with a number each: similarity judgements, or a system's answers.
+pub fn read_scored_pairs(path: &Path) -> Result<Vec<Pair<f64>>> {
+    read_pairs(path, SCORE, "a number", number)
+}
+
+/// Pairs, each with whether its second word is a hypernym of its first.
+pub fn read_labelled_pairs(path: &Path) -> Result<Vec<Pair<bool>>> {
+    let pairs = read_pairs(path, LABEL, "a label", |label| {
+        let label = label.to_lowercase();
+        (!label.is_empty()).then(|| HYPERNYM_LABELS.contains(&label.as_str()) || label.starts_with("hyp-"))
+    })?;
+    if !pairs.iter().any(|pair| pair.value) {
+        return Err(Error::bad_file(path, format!("no pair is labelled as hypernymy: {}", HYPERNYM_LABELS.join(", "))));
+    }
+    Ok(pairs)
+}
+
+/// One word a line.
+pub fn read_words(path: &Path) -> Result<Vec<String>> {
+    let mut words = Vec::new();
+    for_each_line(path, |line| {
+        words.push(word_of(line.trim()));
+        Ok(())
+    })?;
+    Ok(words)
+}
+
+/// A decimal comma is as good as a point: no judgement runs into thousands.
+fn number(cell: &str) -> Option<f64> {
+    cell.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// The columns of the two words, their parts of speech and the value.
+struct Columns {
+    words: [usize; 2],
+    pos: [Option<usize>; 2],
+    value: usize,
+}
+
+impl Columns {
+    fn of_header(row: &[&str], values: &[&str]) -> Option<Self> {
+        let words = [column(row, FIRST)?, column(row, SECOND)?];
+        let value = column(row, values).unwrap_or(words[0].max(words[1]) + 1);
+        Some(Self { words, pos: [column(row, &["pos"]); 2], value })
+    }
+
+    /// Without a header a row is `word word value`, or one of SCWS: a number, two words with tags, two contexts.
+    fn of_row(row: &[&str]) -> Option<Self> {
+        match row.iter().filter(|cell| !cell.is_empty()).count() {
+            3 => Some(Self { words: [0, 1], pos: [None; 2], value: 2 }),
+            18 => Some(Self { words: [1, 3], pos: [Some(2), Some(4)], value: 7 }),
+            _ => None,
+        }
+    }
+}
+
+fn read_pairs<T>(path: &Path, values: &[&str], what: &str, parse: impl Fn(&str) -> Option<T>) -> Result<Vec<Pair<T>>> {
+    let header = |row: &[&str]| Columns::of_header(row, values);
+    let plain = |row: &[&str]| Columns::of_row(row).filter(|columns| parse(row[columns.value]).is_some());
+    let headed = Cells::find(path, |row| header(row).is_some())?;
+    let has_header = headed.is_some();
+    let table = if has_header { headed } else { Cells::find(path, |row| plain(row).is_some())? };
+    let columns = table.as_ref().map(Cells::first_row).and_then(|row| header(&row).or_else(|| plain(&row)));
+    let Some((table, columns)) = table.zip(columns) else {
+        let cause = format!("expected two words and {what} on each line, or a header with `word1` and `word2`");
+        return Err(Error::bad_file(path, cause));
+    };
+    let mut pairs = Vec::new();
+    let mut read_row = |row: &[&str]| {
+        let cell = |at: usize| row.get(at).copied().ok_or_else(|| format!("expected two words and {what}"));
+        let value = cell(columns.value)?;
+        let value = parse(value).ok_or_else(|| format!("`{value}` is not {what}"))?;
+        let words = [word_of(cell(columns.words[0])?), word_of(cell(columns.words[1])?)];
+        pairs.push(Pair { words, pos: columns.pos.map(|at| tag(row.get(at?)?)), value });
+        Ok(())
+    };
+    if !has_header {
+        read_row(&table.first_row()).map_err(|cause: String| Error::bad_file(path, cause))?;
+    }
+    table.for_each_row(read_row)?;
+    if pairs.is_empty() {
+        return Err(Error::bad_file(path, "the file holds no pairs"));
+    }
+    split_tags(&mut pairs);
+    Ok(pairs)
+}
+
+fn tag(letter: &str) -> Option<Pos> {
+    match letter {
+        "n" | "N" => Some(Pos::Noun),
+        "v" | "V" => Some(Pos::Verb),
+        "a" | "A" | "j" => Some(Pos::Adj),
+        _ => None,
+    }
+}
+
+/// MEN and BLESS write `sun-n`. One such word proves nothing, as `vitamin-a` shows, so all must be written so.
+fn split_tags<T>(pairs: &mut [Pair<T>]) {
+    let suffix = |word: &str| tag(word.rsplit_once('-')?.1);
+    if pairs.iter().flat_map(|pair| &pair.words).all(|word| suffix(word).is_some()) {
+        for pair in pairs {
+            pair.pos = pair.words.each_ref().map(|word| suffix(word));
+            pair.words.iter_mut().for_each(|word| word.truncate(word.len() - "-n".len()));
+        }
+    }
+}

@@ -1,5 +1,6 @@
 //! Other people's files, to and from the methods' types.
 
+mod cells;
 pub mod conllu;
 pub mod corpus;
 pub mod datasets;

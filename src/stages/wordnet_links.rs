@@ -1,1 +1,67 @@
-super::pending!("wordnet_links");
+//! Each sense's synset, where the lexical resource has one.
+
+use crate::base::Result;
+use crate::lexicon::resource::{WORDNET_TABLES, read_pcz, read_wordnet};
+use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
+use crate::text::Pos;
+use crate::wordnet::{Link, Linking, Similarity};
+
+settings! {
+    pub struct Settings {
+        /// `profile`: nearness to the relatives' synsets in hierarchy, pointers and gloss. `overlap`: shared words, as published.
+        similarity: Similarity = Linking::BEST.similarity,
+        /// The least score of a link.
+        threshold: f32 = Linking::BEST.threshold => 0.0..=1.0,
+        /// The passes over the senses. Each uses the links of the one before.
+        passes: u32 = Linking::BEST.passes => 1..=100,
+    }
+}
+
+pub struct Stage(Linking);
+
+impl Kind for Stage {
+    const NAME: &str = "wordnet_links";
+    const VERSION: u32 = 1;
+    const INPUTS: &[Input] = &[
+        Input::table(WORDNET_TABLES[0]),
+        Input::table(WORDNET_TABLES[1]),
+        Input::table(WORDNET_TABLES[2]),
+        Input::table("senses"),
+        Input::table("pcz"),
+        Input::table("sense_hypernyms").optional(),
+    ];
+    const OUTPUTS: &[&str] = &["wordnet_links"];
+
+    type Settings = Settings;
+    /// Each pass needs all links of the last, so there is one task, which uses every thread.
+    type Task = ();
+
+    fn open(Settings { similarity, threshold, passes }: Settings, _: &Job) -> Result<Self> {
+        Ok(Self(Linking { similarity, threshold, passes }))
+    }
+
+    fn plan(&self, _: usize, _: &Job, tasks: &mut Tasks<()>) -> Result<()> {
+        tasks.extend([()])
+    }
+
+    fn run(&self, (): (), job: &Job, part: &Part) -> Result<()> {
+        let (wordnet, pcz) = rayon::join(
+            || read_wordnet(|name| job.table(name)),
+            || read_pcz(&job.table("senses")?, &job.table("pcz")?, job.optional_table("sense_hypernyms")?.as_ref()),
+        );
+        let (wordnet, pcz) = (wordnet?, pcz?);
+        let links = self.0.link(&pcz, &wordnet)?;
+        let rows: Vec<(u32, Link)> = (0..).zip(links).filter_map(|(sense, link)| Some((sense, link?))).collect();
+        if rows.is_empty() && !pcz.names.is_empty() {
+            job.note("no sense fits a synset; is the lexical resource in the corpus's language?");
+        }
+        part.rows("wordnet_links", &rows)
+            .text("sense", |&(sense, _)| &pcz.names[sense])
+            .text("word", |&(sense, _)| pcz.name(sense).word)
+            .ids("pos", |&(sense, _)| pcz.name(sense).pos as u32, Pos::name_at)
+            .text("synset", |(_, link)| &wordnet.ids[link.synset])
+            .float32("score", |(_, link)| link.score)
+            .int32("iteration", |(_, link)| link.iteration as i32)
+            .write()
+    }
+}

@@ -1,1 +1,89 @@
-super::pending!("wordnet_types");
+//! The types of the senses that have no synset, and which of those senses the resource truly lacks.
+
+use std::ops::Range;
+
+use crate::base::{Result, Scored};
+use crate::lexicon::resource::{WORDNET_TABLES, read_links, read_pcz, read_wordnet};
+use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
+use crate::text::Pos;
+use crate::wordnet::{Gap, Typer, Typing};
+
+const TASK_EDGES: usize = 4 << 20;
+const EVIDENCE_WORDS: usize = 10;
+
+settings! {
+    pub struct Settings {
+        /// How far above a relative's synset its votes reach.
+        hops: u32 = Typing::BEST.hops => 1..=20,
+        /// The types kept for a sense.
+        top: usize = Typing::BEST.top => 1..=1000,
+        /// Whether the best relatives vote, by their weight, and adjectives get types too. If not, all count alike.
+        weighted: bool = Typing::BEST.weighted,
+        /// The least share of a gap's linked relatives that are of its type.
+        gap_agreement: f32 = Typing::BEST.gap_agreement => 0.0..=1.0,
+    }
+}
+
+pub struct Stage(Typer);
+
+impl Kind for Stage {
+    const NAME: &str = "wordnet_types";
+    const VERSION: u32 = 1;
+    const INPUTS: &[Input] = &[
+        Input::table(WORDNET_TABLES[0]),
+        Input::table(WORDNET_TABLES[1]),
+        Input::table(WORDNET_TABLES[2]),
+        Input::table("senses"),
+        Input::table("pcz"),
+        Input::table("wordnet_links"),
+    ];
+    const OUTPUTS: &[&str] = &["wordnet_types", "wordnet_gaps"];
+
+    type Settings = Settings;
+    type Task = Range<u32>;
+
+    fn open(Settings { hops, top, weighted, gap_agreement }: Settings, job: &Job) -> Result<Self> {
+        let (wordnet, pcz) = rayon::join(
+            || read_wordnet(|name| job.table(name)),
+            || read_pcz(&job.table("senses")?, &job.table("pcz")?, None),
+        );
+        let (wordnet, pcz) = (wordnet?, pcz?);
+        let links = read_links(&job.table("wordnet_links")?, &pcz.names, &wordnet)?;
+        Ok(Self(Typer::new(pcz, wordnet, links, Typing { hops, top, weighted, gap_agreement })?))
+    }
+
+    fn plan(&self, _: usize, _: &Job, tasks: &mut Tasks<Range<u32>>) -> Result<()> {
+        tasks.extend(self.0.pcz.related.node_ranges(TASK_EDGES))
+    }
+
+    fn run(&self, senses: Range<u32>, _: &Job, part: &Part) -> Result<()> {
+        let Self(typer @ Typer { pcz, wordnet, links, .. }) = self;
+        let (mut rows, mut gaps, mut votes) = (Vec::<(u32, Scored, i32)>::new(), Vec::<Gap>::new(), Vec::new());
+        for sense in senses.filter(|&sense| links[sense as usize].is_none()) {
+            let types = typer.types(sense, &mut votes);
+            gaps.extend(typer.gap(sense, &types));
+            rows.extend(types.into_iter().zip(1..).map(|(kind, rank)| (sense, kind, rank)));
+        }
+        let (word, id) = (|sense| pcz.name(sense).word, |synset: u32| &wordnet.ids[synset]);
+        part.rows("wordnet_types", &rows)
+            .ids("sense", |row| row.0, |sense| &pcz.names[sense])
+            .ids("word", |row| row.0, word)
+            .ids("synset", |row| row.1.id, id)
+            .float32("score", |row| row.1.score)
+            .int32("rank", |row| row.2)
+            .write()?;
+        let evidence =
+            |gap: &Gap| gap.witnesses.iter().take(EVIDENCE_WORDS).map(|&other| word(other)).collect::<Vec<_>>();
+        part.rows("wordnet_gaps", &gaps)
+            .text("sense", |gap| &pcz.names[gap.sense])
+            .text("word", |gap| word(gap.sense))
+            .ids("pos", |gap| pcz.name(gap.sense).pos as u32, Pos::name_at)
+            .ids("kind", |gap| gap.word_is_known.into(), |known| ["word", "sense"][known as usize])
+            .ids("synset", |gap| gap.synset, id)
+            .ids("lemma", |gap| gap.synset, |synset| wordnet.lemmas(synset).next().unwrap_or(""))
+            .float32("score", |gap| gap.agreement)
+            .int32("support", |gap| gap.witnesses.len() as i32)
+            .text("evidence", |gap| evidence(gap).join(", "))
+            .write()
+    }
+}

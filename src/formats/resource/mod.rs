@@ -1,1 +1,94 @@
-//! Lexical resources.
+//! Lexical resources: WordNet database folders, WN-LMF, and a plain table of synsets.
+
+mod database;
+mod lmf;
+mod table;
+
+use std::path::{Path, PathBuf};
+
+use super::input::read_head;
+use crate::base::{Error, Result};
+use crate::text::Pos;
+use crate::wordnet::{Draft, Wordnet};
+
+/// A resource, with whatever the user should know about how it was read.
+pub struct Resource {
+    pub wordnet: Wordnet,
+    pub notes: Vec<String>,
+}
+
+/// Reads a file, or a folder of files.
+pub fn read_path(path: &Path, language: Option<&str>) -> Result<Resource> {
+    let mut files = Vec::new();
+    for entry in walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name() {
+        let entry = entry.map_err(|cause| Error::Io { path: path.to_owned(), source: cause.into() })?;
+        files.extend(entry.file_type().is_file().then(|| entry.into_path()));
+    }
+    if files.is_empty() {
+        return Err(Error::bad_file(path, "the folder holds no files"));
+    }
+    read(&files, language)
+}
+
+/// Reads the files of one resource. `language` picks among the lexicons of WN-LMF.
+pub fn read(files: &[PathBuf], language: Option<&str>) -> Result<Resource> {
+    let (mut draft, mut notes) = (Draft::default(), Vec::new());
+    if files.iter().any(|path| database::is_data_file(path)) {
+        database::read(files, &mut draft)?;
+    } else {
+        // Published resources come in folders with a licence, a citation and a DTD.
+        let mut lexicons = lmf::Lexicons::default();
+        let named = |ending| files.iter().filter(move |path| plain_name(path).ends_with(ending));
+        let mut chosen: Vec<_> = [".xml", ".tsv", ".csv"].into_iter().flat_map(named).collect();
+        if chosen.is_empty() {
+            chosen.extend(files);
+        }
+        for path in chosen {
+            if is_xml(path)? { lexicons.read(path)? } else { table::read(path, &mut draft, &mut notes)? }
+        }
+        lexicons.add_to(&mut draft, language, &mut notes)?;
+    }
+    let (wordnet, left_out) = draft.finish()?;
+    if wordnet.senses.is_empty() {
+        let path = files.first().map_or(Path::new("wordnet"), PathBuf::as_path);
+        return Err(Error::bad_file(path, "the lexical resource has no synset with a lemma"));
+    }
+    if let Some(example) = left_out.example {
+        notes.push(format!(
+            "left out {} senses and {} relations whose synset the resource does not define, such as `{example}`",
+            left_out.senses, left_out.relations
+        ));
+    }
+    Ok(Resource { wordnet, notes })
+}
+
+/// Whether the path is a resource, and not some other kind of gold file.
+pub fn is_resource(path: &Path) -> Result<bool> {
+    Ok(path.is_dir() || is_xml(path)? || table::has_header(path)?)
+}
+
+fn is_xml(path: &Path) -> Result<bool> {
+    Ok(read_head(path)?.trim_start().starts_with('<'))
+}
+
+/// The file's name in lower case, without the ending of a compressor.
+fn plain_name(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    [".gz", ".zst", ".bz2", ".xz"].iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(&name).to_owned()
+}
+
+/// The part of speech of one of WordNet's letters.
+fn pos_of_letter(letter: &str) -> Option<Pos> {
+    match letter {
+        "n" => Some(Pos::Noun),
+        "v" => Some(Pos::Verb),
+        "a" | "s" => Some(Pos::Adj),
+        "r" => Some(Pos::Adv),
+        _ => None,
+    }
+}
+
+/// Text with each run of white space as one space.
+fn squeeze(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}

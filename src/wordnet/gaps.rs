@@ -1,0 +1,72 @@
+//! Tells the senses that a resource lacks from those that are unlinked because they are junk or ambiguous.
+
+use super::Typer;
+use crate::base::Scored;
+
+/// Fewer relatives than this may agree by chance.
+const MIN_WITNESSES: usize = 2;
+
+/// A sense that the resource lacks.
+pub struct Gap {
+    pub sense: u32,
+    /// The synset under which it would go.
+    pub synset: u32,
+    /// Whether the resource has the word in other senses.
+    pub word_is_known: bool,
+    /// The share of the linked relatives' weight that lies under `synset`.
+    pub agreement: f32,
+    /// Those relatives, best first.
+    pub witnesses: Vec<u32>,
+}
+
+impl Typer {
+    /// An unlinked sense is a gap if its relatives agree on its type and the word has no synset of that type.
+    pub fn gap(&self, sense: u32, types: &[Scored]) -> Option<Gap> {
+        let synset = types.first()?.id;
+        let is_under = |other: u32| {
+            self.wordnet.hops_up(other, synset).is_some() || self.ballots[other].iter().any(|kind| kind.id == synset)
+        };
+        let name = self.pcz.name(sense);
+        let mut own = self.wordnet.synsets_of(name.word, name.pos).peekable();
+        let word_is_known = own.peek().is_some();
+        if own.any(is_under) {
+            return None;
+        }
+        let (mut witnesses, mut agreeing, mut all) = (Vec::new(), 0.0, 0.0);
+        for (other, linked) in self.voters(sense) {
+            all += other.score;
+            if is_under(linked) {
+                agreeing += other.score;
+                witnesses.push(other.id);
+            }
+        }
+        let agreement = agreeing / all;
+        (witnesses.len() >= MIN_WITNESSES && agreement >= self.typing.gap_agreement).then_some(Gap {
+            sense,
+            synset,
+            word_is_known,
+            agreement,
+            witnesses,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Typing;
+    use super::super::fixtures::{animals_and_music, links, pcz};
+    use super::*;
+
+    #[test]
+    fn a_gap_needs_agreement_and_no_synset_of_its_type() {
+        let wordnet = animals_and_music();
+        let pcz = pcz("zander#NOUN#0 trout#NOUN#0 pike#NOUN#0; python#NOUN#1 trout#NOUN#0 pike#NOUN#0;
+             bass#NOUN#1 trout#NOUN#0 pike#NOUN#0; junk#NOUN#0 trout#NOUN#0 piano#NOUN#0 cobra#NOUN#0");
+        let links = links(&pcz, &wordnet);
+        let typer = Typer::new(pcz, wordnet, links, Typing { gap_agreement: 0.5, ..Typing::BEST }).unwrap();
+        let gap =
+            |name| typer.pcz.names.id(name).and_then(|sense| typer.gap(sense, &typer.types(sense, &mut Vec::new())));
+        let found = ["zander#NOUN#0", "python#NOUN#1", "bass#NOUN#1", "junk#NOUN#0"].map(gap);
+        assert_eq!(found.map(|gap| gap.map(|gap| gap.word_is_known)), [Some(false), Some(true), None, None]);
+    }
+}

@@ -1,0 +1,74 @@
+//! Links induced senses to the synsets that mean the same.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Pcz, Wordnet, overlap, profiles};
+use crate::base::Result;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Similarity {
+    /// How near the synset lies to the synsets of the sense's relatives.
+    Profile,
+    /// Shared words, as in Algorithm 4.
+    Overlap,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Link {
+    pub synset: u32,
+    pub score: f32,
+    pub iteration: u32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Linking {
+    pub similarity: Similarity,
+    pub threshold: f32,
+    pub passes: u32,
+}
+
+impl Linking {
+    pub const BEST: Self = Self { similarity: Similarity::Profile, threshold: 0.03, passes: 2 };
+    pub const PUBLISHED: Self = Self { similarity: Similarity::Overlap, threshold: 0.0, passes: 5 };
+
+    /// Each sense's link, if it has one.
+    pub fn link(self, pcz: &Pcz, wordnet: &Wordnet) -> Result<Vec<Option<Link>>> {
+        match self.similarity {
+            Similarity::Profile => profiles::link(pcz, wordnet, self),
+            Similarity::Overlap => overlap::link(pcz, wordnet, self),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::fixtures::{animals_and_music, pcz};
+    use super::*;
+
+    const SENSES: &str = "bass#NOUN#0 trout#NOUN#0 pike#NOUN#0; bass#NOUN#1 guitar#NOUN#0 piano#NOUN#0;
+        trout#NOUN#0 pike#NOUN#0 bass#NOUN#0; pike#NOUN#0 trout#NOUN#0 bass#NOUN#0;
+        guitar#NOUN#0 piano#NOUN#0 bass#NOUN#1; piano#NOUN#0 guitar#NOUN#0 bass#NOUN#1;
+        python#NOUN#0 perl#NOUN#0; perl#NOUN#0 python#NOUN#0";
+
+    fn linked(linking: Linking, senses: &[&str]) -> Vec<Option<(String, u32)>> {
+        let (wordnet, pcz) = (animals_and_music(), pcz(SENSES));
+        let links = linking.link(&pcz, &wordnet).unwrap();
+        let link = |name: &&str| links[pcz.names.id(name).unwrap() as usize];
+        senses.iter().map(|name| link(name).map(|link| (wordnet.ids[link.synset].to_owned(), link.iteration))).collect()
+    }
+
+    #[test]
+    fn both_similarities_tell_the_fish_from_the_instrument() {
+        for linking in [Linking::BEST, Linking::PUBLISHED] {
+            let expected = [Some(("bass-fish".into(), 1)), Some(("bass-music".into(), 1)), None];
+            assert_eq!(linked(linking, &["bass#NOUN#0", "bass#NOUN#1", "perl#NOUN#0"]), expected);
+        }
+    }
+
+    #[test]
+    fn only_the_published_pass_links_a_lone_sense_blindly() {
+        assert_eq!(linked(Linking::PUBLISHED, &["python#NOUN#0"]), [Some(("python".into(), 0))]);
+        assert_eq!(linked(Linking::BEST, &["python#NOUN#0"]), [None]);
+    }
+}

@@ -1,1 +1,204 @@
-super::pending!("noisy_hypernyms");
+//! `noisy_hypernyms` and `hypernym_mentions`: each shard is searched for patterns, then the pairs are summed by range.
+
+use std::cmp::Reverse;
+use std::fmt::Write;
+use std::io::Read;
+use std::ops::Range;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::corpus;
+use crate::base::{AtPath, Error, Result};
+use crate::formats::input::open_text;
+use crate::lexicon::Corpus;
+use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
+use crate::table::{Tally, TallyWriter};
+use crate::taxonomy::{Extractor, Mention, PatternSet};
+
+settings! {
+    pub struct Settings {
+        /// The least evidence for a pair: the sum of its mentions' weights.
+        min_weight: f32 = 0.6 => 0.0..,
+        /// Whether a multiword term is a hyponym of its head, as "programming language" is of "language".
+        compound_heads: bool = true,
+        /// Whether to use the patterns that ship for the corpus's language, beside those of `--input patterns=FILE`.
+        built_in: bool = true,
+    }
+}
+
+const MAX_PATTERN_FILE_BYTES: u64 = 1 << 20;
+/// Weights are summed as integers, so that their order does not matter.
+const WEIGHT_UNITS: f32 = 1000.0;
+/// The shard of a mention that is in no sentence.
+const NO_SHARD: u32 = u32::MAX;
+
+pub struct Stage {
+    settings: Settings,
+    corpus: Corpus,
+    language: String,
+    has_patterns: bool,
+    extractor: Extractor,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Task {
+    Search { shard: usize },
+    Compounds,
+    Sum { keys: Range<u32> },
+}
+
+/// A mention, or the sum of a pair's.
+#[derive(Clone, Copy)]
+struct Row<'a> {
+    hyponym: &'a str,
+    hypernym: &'a str,
+    pattern: &'a str,
+    shard: u32,
+    sentence: u32,
+    count: u64,
+    weight: u64,
+    name_weight: u64,
+}
+
+impl Kind for Stage {
+    const NAME: &str = "noisy_hypernyms";
+    const VERSION: u32 = 1;
+    const INPUTS: &[Input] = &[
+        corpus::SENTENCES,
+        corpus::TOKEN_TYPES,
+        corpus::DUPLICATES,
+        corpus::TERMS,
+        Input::table("shards"),
+        Input::files("patterns").optional(),
+    ];
+    const OUTPUTS: &[&str] = &["noisy_hypernyms", "hypernym_mentions"];
+    const ROUNDS: usize = 2;
+    type Settings = Settings;
+    type Task = Task;
+
+    fn open(settings: Settings, job: &Job) -> Result<Self> {
+        let first = job.table("shards")?.batches(&["language"]).next().transpose()?;
+        let language = first.map(|batch| batch.text("language").get(0).to_owned()).unwrap_or_default();
+        let mut patterns = PatternSet::built_in(&language).unwrap_or_default();
+        if !settings.built_in {
+            patterns.clear_patterns();
+        }
+        for file in job.files("patterns") {
+            patterns.extend(read_patterns(&file.path)?);
+        }
+        let has_patterns = !patterns.is_empty();
+        Ok(Self { settings, corpus: corpus::open(job)?, language, has_patterns, extractor: Extractor::new(patterns) })
+    }
+
+    fn plan(&self, round: usize, job: &Job, tasks: &mut Tasks<Task>) -> Result<()> {
+        if round > 0 {
+            let ranges = Tally::<3>::ranges(&job.scratch().join("mentions"))?;
+            return tasks.extend(ranges.into_iter().map(|keys| Task::Sum { keys }));
+        }
+        if !self.has_patterns {
+            let known = PatternSet::languages().collect::<Vec<_>>().join(", ");
+            job.note(format!(
+                "no hypernym patterns for the language `{}` (built in: {known}); give some with --input patterns=FILE",
+                self.language
+            ));
+            return Ok(());
+        }
+        let searches = (0..self.corpus.shard_count()).map(|shard| Task::Search { shard });
+        tasks.extend(searches.chain(self.settings.compound_heads.then_some(Task::Compounds)))
+    }
+
+    fn run(&self, task: Task, job: &Job, part: &Part) -> Result<()> {
+        let (folder, mut tally) = (job.scratch().join("mentions"), TallyWriter::default());
+        match task {
+            Task::Search { shard } => {
+                self.extractor.extract(&self.corpus.shard(shard)?, |mention| add(&mut tally, shard as u32, mention));
+            }
+            Task::Compounds => self.add_compounds(job, &mut tally)?,
+            Task::Sum { keys } => return self.write(&Tally::read(&folder, keys)?, part),
+        }
+        tally.spill(&folder, part.index())
+    }
+}
+
+fn read_patterns(path: &Path) -> Result<PatternSet> {
+    let mut text = String::new();
+    if open_text(path)?.take(MAX_PATTERN_FILE_BYTES + 1).read_to_string(&mut text).at(path)? as u64
+        > MAX_PATTERN_FILE_BYTES
+    {
+        return Err(Error::bad_file(path, "a pattern file may hold at most 1 MiB"));
+    }
+    PatternSet::parse(&text).map_err(|cause| {
+        let before = &text.as_bytes()[..cause.span().map_or(0, |span| span.start)];
+        Error::bad_line(path, memchr::memchr_iter(b'\n', before).count() as u64 + 1, cause.message())
+    })
+}
+
+/// A key is the hyponym, the hypernym, the pattern and the place, with NULs between.
+fn add(tally: &mut TallyWriter<3>, shard: u32, mention: Mention) {
+    let Mention { hyponym, hypernym, pattern, sentence, .. } = mention;
+    let weight = (mention.weight * WEIGHT_UNITS).round() as u32;
+    tally.add([1, weight, if mention.is_name { weight } else { 0 }], |key| {
+        key.extend([hyponym, "\0", hypernym, "\0", pattern, "\0"]);
+        write!(key, "{:016x}", u64::from(shard) << 32 | sentence as u64).expect("a string takes any text");
+    });
+}
+
+fn parse_row<'a>((key, [count, weight, name_weight]): (&'a str, [u64; 3])) -> Option<Row<'a>> {
+    let (hyponym, rest) = key.split_once('\0')?;
+    let (hypernym, rest) = rest.split_once('\0')?;
+    let (pattern, place) = rest.rsplit_once('\0')?;
+    let place = u64::from_str_radix(place, 16).ok()?;
+    let (shard, sentence) = ((place >> 32) as u32, place as u32);
+    Some(Row { hyponym, hypernym, pattern, shard, sentence, count, weight, name_weight })
+}
+
+impl Stage {
+    fn add_compounds(&self, job: &Job, tally: &mut TallyWriter<3>) -> Result<()> {
+        for batch in job.optional_table(corpus::TERMS.name)?.iter().flat_map(|terms| terms.batches(&["word", "pos"])) {
+            let batch = batch?;
+            let terms = batch.text("word").iter().zip(batch.text("pos").iter());
+            for (hyponym, _) in terms.filter(|&(_, pos)| pos != "PROPN") {
+                if let Some(hypernym) = self.extractor.compound_head(hyponym) {
+                    let pattern = "compound head";
+                    add(
+                        tally,
+                        NO_SHARD,
+                        Mention { hyponym, hypernym, pattern, weight: 1.0, is_name: false, sentence: 0 },
+                    );
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn write(&self, tally: &Tally<3>, part: &Part) -> Result<()> {
+        let mentions: Vec<Row> = tally.sorted().filter_map(parse_row).collect();
+        let sum = |rows: &[Row]| {
+            let total = |cell: fn(&Row) -> u64| rows.iter().map(cell).sum();
+            (total(|row| row.count), total(|row| row.weight), total(|row| row.name_weight))
+        };
+        let mut pairs: Vec<Row> = Vec::new();
+        for rows in mentions.chunk_by(|a, b| (a.hyponym, a.hypernym) == (b.hyponym, b.hypernym)) {
+            let (count, weight, name_weight) = sum(rows);
+            if weight >= (self.settings.min_weight * WEIGHT_UNITS).round() as u64 {
+                pairs.push(Row { count, weight, name_weight, ..rows[0] });
+            }
+        }
+        pairs.chunk_by_mut(|a, b| a.hyponym == b.hyponym).for_each(|rows| rows.sort_by_key(|row| Reverse(row.count)));
+        let pair = |table, rows| {
+            part.rows(table, rows).text("hyponym", |row: &Row| row.hyponym).text("hypernym", |row| row.hypernym)
+        };
+        pair("noisy_hypernyms", &pairs)
+            .int64("count", |row| row.count as i64)
+            .float32("weight", |row| row.weight as f32 / WEIGHT_UNITS)
+            .float32("name_share", |row| row.name_weight as f32 / row.weight.max(1) as f32)
+            .write()?;
+        pair("hypernym_mentions", &mentions)
+            .text("pattern", |row| row.pattern)
+            .int32("shard", |row| row.shard as i32)
+            .int32("sentence", |row| row.sentence as i32)
+            .float32("weight", |row| row.weight as f32 / WEIGHT_UNITS)
+            .write()
+    }
+}

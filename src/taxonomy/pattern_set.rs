@@ -1,0 +1,77 @@
+//! A file of hypernym patterns. Those in `patterns/` are compiled in.
+
+use include_dir::{Dir, include_dir};
+use serde::Deserialize;
+
+use super::patterns::{Grammar, Template, WordList};
+
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/patterns");
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct PatternSet {
+    /// Words that say nothing as hypernyms.
+    pub(super) vacuous: WordList,
+    pub(super) patterns: Vec<Pattern>,
+    pub(super) grammar: Grammar,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Pattern {
+    pub name: String,
+    pub template: Template,
+    #[serde(default)]
+    pub weight: Weight,
+}
+
+/// The evidence that one match gives.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "f32")]
+pub(super) struct Weight(pub f32);
+
+impl Default for Weight {
+    fn default() -> Self {
+        Self(1.0)
+    }
+}
+
+impl TryFrom<f32> for Weight {
+    type Error = String;
+
+    fn try_from(weight: f32) -> Result<Self, String> {
+        (0.0..=1.0).contains(&weight).then_some(Self(weight)).ok_or(format!("the weight {weight} is not from 0 to 1"))
+    }
+}
+
+impl PatternSet {
+    pub fn parse(text: &str) -> Result<Self, toml::de::Error> {
+        toml::from_str(text)
+    }
+
+    pub fn built_in(language: &str) -> Option<Self> {
+        let file = FILES.get_file(format!("{language}.toml"))?;
+        Some(toml::from_slice(file.contents()).unwrap_or_else(|cause| panic!("patterns/{language}.toml: {cause}")))
+    }
+
+    pub fn languages() -> impl Iterator<Item = &'static str> {
+        FILES.files().filter_map(|file| file.path().file_stem()?.to_str())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.patterns.is_empty()
+    }
+
+    /// Keeps only what the set knows of its language.
+    pub fn clear_patterns(&mut self) {
+        self.patterns.clear();
+    }
+
+    /// The other set's patterns are tried first, and replace those of the same name.
+    pub fn extend(&mut self, other: Self) {
+        self.patterns.retain(|ours| other.patterns.iter().all(|theirs| theirs.name != ours.name));
+        self.patterns.splice(..0, other.patterns);
+        self.vacuous.extend(other.vacuous);
+        self.grammar.extend(other.grammar);
+    }
+}

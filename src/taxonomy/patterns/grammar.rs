@@ -1,0 +1,96 @@
+//! What patterns need to know of a language, beyond the tags.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use crate::base::Set;
+use crate::text::Pos;
+
+/// Words between spaces.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(from = "String")]
+pub struct WordList(Set<String>);
+
+impl From<String> for WordList {
+    fn from(text: String) -> Self {
+        Self(text.split_whitespace().map(str::to_lowercase).collect())
+    }
+}
+
+impl WordList {
+    pub fn contains(&self, word: &str) -> bool {
+        self.0.contains(word)
+    }
+
+    pub fn extend(&mut self, other: Self) {
+        self.0.extend(other.0);
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(String::as_str)
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Grammar {
+    /// Whether nouns modify the noun after them, as in "sea otter".
+    pub compounds: bool,
+    /// Whether common nouns have capitals too.
+    pub capitalized_nouns: bool,
+    /// Words that open a noun phrase and are no part of its term, whatever their tag.
+    pub determiners: WordList,
+    /// The determiners that point at one thing and not at a kind.
+    pub definite: WordList,
+    pub conjunctions: WordList,
+    /// Nouns that stand for their complement, as in "a kind of bird".
+    pub classifiers: WordList,
+    /// The words that bring in such a complement. In a language without compounds it may also follow directly.
+    pub of: WordList,
+    /// For untagged text: function words by tag.
+    pub words: BTreeMap<Pos, WordList>,
+    /// For untagged text: endings by tag.
+    pub endings: BTreeMap<Pos, WordList>,
+}
+
+impl Grammar {
+    pub fn extend(&mut self, other: Self) {
+        self.compounds |= other.compounds;
+        self.capitalized_nouns |= other.capitalized_nouns;
+        self.determiners.extend(other.determiners);
+        self.definite.extend(other.definite);
+        self.conjunctions.extend(other.conjunctions);
+        self.classifiers.extend(other.classifiers);
+        self.of.extend(other.of);
+        for (ours, theirs) in [(&mut self.words, other.words), (&mut self.endings, other.endings)] {
+            theirs.into_iter().for_each(|(tag, words)| ours.entry(tag).or_default().extend(words));
+        }
+    }
+
+    /// A rough tag for a token that has none.
+    pub(super) fn guess(&self, form: &str, lower: &str) -> Pos {
+        if !form.contains(char::is_alphabetic) {
+            return if form.contains(char::is_numeric) { Pos::Num } else { Pos::Punct };
+        }
+        if let Some((&tag, _)) = self.words.iter().find(|(_, words)| words.contains(lower)) {
+            return tag;
+        }
+        if form.starts_with(char::is_uppercase) {
+            return if self.capitalized_nouns { Pos::Noun } else { Pos::Propn };
+        }
+        // The longest ending wins, and leaves a stem.
+        let mut endings = lower.char_indices().skip(3).map(|(at, _)| &lower[at..]);
+        let tag_of = |ending| self.endings.iter().find(|(_, endings)| endings.contains(ending)).map(|(&tag, _)| tag);
+        endings.find_map(tag_of).unwrap_or(if self.capitalized_nouns { Pos::Adj } else { Pos::Noun })
+    }
+
+    /// The head of a multiword common noun: "language" in "programming language", "bird" in "bird of prey".
+    pub fn head_of<'a>(&self, term: &'a str) -> Option<&'a str> {
+        term.contains(' ').then_some(())?;
+        let tagged = term.split(' ').map(|word| (word, self.guess(word, word)));
+        let before_complement = tagged.take_while(|&(_, tag)| tag != Pos::Adp);
+        let first_noun = before_complement.clone().find(|&(_, tag)| tag == Pos::Noun && !self.compounds);
+        first_noun.or(before_complement.last()).map(|(word, _)| word)
+    }
+}

@@ -1,8 +1,93 @@
-use crate::base::{Error, Result};
+use std::fmt::{self, Display, Formatter};
+use std::path::PathBuf;
 
+use super::output::Output;
+use crate::base::Result;
+use crate::lexicon::entry::{Entry, SenseEntry, Synset};
+use crate::pipeline::Build;
+
+/// A list is cut to fit this many characters, so that a line fits a terminal.
+const LIST_WIDTH: usize = 86;
+
+/// Show a word's senses, with their hypernyms, classes and links
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// A word or term, in any form
+    #[arg(required = true)]
+    word: Vec<String>,
+    /// The folder of a build
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    #[command(flatten)]
+    output: Output,
+}
 
-pub fn run(_: Args) -> Result<()> {
-    Err(Error::Failed("`show` is not built yet".into()))
+pub fn run(args: Args) -> Result<()> {
+    args.output.print(&Entry::read(&Build::open(&args.out)?, &args.word.join(" "))?)
+}
+
+impl Display for Entry {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let counts: Vec<String> =
+            self.uses.iter().filter_map(|it| Some(format!("{} as {}", it.count?, it.pos))).collect();
+        writeln!(out, "{}{}{}", self.word, if counts.is_empty() { "" } else { ": seen " }, counts.join(", "))?;
+        self.senses.iter().try_for_each(|sense| write!(out, "\n{sense}"))?;
+        if !self.senses.is_empty() {
+            return Ok(());
+        }
+        for it in self.uses.iter().filter(|it| !it.neighbors.is_empty()) {
+            writeln!(out, "\n{}#{}", self.word, it.pos)?;
+            list(out, "neighbours", &it.neighbors)?;
+        }
+        writeln!(out, "\nThis build has no sense for it.")
+    }
+}
+
+impl Display for SenseEntry {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        writeln!(
+            out,
+            "{}{}",
+            self.sense,
+            self.share.map(|share| format!("  {:.0}%", share * 100.0)).unwrap_or_default()
+        )?;
+        list(out, "like", &self.members)?;
+        list(out, "is a", &self.hypernyms)?;
+        list(out, "clues", &self.clues)?;
+        if let Some(class) = &self.class {
+            let named_by = if class.labels.is_empty() { &class.members } else { &class.labels };
+            writeln!(
+                out,
+                "  {:<11}{} ({} senses): {}",
+                "class",
+                class.class,
+                class.size,
+                fitting(named_by, LIST_WIDTH - 20)
+            )?;
+        }
+        self.link.iter().try_for_each(|synset| writeln!(out, "  {:<11}{synset}", "WordNet"))?;
+        self.types.iter().take(1).try_for_each(|synset| {
+            writeln!(out, "  {:<11}not there; a kind of {} {}", "WordNet", synset.synset, synset.lemmas)
+        })
+    }
+}
+
+impl Display for Synset {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let definition = self.gloss.split(';').next().unwrap_or_default();
+        write!(out, "{} {}", self.synset, if definition.is_empty() { &self.lemmas } else { definition })
+    }
+}
+
+fn list(out: &mut Formatter, heading: &str, items: &[String]) -> fmt::Result {
+    if items.is_empty() { Ok(()) } else { writeln!(out, "  {heading:<11}{}", fitting(items, LIST_WIDTH)) }
+}
+
+fn fitting(items: &[String], width: usize) -> String {
+    let mut used = 0;
+    let fit = items.iter().take_while(|item| {
+        used += item.chars().count() + 2;
+        used <= width
+    });
+    items[..fit.count().max(1).min(items.len())].join(", ")
 }

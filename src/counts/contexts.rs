@@ -114,7 +114,7 @@ impl Extractor {
     }
 
     /// Lets the items of a list share their head, and gives each itself as a feature: "rats and mice" then makes the
-    /// two similar to each other, and not only to what else they are listed with.
+    /// two similar to each other, and not only to what else they are listed with. So do apposition and "X is a Y".
     pub fn enrich_lists(self, enrich_lists: bool) -> Self {
         Self { enrich_lists, ..self }
     }
@@ -209,12 +209,19 @@ impl ArcObserver {
                 Label::Preposition(at) => self.prepositions[sentence.tokens[at] as usize],
                 Label::Coordination => Roles { head: conj, dependent: conj },
             };
+            let is_equation = match label {
+                Label::Coordination | Label::Plain(Relation::Appos) => true,
+                Label::Plain(Relation::Nsubj) => {
+                    sentence.pos(head) == Pos::Noun && sentence.pos(dependent) == Pos::Noun
+                }
+                _ => false,
+            };
             let (head, dependent) = (tokens[head], tokens[dependent]);
             seen.add(head.word, roles.head, dependent.context);
             seen.add(dependent.word, roles.dependent, head.context);
-            if self.enrich_lists && label == Label::Coordination {
-                seen.add(head.word, conj, head.context);
-                seen.add(dependent.word, conj, dependent.context);
+            if self.enrich_lists && is_equation {
+                seen.add(head.word, roles.dependent, head.context);
+                seen.add(dependent.word, roles.head, dependent.context);
             }
         });
     }

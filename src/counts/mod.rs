@@ -3,6 +3,7 @@
 mod arcs;
 mod contexts;
 mod pairs;
+mod reranking;
 mod significance;
 mod similarity;
 mod term_candidates;
@@ -11,7 +12,8 @@ mod vocabulary;
 
 pub use contexts::{Contexts, Extractor, Feature};
 pub use pairs::{BUCKETS, FeatureLimits, Observations, Pair, PairCount, PairCounter};
-pub use significance::{Counts, Significance};
+pub use reranking::{Reranker, crowding};
+pub use significance::{Counts, Significance, association};
 pub use similarity::{SimilarityIndex, SimilarityScratch};
 pub use term_candidates::{Phrase, PhraseKind, TermTests, count_phrases};
 pub use term_merger::TermMerger;

@@ -52,6 +52,13 @@ impl Significance {
     }
 }
 
+/// A pair's weight in a cosine. The root keeps a few strong features from outweighing many fair ones, and PMI is capped
+/// as more than this only marks a rare feature.
+#[inline]
+pub fn association(count: f32, pmi: f32) -> f32 {
+    (pmi.clamp(0.0, 10.0) * (1.0 + count).log2()).sqrt()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

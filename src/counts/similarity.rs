@@ -30,7 +30,7 @@ impl SimilarityIndex {
         column_limit: usize,
         appeal: impl Fn(u32) -> f32,
     ) -> Result<Self> {
-        let mut column_ids = vec![0u32; features];
+        let mut column_ids = vec![0u32; if rows.is_empty() { 0 } else { features }];
         rows.iter().flat_map(|&row| &matrix[row]).for_each(|cell| column_ids[cell.id as usize] += 1);
         let (mut column_count, mut cell_count) = (0, 0);
         for id in &mut column_ids {

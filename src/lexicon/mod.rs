@@ -6,6 +6,7 @@ mod graphs;
 mod inventory;
 mod vocabulary;
 
+pub mod entry;
 pub mod evidence;
 pub mod hypernyms;
 pub mod resource;

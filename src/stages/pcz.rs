@@ -68,8 +68,8 @@ impl Kind for Stage {
         match task {
             Task::Disambiguate { senses } => {
                 let (arcs, small) = self.disambiguate(senses);
-                ShuffleWriter::create(&arcs_folder, part.index())?.scatter(&arcs, |_| part.index() as u32)?;
-                ShuffleWriter::create(&small_folder, part.index())?.scatter(&small, |_| 0)
+                ShuffleWriter::create(&arcs_folder, part.index())?.whole(part.index() as u32, &arcs)?;
+                ShuffleWriter::create(&small_folder, part.index())?.whole(0, &small)
             }
             Task::Close { batch } => {
                 let small: Set<u32> = Shuffle::open(&small_folder)?.collect(0..1)?.into_iter().collect();

@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::base::{Result, Scored, Strings};
+use crate::counts::association;
 use crate::graph::Graph;
 use crate::lexicon::{FeatureMatrix, read_inventory};
 use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
@@ -54,7 +55,7 @@ impl Kind for Stage {
         inventory.members.truncate_rows(settings.members);
         let mut matrix = FeatureMatrix::read(&table, &inventory.words, |count, pmi| match settings.weighting {
             Weighting::Frequency => count,
-            Weighting::Association => pmi.max(0.0) * (1.0 + count).log2(),
+            Weighting::Association => association(count, pmi).powi(2),
         })?;
         matrix.cells.retain_rows(|_, row| {
             let kept = row.len().min(settings.features_per_member);

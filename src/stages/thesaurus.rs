@@ -1,15 +1,19 @@
-//! `thesaurus`: each word's nearest neighbours by their features, a range of words to a task.
+//! `thesaurus`: each word's nearest neighbours by their features, a range of words to a task. The cosine takes a
+//! second round, as reranking a list needs a figure from every neighbour's own.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
+use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::word_rows::WordRows;
 use crate::base::{Result, Scored};
-use crate::counts::{SimilarityIndex, SimilarityScratch, Vocabulary};
+use crate::counts::{Reranker, SimilarityIndex, SimilarityScratch, Vocabulary, association, crowding};
 use crate::lexicon::{FeatureMatrix, WordColumns, read_vocabulary};
 use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
+use crate::table::{Shuffle, ShuffleWriter};
 use crate::text::Pos;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,12 +33,14 @@ settings! {
         min_similarity: f32 = 0.0,
         /// Compare only words with the same tag.
         same_pos: bool = true,
-        /// For the cosine: PMI counts up to this many bits, as more only marks a rare feature.
-        max_pmi: f32 = 8.0 => 0.1..,
         /// For the cosine: a feature finds only this many of its heaviest words.
         words_per_feature: usize = 300 => 2..,
         /// For the cosine: a neighbour with n features is trusted by n / (n + damping), or rare words crowd the lists.
         damping: f32 = 100.0 => 0.0..,
+        /// For the cosine: how much a neighbour loses for being near to everything; 0 for nothing.
+        hub_penalty: f32 = 0.3 => 0.0..=1.0,
+        /// For the cosine: how much a neighbour gains for sharing the word's stem; 0 for nothing.
+        spelling_bonus: f32 = 0.5 => 0.0..=10.0,
     }
 }
 
@@ -45,6 +51,25 @@ pub struct Stage {
     words: Vocabulary,
     /// One for each tag, or one for all words.
     indexes: Vec<SimilarityIndex>,
+    reranker: OnceLock<Reranker>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Task {
+    Search { words: Range<u32> },
+    Rerank { batch: u32 },
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Row {
+    word: u32,
+    neighbor: Scored,
+    rank: i32,
+}
+
+fn ranked(word: u32, nearest: &[Scored]) -> impl Iterator<Item = Row> {
+    nearest.iter().zip(1..).map(move |(&neighbor, rank)| Row { word, neighbor, rank })
 }
 
 impl Kind for Stage {
@@ -52,59 +77,96 @@ impl Kind for Stage {
     const VERSION: u32 = 1;
     const INPUTS: &[Input] = &[Input::table("word_features")];
     const OUTPUTS: &[&str] = &["thesaurus"];
+    const ROUNDS: usize = 2;
     type Settings = Settings;
-    type Task = Range<u32>;
+    type Task = Task;
 
     fn open(settings: Settings, job: &Job) -> Result<Self> {
         let table = job.table("word_features")?;
         let words = read_vocabulary(&table, &[WordColumns::WORD])?;
         let cosine = settings.similarity == Similarity::Cosine;
-        let x = |name: &str, default: f32| std::env::var(name).map_or(default, |v| v.parse().unwrap());
-        let (xa, xb, xc, xd) = (x("XA", 1.0), x("XB", 1.0), x("XC", 0.0), x("XD", 1.0));
-        let weigh = |count: f32, pmi: f32| {
-            if cosine { (pmi - xc).clamp(0.0, settings.max_pmi).powf(xa) * (1.0 + count).log2().powf(xb) } else { 1.0 }
-        };
+        let weigh = |count, pmi| if cosine { association(count, pmi) } else { 1.0 };
         let FeatureMatrix { mut cells, features } = FeatureMatrix::read(&table, &words, weigh)?;
         if cosine {
             cells.normalise_rows();
         }
-        let appeal = |word: u32| {
-            let size = cells[word].len() as f32;
-            if cosine {
-                size / (size + settings.damping)
-                    * if words.word(word).contains(' ') && words.pos(word) == Pos::Noun { xd } else { 1.0 }
-            } else {
-                1.0
-            }
-        };
-        let limit = if cosine { settings.words_per_feature } else { usize::MAX };
+        let (limit, damping) = if cosine { (settings.words_per_feature, settings.damping) } else { (usize::MAX, 0.0) };
+        let appeal = |word: u32| cells[word].len() as f32 / (cells[word].len() as f32 + damping);
         let mut groups = vec![Vec::new(); Pos::ALL.len()];
         cells.nodes().for_each(|word| groups[settings.group(words.pos(word))].push(word));
-        let index = |rows: Vec<u32>| {
-            SimilarityIndex::new(&cells, if rows.is_empty() { 0 } else { features }, rows, limit, appeal)
-        };
+        let index = |rows: Vec<u32>| SimilarityIndex::new(&cells, features, rows, limit, appeal);
         let indexes = groups.into_par_iter().with_max_len(1).map(index).collect::<Result<_>>()?;
-        Ok(Self { settings, words, indexes })
+        Ok(Self { settings, words, indexes, reranker: OnceLock::new() })
     }
 
-    fn plan(&self, _: usize, _: &Job, tasks: &mut Tasks<Range<u32>>) -> Result<()> {
-        tasks.extend(super::id_ranges(self.words.len(), WORDS_PER_TASK))
-    }
-
-    fn run(&self, words: Range<u32>, _: &Job, part: &Part) -> Result<()> {
-        let Settings { neighbors, min_similarity, .. } = self.settings;
-        let mut scratch = SimilarityScratch::default();
-        let mut rows: Vec<(u32, Scored, i32)> = Vec::with_capacity(words.len() * neighbors.min(200));
-        for word in words {
-            let index = &self.indexes[self.settings.group(self.words.pos(word))];
-            let nearest = index.nearest(word, neighbors, min_similarity, &mut scratch);
-            rows.extend(nearest.iter().zip(1..).map(|(&neighbor, rank)| (word, neighbor, rank)));
+    fn plan(&self, round: usize, _: &Job, tasks: &mut Tasks<Task>) -> Result<()> {
+        let ranges = super::id_ranges(self.words.len(), WORDS_PER_TASK);
+        match (round, self.settings.similarity) {
+            (0, _) => tasks.extend(ranges.map(|words| Task::Search { words })),
+            (_, Similarity::Cosine) => tasks.extend((0..ranges.count() as u32).map(|batch| Task::Rerank { batch })),
+            (_, Similarity::Shared) => Ok(()),
         }
-        part.rows("thesaurus", &rows)
-            .words(WordColumns::WORD, &self.words, |row| row.0)
-            .words(WordColumns::NEIGHBOR, &self.words, |row| row.1.id)
-            .float32("score", |row| row.1.score)
-            .int32("rank", |row| row.2)
+    }
+
+    fn run(&self, task: Task, job: &Job, part: &Part) -> Result<()> {
+        let Settings { similarity, neighbors, min_similarity, .. } = self.settings;
+        let spill = |name| ShuffleWriter::create(&job.scratch().join(name), part.index());
+        match task {
+            Task::Search { words } if similarity == Similarity::Shared => {
+                self.write(&self.search(words, neighbors, min_similarity).0, part)
+            }
+            Task::Search { words } => {
+                let (rows, crowdings) = self.search(words, neighbors + neighbors / 4, 0.0);
+                spill("nearest")?.whole(part.index() as u32, &rows)?;
+                spill("crowdings")?.whole(0, &crowdings)
+            }
+            Task::Rerank { batch } => {
+                let (reranker, mut rows, mut nearest) = (self.reranker(job)?, Vec::new(), Vec::new());
+                let found: Vec<Row> = Shuffle::open(&job.scratch().join("nearest"))?.collect(batch..batch + 1)?;
+                for found in found.chunk_by(|a, b| a.word == b.word) {
+                    nearest.clear();
+                    nearest.extend(found.iter().map(|row| row.neighbor));
+                    reranker.rerank(found[0].word, &mut nearest, neighbors);
+                    rows.extend(ranked(found[0].word, &nearest).take_while(|row| row.neighbor.score >= min_similarity));
+                }
+                self.write(&rows, part)
+            }
+        }
+    }
+
+    fn task_memory(&self, _: usize) -> u64 {
+        (WORDS_PER_TASK * self.settings.neighbors * 64) as u64
+    }
+}
+
+impl Stage {
+    fn search(&self, words: Range<u32>, k: usize, least: f32) -> (Vec<Row>, Vec<f32>) {
+        let (mut scratch, mut rows, mut crowdings) =
+            (SimilarityScratch::default(), Vec::with_capacity(words.len() * k.min(250)), Vec::new());
+        for word in words {
+            let nearest = self.indexes[self.settings.group(self.words.pos(word))].nearest(word, k, least, &mut scratch);
+            rows.extend(ranked(word, nearest));
+            crowdings.push(crowding(nearest));
+        }
+        (rows, crowdings)
+    }
+
+    fn reranker(&self, job: &Job) -> Result<&Reranker> {
+        if let Some(reranker) = self.reranker.get() {
+            return Ok(reranker);
+        }
+        let crowdings: Vec<f32> = Shuffle::open(&job.scratch().join("crowdings"))?.collect(0..1)?;
+        Ok(self.reranker.get_or_init(|| {
+            Reranker::new(&self.words, &crowdings, self.settings.hub_penalty, self.settings.spelling_bonus)
+        }))
+    }
+
+    fn write(&self, rows: &[Row], part: &Part) -> Result<()> {
+        part.rows("thesaurus", rows)
+            .words(WordColumns::WORD, &self.words, |row| row.word)
+            .words(WordColumns::NEIGHBOR, &self.words, |row| row.neighbor.id)
+            .float32("score", |row| row.neighbor.score)
+            .int32("rank", |row| row.rank)
             .write()
     }
 }

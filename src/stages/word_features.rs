@@ -129,7 +129,7 @@ impl Kind for Stage {
                 let (pairs, totals, all) = self.prune(&spilled(job, "counts")?, buckets)?;
                 spill("pairs")?.scatter(&pairs, |pair| pair.word >> WORD_BLOCK_BITS)?;
                 spill("totals")?.scatter(&totals, |&[word, _]| word as u32 >> WORD_BLOCK_BITS)?;
-                spill("all")?.scatter(&[all], |_| 0)
+                spill("all")?.whole(0, &[all])
             }
             Task::Rank { word_blocks, all } => self.rank(job, word_blocks, all, part),
         }
@@ -142,7 +142,7 @@ fn spilled(job: &Job, name: &str) -> Result<Shuffle> {
 
 /// A larger corpus has more misspellings and one-off names at any count, so the bar rises with its square root.
 fn usual_min_count(tokens: i64) -> u64 {
-    ((tokens as f64).sqrt() / 800.0).max(5.0) as u64
+    ((tokens as f64).sqrt() / 1100.0).max(5.0) as u64
 }
 
 struct Ranked {

@@ -36,6 +36,12 @@ impl ShuffleWriter {
         self.file.write_all(bytemuck::cast_slice(records)).at(&self.path)
     }
 
+    /// Writes the file's only bucket.
+    pub fn whole<T: Pod>(mut self, bucket: u32, records: &[T]) -> Result<()> {
+        self.append(bucket, records)?;
+        self.finish()
+    }
+
     /// Groups records that come in any order, and finishes the file.
     pub fn scatter<T: Pod>(mut self, records: &[T], bucket: impl Fn(&T) -> u32) -> Result<()> {
         let grouped = Grouped::new(records, &bucket);

@@ -1,0 +1,80 @@
+//! Second thoughts about a list of neighbours, from what a dot product cannot see.
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Vocabulary;
+use crate::base::{Scored, keep_best};
+use crate::text::Pos;
+
+/// The neighbours whose mean score says how crowded a word's part of the space is.
+const CROWD: usize = 10;
+/// The characters at each end of a word that stand for its stem and its suffix.
+const AFFIX: usize = 4;
+/// A compound resembles its head and its siblings for trivial reasons.
+const COMPOUND_DISCOUNT: f32 = 0.8;
+
+pub fn crowding(nearest: &[Scored]) -> f32 {
+    nearest.iter().take(CROWD).map(|neighbor| neighbor.score).sum::<f32>() / CROWD as f32
+}
+
+#[derive(Clone, Copy)]
+struct Profile {
+    appeal: f32,
+    stem: Option<u32>,
+    suffix: Option<u32>,
+}
+
+pub struct Reranker {
+    profiles: Vec<Profile>,
+    spelling_bonus: f32,
+}
+
+impl Reranker {
+    /// A word in a crowded region is near to everything, so its scores are divided by a power, `hub_penalty`, of its
+    /// crowding. Words that share a stem ("flood", "flooding") gain `spelling_bonus`, and a suffix half of it.
+    pub fn new(words: &Vocabulary, crowdings: &[f32], hub_penalty: f32, spelling_bonus: f32) -> Self {
+        let mean = (crowdings.iter().map(|&it| f64::from(it)).sum::<f64>() / crowdings.len().max(1) as f64) as f32;
+        let profile = |(id, &crowding): (u32, &f32)| {
+            let (word, pos) = (words.word(id), words.pos(id));
+            let is_compound = pos == Pos::Noun && word.contains(' ');
+            // Names that are spelled alike are not alike.
+            let affix =
+                |text: Option<&str>| text.filter(|_| pos != Pos::Propn).map(|text| xxh3_64(text.as_bytes()) as u32);
+            let head = word.rsplit(' ').next().unwrap_or(word);
+            Profile {
+                appeal: (mean / crowding.max(mean / 2.0)).powf(hub_penalty)
+                    * if is_compound { COMPOUND_DISCOUNT } else { 1.0 },
+                stem: affix(head.char_indices().nth(AFFIX - 1).map(|(at, last)| &head[..at + last.len_utf8()])),
+                suffix: affix(head.char_indices().nth_back(AFFIX - 1).map(|(at, _)| &head[at..])),
+            }
+        };
+        Self { profiles: (0..).zip(crowdings).map(profile).collect(), spelling_bonus }
+    }
+
+    /// Rescores the word's neighbours, and keeps the `k` best. Scores stay at or below 1.
+    pub fn rerank(&self, word: u32, nearest: &mut Vec<Scored>, k: usize) {
+        let own = self.profiles[word as usize];
+        for neighbor in nearest.iter_mut() {
+            let other = self.profiles[neighbor.id as usize];
+            let shared = |a: Option<u32>, b| f32::from(a.is_some() && a == b);
+            let kinship = shared(own.stem, other.stem).max(0.5 * shared(own.suffix, other.suffix));
+            neighbor.score = (neighbor.score * other.appeal * (1.0 + self.spelling_bonus * kinship)).min(1.0);
+        }
+        keep_best(nearest, k, Scored::best_first);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hubs_fall_and_relatives_rise() {
+        let words: Vocabulary =
+            ["event", "flood", "flooding", "storm"].into_iter().map(|word| (word, Pos::Noun)).collect();
+        let reranker = Reranker::new(&words, &[0.5, 0.125, 0.25, 0.125], 1.0, 0.5);
+        let mut nearest = vec![Scored::new(0, 0.5), Scored::new(2, 0.25), Scored::new(3, 0.25)];
+        reranker.rerank(1, &mut nearest, 3);
+        assert_eq!(nearest, [Scored::new(3, 0.5), Scored::new(2, 0.375), Scored::new(0, 0.25)]);
+    }
+}

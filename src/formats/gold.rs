@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::cells::{Cells, column};
 use super::input::for_each_line;
+use super::sheet::{Sheet, column};
 use crate::base::{Error, Result};
 use crate::text::Pos;
 use crate::wordnet::word_of;
@@ -81,10 +81,10 @@ impl Columns {
 fn read_pairs<T>(path: &Path, values: &[&str], what: &str, parse: impl Fn(&str) -> Option<T>) -> Result<Vec<Pair<T>>> {
     let header = |row: &[&str]| Columns::of_header(row, values);
     let plain = |row: &[&str]| Columns::of_row(row).filter(|columns| parse(row[columns.value]).is_some());
-    let headed = Cells::find(path, |row| header(row).is_some())?;
+    let headed = Sheet::find(path, |row| header(row).is_some())?;
     let has_header = headed.is_some();
-    let table = if has_header { headed } else { Cells::find(path, |row| plain(row).is_some())? };
-    let columns = table.as_ref().map(Cells::first_row).and_then(|row| header(&row).or_else(|| plain(&row)));
+    let table = if has_header { headed } else { Sheet::find(path, |row| plain(row).is_some())? };
+    let columns = table.as_ref().map(Sheet::first_row).and_then(|row| header(&row).or_else(|| plain(&row)));
     let Some((table, columns)) = table.zip(columns) else {
         let cause = format!("expected two words and {what} on each line, or a header with `word1` and `word2`");
         return Err(Error::bad_file(path, cause));

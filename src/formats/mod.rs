@@ -1,6 +1,5 @@
 //! Other people's files, to and from the methods' types.
 
-mod cells;
 pub mod conllu;
 pub mod corpus;
 pub mod datasets;
@@ -9,6 +8,7 @@ mod foreign_tags;
 pub mod gold;
 pub mod input;
 pub mod resource;
+mod sheet;
 pub mod tables;
 pub mod terms;
 pub mod word_lists;

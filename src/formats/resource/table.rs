@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{pos_of_letter, squeeze};
 use crate::base::{Error, Result};
-use crate::formats::cells::{Cells, column};
+use crate::formats::sheet::{Sheet, column};
 use crate::text::Pos;
 use crate::wordnet::{Draft, HYPERNYM, SenseEntry};
 
@@ -18,8 +18,8 @@ const RELATIONS: [(&[&str], &str); 4] = [
     (&["related"], "also"),
 ];
 
-fn find_header(path: &Path) -> Result<Option<Cells<'_>>> {
-    Cells::find(path, |row| column(row, SYNSET).and(column(row, LEMMAS)).is_some())
+fn find_header(path: &Path) -> Result<Option<Sheet<'_>>> {
+    Sheet::find(path, |row| column(row, SYNSET).and(column(row, LEMMAS)).is_some())
 }
 
 pub(super) fn has_header(path: &Path) -> Result<bool> {

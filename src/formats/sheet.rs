@@ -4,16 +4,16 @@ use std::path::Path;
 
 use csv::ByteRecord;
 
-use super::delimited::{Delimited, Dialect, position};
+use super::delimited::{Cells, Delimited, Dialect, position};
 use super::input::{NOT_UTF8, read_head};
 use crate::base::{Error, Result};
 
-pub struct Cells<'a> {
+pub struct Sheet<'a> {
     path: &'a Path,
     dialect: Dialect,
 }
 
-impl<'a> Cells<'a> {
+impl<'a> Sheet<'a> {
     /// Finds the first line that `begins_table` accepts, below any title.
     pub fn find(path: &'a Path, begins_table: impl Fn(&[&str]) -> bool) -> Result<Option<Self>> {
         let head = read_head(path)?;
@@ -29,7 +29,7 @@ impl<'a> Cells<'a> {
 
     /// Visits the rows below the first. A cause that `visit` returns becomes an error with the file and line.
     pub fn for_each_row(&self, mut visit: impl FnMut(&[&str]) -> Result<(), String>) -> Result<()> {
-        let (mut rows, mut row) = (Delimited::open(self.path, &self.dialect)?, ByteRecord::new());
+        let (mut rows, mut row) = (Delimited::open(self.path, &self.dialect, Cells::Documents)?, ByteRecord::new());
         while let Some(line) = rows.next_row(&mut row)? {
             let fields = row.iter().map(str::from_utf8).collect::<Result<Vec<_>, _>>().map_err(|_| NOT_UTF8.to_owned());
             let visited = fields.and_then(|fields| visit(&cells(fields.into_iter(), self.dialect.delimiter)));

@@ -1,11 +1,14 @@
 use crate::base::Scored;
 
 const OUTSIDE: u32 = u32::MAX;
+const ARCS_PER_CACHE_LINE: usize = 8;
 
 /// The part of a large graph that lies among a few nodes, renumbered from 0. One is reused for ego after ego.
 pub struct EgoNetwork {
     /// For each node of the large graph, its number here.
     places: Vec<u32>,
+    /// A bit for each, set if it has a number. Unlike the numbers, these fit in the fastest cache.
+    inside: Vec<u32>,
     nodes: Vec<u32>,
     ends: Vec<usize>,
     /// Only the part before the last end is in use.
@@ -14,12 +17,20 @@ pub struct EgoNetwork {
 
 impl EgoNetwork {
     pub fn new(all_nodes: usize) -> Self {
-        Self { places: vec![OUTSIDE; all_nodes], nodes: Vec::new(), ends: Vec::new(), arcs: Vec::new() }
+        Self {
+            places: vec![OUTSIDE; all_nodes],
+            inside: vec![0; all_nodes.div_ceil(32)],
+            nodes: Vec::new(),
+            ends: Vec::new(),
+            arcs: Vec::new(),
+        }
     }
 
     /// Starts a new network with these nodes.
     pub fn select(&mut self, nodes: impl IntoIterator<Item = u32>) {
-        self.nodes.drain(..).for_each(|node| self.places[node as usize] = OUTSIDE);
+        for node in self.nodes.drain(..) {
+            (self.places[node as usize], self.inside[node as usize / 32]) = (OUTSIDE, 0);
+        }
         self.extend(nodes);
     }
 
@@ -28,6 +39,7 @@ impl EgoNetwork {
         for node in nodes {
             if self.places[node as usize] == OUTSIDE {
                 self.places[node as usize] = self.nodes.len() as u32;
+                self.inside[node as usize / 32] |= 1 << (node % 32);
                 self.nodes.push(node);
             }
         }
@@ -35,19 +47,22 @@ impl EgoNetwork {
 
     /// Takes, of the arcs that `arcs_of` gives for the first `sources` nodes, those that end inside the network.
     pub fn connect<'a>(&mut self, sources: usize, arcs_of: impl Fn(u32) -> &'a [Scored]) {
+        let rows: Vec<&[Scored]> = self.nodes[..sources].iter().map(|&node| arcs_of(node)).collect();
+        // The rows lie all over memory. Touching them in a loop that waits for nothing fetches many at once.
+        let touch = |row: &&[Scored]| row.iter().step_by(ARCS_PER_CACHE_LINE).fold(0, |sum, arc| sum ^ arc.id);
+        std::hint::black_box(rows.iter().map(touch).fold(0, |sum, row| sum ^ row));
+        self.arcs.resize(self.arcs.len().max(rows.iter().map(|row| row.len()).sum()), Scored::default());
         self.ends.clear();
-        let mut end = 0;
-        for &node in &self.nodes[..sources] {
-            let arcs = arcs_of(node);
-            self.arcs.resize(self.arcs.len().max(end + arcs.len()), Scored::default());
+        let (kept, inside, mut end) = (&mut self.arcs[..], &self.inside[..], 0);
+        for row in rows {
             // Every arc is written and only those inside are kept, as a branch here would be a coin toss.
-            for arc in arcs {
-                let place = self.places[arc.id as usize];
-                self.arcs[end] = Scored::new(place, arc.score);
-                end += usize::from(place != OUTSIDE);
+            for &arc in row {
+                kept[end] = arc;
+                end += (inside[arc.id as usize / 32] >> (arc.id % 32) & 1) as usize;
             }
             self.ends.push(end);
         }
+        kept[..end].iter_mut().for_each(|arc| arc.id = self.places[arc.id as usize]);
         self.ends.resize(self.nodes.len(), end);
     }
 

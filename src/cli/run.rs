@@ -2,16 +2,17 @@ mod progress;
 mod report;
 
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
+use self::progress::Printer;
 pub use self::report::columns;
 use super::output::Output;
 use crate::base::{Error, Result};
-use crate::pipeline::{self, Build, Limits, Options, Report, Request, Spec};
+use crate::pipeline::{Build, Limits, Request, Runner};
 use crate::stages::KINDS;
 
 /// Build a pipeline's tables, running only the stages that are out of date
@@ -37,7 +38,7 @@ pub struct BuildArgs {
     targets: Vec<String>,
     /// The folder for the tables. With neither --corpus nor --input, its last inputs and settings are used
     #[arg(long, value_name = "DIR")]
-    pub out: PathBuf,
+    out: PathBuf,
     /// A file, folder or glob of text; repeatable
     #[arg(long, value_name = "PATH")]
     corpus: Vec<PathBuf>,
@@ -76,59 +77,57 @@ pub struct BuildArgs {
 }
 
 pub fn run(Args { build, force, dry_run }: Args) -> Result<()> {
-    let options = Options { force, ..build.options()? };
-    let mut request = build.request()?;
-    if let Some(earlier) = request.inputs.is_empty().then(|| Build::find(&build.out)).transpose()?.flatten() {
-        request = request.inheriting(Request::of(&earlier));
-        build.say(format!("using the folder's inputs and settings: {request}"));
-    }
-    let report = if dry_run {
-        pipeline::survey(&request, Spec::load(&request.pipeline)?, KINDS, &build.out, Some(&options))?
-    } else {
-        build.run(&request, &build.out, &options)?
-    };
-    build.output.print(&report)
+    let (runner, mut printer) = (Runner { force, ..build.runner()? }, build.printer());
+    let request = build.request(&mut printer)?;
+    let report = if dry_run { runner.dry_run(&request) } else { runner.run(&request, &mut |event| printer.show(event)) };
+    build.output.print(&report?)
 }
 
 impl BuildArgs {
-    pub fn request(&self) -> Result<Request> {
+    pub fn request(&self, printer: &mut Printer) -> Result<Request> {
         let settings = self.set.iter().cloned().collect();
         let mut request = Request { pipeline: self.pipeline.clone(), settings, seed: self.seed, ..Request::default() };
-        let corpus = self.corpus.iter().map(|path| ("corpus", path.clone()));
+        let expanded = self.targets.iter().filter(|word| self.is_corpus_file(word)).map(PathBuf::from);
+        let corpus = self.corpus.iter().cloned().chain(expanded).map(|path| ("corpus", path));
         for (name, path) in corpus.chain(self.input.iter().map(|(name, path)| (name.as_str(), path.into()))) {
             if path.as_os_str().is_empty() {
                 return Err(Error::Usage(format!("--input {name}= has no path")));
             }
             request.inputs.entry(name.to_owned()).or_default().push(path);
         }
-        request.absolute()
+        let earlier = if request.inputs.is_empty() { Build::find(&self.out)? } else { None };
+        let Some(earlier) = earlier else { return request.absolute() };
+        let request = request.absolute()?.inheriting(Request::of(&earlier));
+        printer.note(format!("using the folder's inputs and settings: {request}"));
+        Ok(request)
     }
 
     /// Call it before any file is opened.
-    pub fn options(&self) -> Result<Options> {
+    pub fn runner(&self) -> Result<Runner> {
         // SAFETY: no file is open yet, so the descriptors that make names are either its pipe or closed.
         let jobserver = unsafe { jobserver::Client::from_env_ext(true) }.client.ok().filter(|_| self.threads.is_none());
         let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        let (threads, memory) =
-            (self.threads.map_or_else(cores, usize::from), self.memory.unwrap_or_else(Limits::default_memory));
-        Ok(Options {
-            targets: self.targets.clone(),
+        let threads = self.threads.map_or_else(cores, usize::from);
+        Ok(Runner {
+            kinds: KINDS,
+            folder: self.out.clone(),
+            targets: self.targets.iter().filter(|word| !self.is_corpus_file(word)).cloned().collect(),
             force: false,
             cache: self.cache.clone(),
             tmp: self.tmp.clone(),
             wait: self.wait,
-            limits: Limits { threads, memory, jobserver },
+            limits: Limits { threads, memory: self.memory.unwrap_or_else(Limits::default_memory), jobserver },
             interrupt: watch_signals()?,
         })
     }
 
-    pub fn run(&self, request: &Request, folder: &Path, options: &Options) -> Result<Report> {
-        let mut printer = progress::Printer::new(self.progress);
-        pipeline::run(request, Spec::load(&request.pipeline)?, KINDS, folder, options, &mut |event| printer.show(event))
+    pub fn printer(&self) -> Printer {
+        Printer::new(self.progress)
     }
 
-    pub fn say(&self, message: String) {
-        progress::Printer::new(self.progress).show(pipeline::Event::Note { message });
+    /// A shell turns `--corpus *.txt` into one value and then what look like stages, but no stage has such a name.
+    fn is_corpus_file(&self, word: &str) -> bool {
+        !self.corpus.is_empty() && word.contains(['.', '/'])
     }
 }
 

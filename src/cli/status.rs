@@ -1,8 +1,8 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::output::Output;
 use crate::base::{Error, Result};
-use crate::pipeline::{self, Build, Request, Spec, State};
+use crate::pipeline::{self, Build, State};
 use crate::stages::KINDS;
 
 /// Show each stage of a build: fresh or stale and why, its rows, time and peak memory
@@ -19,12 +19,7 @@ pub struct Args {
 }
 
 pub fn run(Args { out, check, output }: Args) -> Result<()> {
-    let build = Build::open(&out)?;
-    let request = Request::of(&build);
-    let file = Path::new(&request.pipeline);
-    let is_gone = file.is_absolute() && !file.exists();
-    let spec = if is_gone { build.manifest().pipeline.clone() } else { Spec::load(&request.pipeline)? };
-    let report = pipeline::survey(&request, spec, KINDS, &out, None)?;
+    let report = pipeline::status(&Build::open(&out)?, KINDS)?;
     output.print(&report)?;
     let stale =
         report.stages.iter().filter(|stage| [State::Stale, State::Cached, State::Withdrawn].contains(&stage.state));

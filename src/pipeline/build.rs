@@ -22,7 +22,11 @@ impl Build {
 
     pub fn find(folder: &Path) -> Result<Option<Self>> {
         let Some(manifest) = Manifest::read(&store::manifest_path(folder))? else { return Ok(None) };
-        Ok(Some(Self { folder: folder.canonicalize().at(folder)?, manifest }))
+        Ok(Some(Self::new(folder.canonicalize().at(folder)?, manifest)))
+    }
+
+    pub(super) fn new(folder: PathBuf, manifest: Manifest) -> Self {
+        Self { folder, manifest }
     }
 
     pub fn folder(&self) -> &Path {

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 
 use super::manifest::{MANIFEST, Manifest};
 use super::shelf::{RECORD, STAGES, Shelf, TASKS};
@@ -49,7 +50,7 @@ fn clean(root: PathBuf, wait: bool, roots: impl FnOnce(&Shelf) -> Result<Vec<Pat
     if !store::is_ours(&root) {
         return Err(Error::Failed(format!("there is nothing to clean: sensemill has made no {}", root.display())));
     }
-    let _lock = store::lock_alone(&root, wait)?;
+    let _lock = store::lock_alone(&root, wait.then_some(&AtomicBool::new(false)))?;
     let shelf = Shelf { root };
     let size = || new_bytes(&shelf.root, &mut Set::default());
     let before = size();
@@ -84,7 +85,10 @@ fn collect(shelf: &Shelf, roots: Vec<PathBuf>, mut spare_bytes: u64) -> Result<(
     for id in &roots {
         new_bytes(&shelf.root.join(id), &mut seen);
     }
-    spare.sort_by_cached_key(|id| Reverse(shelf.root.join(id).metadata().and_then(|entry| entry.modified()).ok()));
+    // Stages with keyed tasks are kept first, as those cost the most to make again; then what was used last.
+    let has_tasks = |id: &Path| shelf.entry(id).is_some_and(|entry| !entry.record.keyed.is_empty());
+    let last_use = |id: &Path| shelf.root.join(id).metadata().and_then(|entry| entry.modified()).ok();
+    spare.sort_by_cached_key(|id| Reverse((has_tasks(id), last_use(id))));
     for id in spare {
         let folder = shelf.root.join(&id);
         if kept.contains(&id) {

@@ -44,34 +44,39 @@ fn hex(hash: u128) -> String {
     format!("{hash:032x}")
 }
 
-/// What changes whenever a file's content does. Unlike the time of modification, the time of change cannot be set back.
+/// A version of a file, as far as an ordinary write changes it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 struct Stamp {
     device: u64,
     inode: u64,
     bytes: u64,
     modified: (i64, i64),
-    changed: (i64, i64),
 }
 
 impl Stamp {
     fn of(file: &Metadata) -> Self {
-        let (modified, changed) = ((file.mtime(), file.mtime_nsec()), (file.ctime(), file.ctime_nsec()));
-        Self { device: file.dev(), inode: file.ino(), bytes: file.len(), modified, changed }
-    }
-
-    /// Whether the file system's clock has ticked since, so that another write would change the stamp.
-    fn has_settled(&self) -> bool {
-        let (seconds, nanoseconds) = self.changed;
-        let tick = if nanoseconds == 0 { Duration::from_secs(2) } else { Duration::from_millis(12) };
-        UNIX_EPOCH + Duration::new(seconds.max(0) as u64, nanoseconds as u32) + tick < SystemTime::now()
+        Self { device: file.dev(), inode: file.ino(), bytes: file.len(), modified: (file.mtime(), file.mtime_nsec()) }
     }
 }
 
 #[derive(Serialize, Deserialize)]
 struct Known {
     hash: String,
+    /// Unlike the time of modification, the time of change cannot be set back.
+    changed: (i64, i64),
+    links: u64,
     idle_runs: u8,
+}
+
+fn changed(file: &Metadata) -> (i64, i64) {
+    (file.ctime(), file.ctime_nsec())
+}
+
+/// Whether the file system's clock has ticked since the last write, so that another would show.
+fn has_settled(file: &Metadata) -> bool {
+    let (seconds, nanoseconds) = changed(file);
+    let tick = if nanoseconds == 0 { Duration::from_secs(2) } else { Duration::from_millis(12) };
+    UNIX_EPOCH + Duration::new(seconds.max(0) as u64, nanoseconds as u32) + tick < SystemTime::now()
 }
 
 #[derive(Default)]
@@ -103,27 +108,41 @@ impl Hashes {
     }
 
     pub fn of(&self, path: &Path) -> Result<String> {
-        let stamp = Stamp::of(&path.metadata().at(path)?);
-        if let Some(known) = self.0.lock().unwrap().known.get_mut(&stamp) {
-            known.idle_runs = 0;
-            return Ok(known.hash.clone());
+        self.find(path, |known, file| known.changed == changed(file))
+    }
+
+    /// Our own files also get a new time of change whenever a build that shares them comes or goes.
+    pub fn of_part(&self, path: &Path) -> Result<String> {
+        self.find(path, |known, file| known.changed == changed(file) || known.links != file.nlink())
+    }
+
+    /// For a file of our own, just hashed, that we have since linked or renamed.
+    pub fn vouch(&self, path: &Path, hash: &str) -> Result<()> {
+        path.metadata().at(path).map(|file| self.learn(&file, hash))
+    }
+
+    fn find(&self, path: &Path, still_holds: impl Fn(&Known, &Metadata) -> bool) -> Result<String> {
+        let file = path.metadata().at(path)?;
+        let mut memory = self.0.lock().unwrap();
+        if let Some(known) = memory.known.get_mut(&Stamp::of(&file)).filter(|known| still_holds(known, &file)) {
+            let (hash, is_relinked) = (known.hash.clone(), known.links != file.nlink());
+            (known.changed, known.links, known.idle_runs) = (changed(&file), file.nlink(), 0);
+            memory.has_learned |= is_relinked;
+            return Ok(hash);
         }
-        let has_settled = stamp.has_settled();
+        drop(memory);
+        let has_settled = has_settled(&file);
         let hash = File::open(path).and_then(|file| of_file(&file)).at(path)?;
         if has_settled {
-            self.learn(stamp, &hash);
+            self.learn(&file, &hash);
         }
         Ok(hash)
     }
 
-    /// For a file of our own, just hashed, whose stamp we have changed by linking or renaming it.
-    pub fn vouch(&self, path: &Path, hash: &str) -> Result<()> {
-        path.metadata().at(path).map(|file| self.learn(Stamp::of(&file), hash))
-    }
-
-    fn learn(&self, stamp: Stamp, hash: &str) {
+    fn learn(&self, file: &Metadata, hash: &str) {
+        let known = Known { hash: hash.to_owned(), changed: changed(file), links: file.nlink(), idle_runs: 0 };
         let mut memory = self.0.lock().unwrap();
-        memory.known.insert(stamp, Known { hash: hash.to_owned(), idle_runs: 0 });
+        memory.known.insert(Stamp::of(file), known);
         memory.has_learned = true;
     }
 }

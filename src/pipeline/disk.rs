@@ -9,6 +9,8 @@ use std::time::SystemTime;
 use crate::base::{AtPath, Result};
 
 pub fn change<T>(path: &Path, action: impl FnOnce() -> io::Result<T>) -> Result<T> {
+    #[cfg(test)]
+    super::tests::faults::strike(path).at(path)?;
     action().at(path)
 }
 

@@ -1,5 +1,6 @@
 //! The user's files: found, hashed, and put in an order that does not depend on their names.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -8,6 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::digest::{self, Hashes};
 use super::store;
 use crate::base::{AtPath, Error, Result};
+
+pub type Files = BTreeMap<String, Vec<InputFile>>;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct InputFile {
@@ -36,8 +39,21 @@ pub fn fingerprint(files: &[InputFile]) -> String {
     digest::of_value(&files.iter().map(|file| (&file.hash, file.extensions())).collect::<Vec<_>>())
 }
 
+/// Each input's files, with their sizes but as yet no hashes.
+pub fn locate_all(given: &BTreeMap<String, Vec<PathBuf>>) -> Result<Files> {
+    given.iter().map(|(name, patterns)| Ok((name.clone(), locate(patterns)?))).collect()
+}
+
+pub fn hash_all(mut located: Files, hashes: &Hashes) -> Result<Files> {
+    for files in located.values_mut() {
+        files.par_iter_mut().with_max_len(1).try_for_each(|file| hashes.of(&file.path).map(|hash| file.hash = hash))?;
+        files.sort_by_cached_key(|file| (file.hash.clone(), file.extensions()));
+    }
+    Ok(located)
+}
+
 /// Each of `given` is an absolute path to a file or a folder, or a glob. A file that several of them name counts once.
-pub fn find(given: &[PathBuf], hashes: &Hashes) -> Result<Vec<InputFile>> {
+pub fn locate(given: &[PathBuf]) -> Result<Vec<InputFile>> {
     let mut paths = Vec::new();
     for pattern in given {
         let before = paths.len();
@@ -54,11 +70,9 @@ pub fn find(given: &[PathBuf], hashes: &Hashes) -> Result<Vec<InputFile>> {
         if path.to_str().is_none() {
             return Err(Error::bad_file(&path, "the name is not UTF-8; rename the file"));
         }
-        Ok(InputFile { hash: hashes.of(&path)?, bytes: path.metadata().at(&path)?.len(), path })
+        Ok(InputFile { hash: String::new(), bytes: path.metadata().at(&path)?.len(), path })
     };
-    let mut files: Vec<InputFile> = paths.into_par_iter().with_max_len(1).map(describe).collect::<Result<_>>()?;
-    files.sort_by_cached_key(|file| (file.hash.clone(), file.extensions()));
-    Ok(files)
+    paths.into_iter().map(describe).collect()
 }
 
 fn matches(pattern: &Path) -> Result<Vec<PathBuf>> {

@@ -5,6 +5,7 @@
 
 mod build;
 mod collect;
+mod comparison;
 mod digest;
 mod disk;
 mod inputs;
@@ -15,6 +16,7 @@ mod part;
 mod plan;
 mod progress;
 mod recipe;
+mod report;
 mod request;
 mod run;
 mod settings;
@@ -25,6 +27,8 @@ mod store;
 mod suggest;
 mod survey;
 mod tasks;
+#[cfg(test)]
+mod tests;
 mod usage;
 mod workers;
 
@@ -36,12 +40,14 @@ pub use kind::{Input, Kind, Registered, Source};
 pub use manifest::{Manifest, StageRecord, TableRecord};
 pub use part::Part;
 pub use progress::{Event, Progress};
+pub use report::{Report, StageReport, State};
 pub use request::Request;
-pub use run::{Options, run};
+pub use run::Runner;
 pub(crate) use settings::settings;
 pub use settings::{Settings, Values};
 pub use spec::Spec;
-pub use survey::{Report, StageReport, State, survey};
+pub use store::{check_names, save_side_table};
+pub use survey::status;
 pub use tasks::Tasks;
 pub use usage::Usage;
 pub use workers::Limits;

@@ -32,6 +32,8 @@ pub struct Plan {
 }
 
 impl Plan {
+    pub const NEEDS_CORPUS: &str = "needs a corpus: pass --corpus PATH";
+
     pub fn new(request: &Request, spec: Spec, kinds: &'static [Registered]) -> Result<Self> {
         let spec = spec.resolve(&request.settings, kinds)?;
         let declared = wiring::wire(&spec.stages, kinds)?;
@@ -61,6 +63,10 @@ impl Plan {
             return Err(Error::Usage(format!("nothing can be built: {reason}")));
         }
         Ok(plan)
+    }
+
+    pub fn has_supplied_tables(&self) -> bool {
+        self.nodes.iter().any(|node| node.kind.name == IMPORT.0 || node.lent.is_some())
     }
 
     pub fn maker(&self, table: &str) -> Option<usize> {
@@ -166,7 +172,7 @@ impl Plan {
             (Source::Table, _, Some(reason)) if reason.starts_with("needs") => reason.clone(),
             (Source::Table, ..) => format!("needs the table `{name}`: pass --input {name}=PATH"),
             (Source::Files, Some(how), _) => format!("needs the input `{name}`: {how}"),
-            (Source::Files, ..) if name == "corpus" => "needs a corpus: pass --corpus PATH".into(),
+            (Source::Files, ..) if name == "corpus" => Self::NEEDS_CORPUS.into(),
             (Source::Files, ..) => format!("needs the input `{name}`: pass --input {name}=PATH"),
         }
     }

@@ -62,7 +62,7 @@ impl Entry {
     /// Says how the files differ from the record, if they do.
     pub fn damage(&self, hashes: &Hashes) -> Option<String> {
         let parts: Vec<_> = self.record.parts().collect();
-        let changed = parts.par_iter().find_map_first(|part| match hashes.of(&self.folder.join(&part.file)) {
+        let changed = parts.par_iter().find_map_first(|part| match hashes.of_part(&self.folder.join(&part.file)) {
             Ok(hash) if hash == part.hash => None,
             Ok(_) => Some(format!("{} was edited", part.file.display())),
             Err(_) => Some(format!("{} is missing", part.file.display())),

@@ -13,15 +13,17 @@ use super::run::Session;
 use super::shelf::{Entry, PartRecord, Record, TASKS};
 use super::tasks::Made;
 use super::workers::Need;
-use super::{Job, Kind, Part, Progress, Source, Tasks, Usage, digest, disk, settings};
+use super::{Job, Kind, Part, Source, Tasks, Usage, digest, disk, settings};
 use crate::base::{Error, Result};
 use crate::table::Table;
 
 pub struct Stage {
     pub session: Arc<Session>,
-    index: usize,
+    pub index: usize,
     pub lane: usize,
     pub recipe: Recipe,
+    /// Why it runs.
+    pub reason: String,
     /// By the kind's own names.
     pub tables: BTreeMap<&'static str, (PathBuf, OnceLock<Table>)>,
     /// The folder that becomes the stage's entry.
@@ -39,6 +41,7 @@ impl Stage {
         session: &Arc<Session>,
         index: usize,
         recipe: Recipe,
+        reason: String,
         tables: BTreeMap<&'static str, PathBuf>,
     ) -> Result<Self> {
         let node = &session.plan.nodes[index];
@@ -50,6 +53,7 @@ impl Stage {
             index,
             lane: session.lanes[index],
             recipe,
+            reason,
             tables: tables.into_iter().map(|(name, folder)| (name, (folder, OnceLock::new()))).collect(),
             draft,
             scratch,
@@ -79,11 +83,6 @@ impl Stage {
 
     pub fn meter(&self) -> MutexGuard<'_, Meter> {
         self.meter.lock().unwrap()
-    }
-
-    /// None while it waits for a thread or for memory.
-    pub fn progress(&self) -> Option<Progress> {
-        self.started.get().map(|_| self.meter().read(&self.node().name))
     }
 
     pub fn count_reuse(&self) {
@@ -200,7 +199,7 @@ pub fn drive<K: Kind>(stage: &Arc<Stage>) -> Result<()> {
     let opening = stage.clone();
     let kind = stage.step(Need::Stage(resident), move |job, _| {
         opening.started.get_or_init(Instant::now);
-        opening.session.announce(opening.index);
+        opening.session.announce(&opening);
         K::open(settings, job).map(Arc::new)
     })?;
     for round in 0..K::ROUNDS {

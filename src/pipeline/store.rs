@@ -4,6 +4,8 @@
 
 use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
 
 use super::digest::{self, Hashes};
 use super::disk::{self, Syncer};
@@ -15,6 +17,7 @@ pub const STORE: &str = ".store";
 pub const CACHE: &str = "sensemill-cache";
 pub const BUILDS: &str = "builds";
 pub const CURRENT: &str = "current";
+const SIDE_TABLES: &str = "side";
 const HASHES: &str = "hashes";
 /// Also marks a store or a cache as ours.
 const LOCK: &str = "sensemill.lock";
@@ -33,11 +36,11 @@ pub fn is_ours(path: &Path) -> bool {
 }
 
 fn is_our_link(path: &Path) -> bool {
-    path.read_link().is_ok_and(|target| target.starts_with(Path::new(STORE).join(CURRENT)))
+    path.read_link().is_ok_and(|target| target.starts_with(STORE))
 }
 
 /// Opens the lock of a store or a cache, making it if need be. The system releases a lock however the process ends.
-pub fn open_lock(root: &Path) -> Result<File> {
+fn open_lock(root: &Path) -> Result<File> {
     let path = root.join(LOCK);
     if !disk::list(root)?.is_empty() && !path.exists() {
         return Err(not_ours(root));
@@ -46,16 +49,33 @@ pub fn open_lock(root: &Path) -> Result<File> {
     disk::change(&path, || File::options().read(true).append(true).create(true).open(&path))
 }
 
-pub fn lock_alone(root: &Path, wait: bool) -> Result<File> {
-    let lock = open_lock(root)?;
-    match if wait { lock.lock().map_err(TryLockError::Error) } else { lock.try_lock() } {
-        Ok(()) => Ok(lock),
-        Err(TryLockError::Error(cause)) => Err(cause).at(root),
-        Err(TryLockError::WouldBlock) => Err(Error::Failed(format!(
-            "another run holds the lock of {}; let it end, or pass --wait",
-            root.parent().unwrap_or(root).display()
-        ))),
+/// With `patience`, waits for the lock until that flag is set.
+pub fn lock_alone(root: &Path, patience: Option<&AtomicBool>) -> Result<File> {
+    let (lock, folder) = (open_lock(root)?, root.parent().unwrap_or(root).display());
+    loop {
+        match (lock.try_lock(), patience.map(|interrupt| interrupt.load(Relaxed))) {
+            (Ok(()), _) => return Ok(lock),
+            (Err(TryLockError::Error(cause)), _) => return Err(cause).at(root),
+            (_, None) => {
+                return Err(Error::Failed(format!(
+                    "another run holds the lock of {folder}; let it end, or pass --wait"
+                )));
+            }
+            (_, Some(true)) => return Err(Error::Interrupted),
+            (_, Some(false)) => std::thread::sleep(Duration::from_millis(50)),
+        }
     }
+}
+
+/// A run has its folder to itself, and keeps only `clean` out of the cache.
+pub fn lock_for_run(
+    folder: &Path,
+    cache: Option<&Path>,
+    patience: Option<&AtomicBool>,
+) -> Result<(File, Option<File>)> {
+    let share =
+        |cache: &Path| open_lock(&cache.join(CACHE)).and_then(|lock| lock.lock_shared().at(cache).map(|()| lock));
+    Ok((lock_alone(&folder.join(STORE), patience)?, cache.map(share).transpose()?))
 }
 
 fn not_ours(path: &Path) -> Error {
@@ -71,7 +91,19 @@ pub fn check_names<'a>(folder: &Path, tables: impl Iterator<Item = &'a str>) -> 
     paths.find(|path| path.symlink_metadata().is_ok() && !is_our_link(path)).map_or(Ok(()), |path| Err(not_ours(&path)))
 }
 
-/// An output folder, locked for one run.
+/// Puts a table of one file at `DIR/name`, outside the build, in place of the last one of that name.
+pub fn save_side_table(folder: &Path, name: &str, write: impl FnOnce(PathBuf) -> Result<()>) -> Result<()> {
+    let _lock = lock_alone(&folder.join(STORE), Some(&AtomicBool::new(false)))?;
+    let (target, link) = (Path::new(STORE).join(SIDE_TABLES).join(name), folder.join(name));
+    let draft = Shelf { root: folder.join(STORE) }.new_draft()?.join(name);
+    write(draft.clone())?;
+    disk::sync(&draft)?;
+    disk::create_folder(&folder.join(&target))?;
+    disk::rename(&draft, &folder.join(&target).join("part-000000.parquet"))?;
+    if is_our_link(&link) { Ok(()) } else { disk::symlink(&target, &link) }
+}
+
+/// An output folder whose lock is held.
 pub struct Store {
     pub folder: PathBuf,
     pub shelf: Shelf,
@@ -79,22 +111,17 @@ pub struct Store {
     pub scratch: PathBuf,
     pub hashes: Hashes,
     pub syncer: Syncer,
-    _locks: Vec<File>,
 }
 
 impl Store {
-    pub fn lock(folder: &Path, cache: Option<&Path>, tmp: Option<&Path>, wait: bool) -> Result<Self> {
-        let mut locks = vec![lock_alone(&folder.join(STORE), wait)?];
+    pub fn open(folder: &Path, cache: Option<&Path>, tmp: Option<&Path>) -> Result<Self> {
         let folder = folder.canonicalize().at(folder)?;
         let (shelf, cache) = (Shelf { root: folder.join(STORE) }, cache.map(|cache| Shelf { root: cache.join(CACHE) }));
-        if let Some(Shelf { root }) = &cache {
-            locks.push(open_lock(root).and_then(|lock| lock.lock_shared().at(root).map(|()| lock))?);
-        }
         // The same name each time, so that what a killed run left there is cleared by the next.
         let elsewhere = |tmp: &Path| tmp.join(format!(".sensemill-{}", digest::of_value(&folder.to_string_lossy())));
         let scratch = tmp.map_or(shelf.drafts().join("scratch"), elsewhere);
         let hashes = remembered_hashes(&folder);
-        let store = Self { folder, shelf, cache, scratch, hashes, syncer: Syncer::start(), _locks: locks };
+        let store = Self { folder, shelf, cache, scratch, hashes, syncer: Syncer::start() };
         store.clear_drafts().map(|()| store)
     }
 

@@ -1,6 +1,7 @@
 //! What the process uses, as Linux reports it. Elsewhere processor time and memory read as zero.
 
 use serde::{Deserialize, Serialize};
+use sysinfo::{MemoryRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Usage {
@@ -27,9 +28,21 @@ pub fn anonymous_bytes() -> u64 {
     }
 }
 
-/// The memory of the machine, or of the container if that has less.
+/// The memory of the machine, or the limit of the process's container or batch job if that is less.
 pub fn total_bytes() -> Option<u64> {
-    let mut system = sysinfo::System::new().ok()?;
-    system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
-    Some(system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory).min(system.total_memory()))
+    let (mut system, own) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    system.refresh_processes_specifics(
+        ProcessesToUpdate::Some(&[own]),
+        false,
+        ProcessRefreshKind::nothing().without_tasks(),
+    );
+    let limits = [system.cgroup_limits(), system.process(own).and_then(Process::cgroup_limits)];
+    limits
+        .into_iter()
+        .flatten()
+        .map(|limits| limits.total_memory)
+        .chain([system.total_memory()])
+        .filter(|&bytes| bytes > 0)
+        .min()
 }

@@ -138,9 +138,18 @@ impl Workers {
         need: Need,
         work: impl FnOnce() -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        self.promise(lane, need, work).recv().unwrap_or(Err(Error::Interrupted))
+    }
+
+    pub fn promise<T: Send + 'static>(
+        &self,
+        lane: usize,
+        need: Need,
+        work: impl FnOnce() -> Result<T> + Send + 'static,
+    ) -> mpsc::Receiver<Result<T>> {
         let (reply, outcome) = mpsc::channel();
         self.submit(lane, need, move || drop(reply.send(guarded(work))));
-        outcome.recv().unwrap_or(Err(Error::Interrupted))
+        outcome
     }
 
     /// For a worker that plans: runs the lane's tasks itself while more wait than the other threads will soon take.

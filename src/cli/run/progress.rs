@@ -37,6 +37,10 @@ impl Printer {
         Self { style, terminal, bars: Map::default(), last_line: Map::default() }
     }
 
+    pub fn note(&mut self, message: String) {
+        self.show(Event::Note { message });
+    }
+
     pub fn show(&mut self, event: Event) {
         match (&event, &self.terminal) {
             (Event::Progress(progress), Some(terminal)) => {

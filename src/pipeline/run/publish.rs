@@ -1,24 +1,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Session;
+use super::{Observer, Session};
 use crate::base::Result;
 use crate::pipeline::manifest::FORMAT;
 use crate::pipeline::shelf::Entry;
 use crate::pipeline::{Event, Manifest, Request, StageRecord, TableRecord, collect};
 
 impl Session {
-    pub(super) fn publish(
-        &self,
-        request: &Request,
-        entries: &[Option<Entry>],
-        observe: &mut dyn FnMut(Event),
-    ) -> Result<()> {
-        let (manifest, previous) = (self.manifest(request, entries), self.previous.as_ref());
+    pub(super) fn publish(&self, manifest: &Manifest, observe: Observer) -> Result<()> {
+        let previous = self.previous.as_ref();
         let is_reachable = |table: &String| self.store.folder.join(table).exists();
-        if previous == Some(&manifest) && manifest.tables.keys().all(is_reachable) {
-            return self.store.mend_links(&manifest);
+        if previous == Some(manifest) && manifest.tables.keys().all(is_reachable) {
+            return self.store.mend_links(manifest);
         }
-        self.store.publish(&manifest, previous)?;
+        self.store.publish(manifest, previous)?;
         let mut warn = |message| observe(Event::Note { message });
         let gone = previous.iter().flat_map(|previous| previous.tables.keys());
         let gone: Vec<&str> = gone.filter(|&table| !manifest.tables.contains_key(table)).map(String::as_str).collect();
@@ -28,13 +23,13 @@ impl Session {
         // The build is published, so what fails from here on does not fail the run.
         let tidied = self
             .store
-            .mend_links(&manifest)
-            .and_then(|()| collect::after_publishing(&self.store.shelf, &manifest, previous));
+            .mend_links(manifest)
+            .and_then(|()| collect::after_publishing(&self.store.shelf, manifest, previous));
         tidied.unwrap_or_else(|error| warn(format!("the folder was not tidied: {error}")));
         Ok(())
     }
 
-    fn manifest(&self, request: &Request, entries: &[Option<Entry>]) -> Manifest {
+    pub(super) fn manifest(&self, request: &Request, entries: &[Option<Entry>]) -> Manifest {
         let comparison = self.comparison();
         let (mut stages, mut tables, mut withdrawn) = (BTreeMap::new(), BTreeMap::new(), BTreeSet::new());
         for (index, (node, entry)) in self.plan.nodes.iter().zip(entries).enumerate() {

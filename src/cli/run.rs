@@ -79,7 +79,8 @@ pub struct BuildArgs {
 pub fn run(Args { build, force, dry_run }: Args) -> Result<()> {
     let (runner, mut printer) = (Runner { force, ..build.runner()? }, build.printer());
     let request = build.request(&mut printer)?;
-    let report = if dry_run { runner.dry_run(&request) } else { runner.run(&request, &mut |event| printer.show(event)) };
+    let report =
+        if dry_run { runner.dry_run(&request) } else { runner.run(&request, &mut |event| printer.show(event)) };
     build.output.print(&report?)
 }
 

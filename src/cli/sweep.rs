@@ -51,8 +51,10 @@ type Point = Vec<(String, String)>;
 pub fn run(Args { build, grid, seeds, gold }: Args) -> Result<()> {
     let (runner, mut printer) = (build.runner()?, build.printer());
     let base = build.request(&mut printer)?;
-    let gold = gold.or_else(|| base.inputs.get("wordnet").filter(|paths| paths.len() == 1).map(|paths| paths[0].clone()));
-    let seeds: Vec<Option<u64>> = if seeds.is_empty() { vec![base.seed] } else { seeds.into_iter().map(Some).collect() };
+    let gold =
+        gold.or_else(|| base.inputs.get("wordnet").filter(|paths| paths.len() == 1).map(|paths| paths[0].clone()));
+    let seeds: Vec<Option<u64>> =
+        if seeds.is_empty() { vec![base.seed] } else { seeds.into_iter().map(Some).collect() };
     let points = points(&grid, MOST_BUILDS / seeds.len())?;
     let request = |point: &Point, seed| {
         let settings = base.settings.clone().into_iter().chain(point.iter().cloned()).collect();
@@ -85,7 +87,9 @@ pub fn run(Args { build, grid, seeds, gold }: Args) -> Result<()> {
 
 fn points(grid: &[(String, String)], most: usize) -> Result<Vec<Point>> {
     let mut axes: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-    for (setting, value) in grid.iter().flat_map(|(setting, list)| list.split(',').map(move |value| (setting, value.trim()))) {
+    for (setting, value) in
+        grid.iter().flat_map(|(setting, list)| list.split(',').map(move |value| (setting, value.trim())))
+    {
         let values = axes.entry(setting).or_default();
         if !values.contains(&value) {
             values.push(value);
@@ -103,7 +107,8 @@ fn points(grid: &[(String, String)], most: usize) -> Result<Vec<Point>> {
 
 impl Spread {
     fn new(settings: &str, measure: String, values: &[f64]) -> Self {
-        let (min, max) = values.iter().fold((f64::MAX, f64::MIN), |(min, max), &value| (min.min(value), max.max(value)));
+        let (min, max) =
+            values.iter().fold((f64::MAX, f64::MIN), |(min, max), &value| (min.min(value), max.max(value)));
         let mean = (values.iter().sum::<f64>() / values.len() as f64).max(min).min(max);
         let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
         let sd = (squares / (values.len() - 1).max(1) as f64).sqrt();

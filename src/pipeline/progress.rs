@@ -11,11 +11,22 @@ use super::shelf::Record;
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum Event {
-    Started { stage: String, reason: String },
+    Started {
+        stage: String,
+        reason: String,
+    },
     Progress(Progress),
-    Finished(StageReport),
-    Failed { stage: String },
-    Note { message: String },
+    Finished {
+        stage: String,
+        #[serde(flatten)]
+        report: StageReport,
+    },
+    Failed {
+        stage: String,
+    },
+    Note {
+        message: String,
+    },
 }
 
 #[derive(Serialize)]

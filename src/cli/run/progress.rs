@@ -55,7 +55,7 @@ impl Printer {
                 }
                 *last = Instant::now();
             }
-            (Event::Finished(StageReport { name, .. }), _) => drop(self.bars.remove(name)),
+            (Event::Finished { stage, .. }, _) => drop(self.bars.remove(stage)),
             _ => {}
         }
         let line = match self.style {
@@ -78,11 +78,11 @@ fn describe(event: &Event) -> String {
     match event {
         Event::Started { stage, reason } => format!("{stage}: started ({reason})"),
         Event::Progress(progress) => format!("{}: {}", progress.stage, pace(progress)),
-        Event::Finished(StageReport { name, rows, usage, reused_tasks, .. }) => {
+        Event::Finished { stage, report: StageReport { rows, usage, reused_tasks, .. } } => {
             let (rows, seconds) = (HumanCount(rows.unwrap_or(0)), usage.unwrap_or_default().seconds);
             let reused =
                 if *reused_tasks > 0 { format!(", reusing {reused_tasks} cached tasks") } else { String::new() };
-            format!("{name}: built {rows} rows in {seconds:.2} s{reused}")
+            format!("{stage}: built {rows} rows in {seconds:.2} s{reused}")
         }
         Event::Failed { stage } => format!("{stage}: failed; nothing was published"),
         Event::Note { message } => message.clone(),

@@ -55,7 +55,7 @@ impl Session {
                     let (entry, report) = found.map(|found| *found).unzip();
                     let report = report.unwrap_or_else(|| self.left_out(node, &entries));
                     if report.state == State::Built {
-                        observe(Event::Finished(report.clone()));
+                        observe(Event::Finished { stage: report.name.clone(), report: report.clone() });
                     }
                     entries[node] = entry;
                     reports.insert(node, report);

@@ -132,12 +132,11 @@ impl BuildArgs {
     }
 }
 
-/// The first signal sets the flag, and a second ends the process at once.
+/// A second signal changes nothing: `timeout` and make send one to the process and one to its group.
 fn watch_signals() -> Result<Arc<AtomicBool>> {
     let flag = Arc::new(AtomicBool::new(false));
     for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register_conditional_default(signal, flag.clone())
-            .and_then(|_| signal_hook::flag::register(signal, flag.clone()))
+        signal_hook::flag::register(signal, flag.clone())
             .map_err(|cause| Error::Failed(format!("cannot watch for signals: {cause}")))?;
     }
     Ok(flag)

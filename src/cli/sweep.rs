@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::atomic::Ordering::Relaxed;
 
 use serde::Serialize;
 
@@ -80,6 +81,9 @@ pub fn run(Args { build, grid, seeds, gold }: Args) -> Result<()> {
             measures.for_each(|(measure, value)| values.entry(measure).or_default().push(value));
         }
         scores.extend(values.into_iter().map(|(measure, values)| Spread::new(&settings, measure, &values)));
+    }
+    if runner.interrupt.load(Relaxed) {
+        return Err(Error::Interrupted);
     }
     save_side_table(&runner.folder, TABLE, |path| write(path, &scores))?;
     build.output.print(&Sweep { scores })

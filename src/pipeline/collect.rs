@@ -20,14 +20,13 @@ const LEAST_ENTRY_BYTES: u64 = 1 << 20;
 pub fn after_publishing(shelf: &Shelf, manifest: &Manifest, previous: Option<&Manifest>) -> Result<()> {
     let roots = entries_of(manifest).chain(previous.into_iter().flat_map(entries_of)).collect::<Vec<_>>();
     roots.iter().map(|id| shelf.root.join(id)).filter(|path| path.exists()).try_for_each(|path| disk::touch(&path))?;
-    remove_old_builds(shelf)?;
     collect(shelf, roots, manifest.tables.values().map(|table| table.bytes).sum::<u64>().max(LEAST_SPARE_BYTES))
 }
 
 /// Frees all but the folder's published build, and returns the bytes.
 pub fn clean_folder(folder: &Path, wait: bool) -> Result<u64> {
     clean(folder.join(STORE), wait, |shelf| {
-        remove_old_builds(shelf)?;
+        remove_builds_but(shelf, &[shelf.root.join(CURRENT).read_link().unwrap_or_default()])?;
         Ok(Build::find(folder)?.iter().flat_map(|build| entries_of(build.manifest())).collect())
     })
 }
@@ -63,13 +62,9 @@ fn entries_of(manifest: &Manifest) -> impl Iterator<Item = PathBuf> {
     manifest.stages.values().map(|stage| stage.entry.clone())
 }
 
-fn remove_old_builds(shelf: &Shelf) -> Result<()> {
-    let current = shelf.root.join(CURRENT).read_link().ok();
-    let mut builds = shelf.ids(Path::new(BUILDS))?;
-    builds.retain(|id| Some(id) != current.as_ref());
-    // A reader may have followed `current` to the build before, and not yet to its table.
-    builds.pop();
-    builds.iter().try_for_each(|id| remove_own_files(&shelf.root.join(id)))
+pub fn remove_builds_but(shelf: &Shelf, kept: &[PathBuf]) -> Result<()> {
+    let builds = shelf.ids(Path::new(BUILDS))?;
+    builds.iter().filter(|id| !kept.contains(id)).try_for_each(|id| remove_own_files(&shelf.root.join(id)))
 }
 
 fn collect(shelf: &Shelf, roots: Vec<PathBuf>, mut spare_bytes: u64) -> Result<()> {

@@ -10,6 +10,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
+use bytesize::ByteSize;
+
 pub use self::session::Session;
 use super::plan::Plan;
 use super::store::{self, Store};
@@ -87,6 +89,12 @@ impl Runner {
         session.store.save_hashes().ok();
         let (stages, manifest) = outcome?;
         let usage = Usage { seconds: started.elapsed().as_secs_f64(), ..session.workers.sample() };
+        if usage.peak_memory > self.limits.memory {
+            let [peak, budget] = [usage.peak_memory, self.limits.memory].map(|bytes| ByteSize(bytes).display().si());
+            observe(Event::Note {
+                message: format!("warning: the run took {peak}, as its stages cannot work within {budget}"),
+            });
+        }
         Ok((Report::new(&session.plan, stages, Some(usage)), manifest))
     }
 

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
+use super::collect;
 use super::digest::{self, Hashes};
 use super::disk::{self, Syncer};
 use super::manifest::{MANIFEST, Manifest};
@@ -173,6 +174,8 @@ impl Store {
         disk::rename(&draft, &root.join(&id))?;
         disk::symlink(&id, &draft)?;
         self.add_links(manifest)?;
+        // A reader may still be inside the current build.
+        collect::remove_builds_but(&self.shelf, &[root.join(CURRENT).read_link().unwrap_or_default(), id.clone()])?;
         for path in [root.join(&id).join(MANIFEST), root.join(&id), root.join(BUILDS), self.folder.clone()] {
             self.syncer.add(&path)?;
         }

@@ -44,7 +44,7 @@ pub struct StageReport {
 
 impl StageReport {
     pub(super) fn new(node: &Node, state: State, reason: String, record: Option<&Record>) -> Self {
-        let main = record.and_then(|record| record.outputs.get(&node.outputs.first()?.1.name));
+        let main = record.and_then(|record| record.outputs.get(&node.outputs[0].1.name));
         Self {
             name: node.name.clone(),
             state,

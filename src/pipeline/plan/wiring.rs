@@ -29,7 +29,6 @@ impl Node {
     fn new(stage: &StageSpec, kinds: &'static [Registered]) -> Result<Self> {
         let (name, kind) = (&stage.name, stage.registered(kinds)?);
         let own_outputs = if kind.outputs.is_empty() { &[name.as_str()] } else { kind.outputs };
-        let own_outputs = if own_outputs == ["wordnet"] { &["shard_counts"; 0] } else { own_outputs }; // PENDING
         let own_inputs: Vec<&str> = kind.inputs.iter().map(|input| input.name).collect();
         for (what, renames, known) in [("input", &stage.inputs, &*own_inputs), ("output", &stage.outputs, own_outputs)]
         {

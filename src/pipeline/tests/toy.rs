@@ -163,7 +163,7 @@ impl Kind for Jitter {
 
 settings! { pub struct NoSettings {} }
 
-struct Import(#[expect(dead_code)] NoSettings);
+struct Import(NoSettings);
 
 impl Kind for Import {
     toy_kind!("import", &[Input::files("files")], &[], NoSettings, PathBuf);

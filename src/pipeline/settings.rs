@@ -23,7 +23,12 @@ pub(super) fn resolve<S: Settings>(values: &Values) -> Result<Values, String> {
     let settings: S = typed(values)?;
     settings.check()?;
     // Through text, so that an `f32` keeps its short spelling.
-    serde_json::to_string(&settings).and_then(|text| serde_json::from_str(&text)).map_err(|cause| cause.to_string())
+    let resolved = serde_json::to_string(&settings).and_then(|text| serde_json::from_str(&text));
+    let resolved: Values = resolved.map_err(|cause| cause.to_string())?;
+    // JSON writes an infinity as null.
+    let overflows =
+        values.iter().any(|(key, value)| value.is_number() && resolved.get(key).is_some_and(|kept| kept.is_null()));
+    if overflows { Err("the number is too large".into()) } else { Ok(resolved) }
 }
 
 /// The one definition of each parameter: `name: Type = default`, then optionally `=> range`.

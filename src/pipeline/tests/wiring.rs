@@ -38,7 +38,7 @@ fn a_wrong_pipeline_is_refused() {
         ("least = 2", "outputs = { words = \"counts\" }", "both make the table `counts`"),
         ("least = 2", "outputs = { words = \"../x\" }", "cannot name a stage or a table"),
         ("least = 2", "outputs = { word = \"x\" }", "did you mean `words`"),
-        ("\"split\"", "\"total\"", "nothing can be built"),
+        ("\"split\"", "\"total\"", "unknown input `corpus`"),
     ] {
         let project = Project::new();
         project.write("toy.toml", &PIPELINE.replace(from, to));

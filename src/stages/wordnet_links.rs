@@ -12,7 +12,7 @@ settings! {
         similarity: Similarity = Linking::BEST.similarity,
         /// The least score of a link.
         threshold: f32 = Linking::BEST.threshold => 0.0..=1.0,
-        /// The passes over the senses. Each uses the links of the one before.
+        /// For `overlap`: the passes after the first. Each uses the links of those before it.
         passes: u32 = Linking::BEST.passes => 1..=100,
     }
 }
@@ -21,7 +21,7 @@ pub struct Stage(Linking);
 
 impl Kind for Stage {
     const NAME: &str = "wordnet_links";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
     const INPUTS: &[Input] = &[
         Input::table(WORDNET_TABLES[0]),
         Input::table(WORDNET_TABLES[1]),
@@ -33,7 +33,7 @@ impl Kind for Stage {
     const OUTPUTS: &[&str] = &["wordnet_links"];
 
     type Settings = Settings;
-    /// Each pass needs all links of the last, so there is one task, which uses every thread.
+    /// A published pass needs all links of the one before, so there is one task, which uses every thread.
     type Task = ();
 
     fn open(Settings { similarity, threshold, passes }: Settings, _: &Job) -> Result<Self> {

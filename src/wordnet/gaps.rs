@@ -61,7 +61,7 @@ mod tests {
     fn a_gap_needs_agreement_and_no_synset_of_its_type() {
         let wordnet = animals_and_music();
         let pcz = pcz("zander#NOUN#0 trout#NOUN#0 pike#NOUN#0; python#NOUN#1 trout#NOUN#0 pike#NOUN#0;
-             bass#NOUN#1 trout#NOUN#0 pike#NOUN#0; junk#NOUN#0 trout#NOUN#0 piano#NOUN#0 cobra#NOUN#0");
+             bass#NOUN#1 trout#NOUN#0 pike#NOUN#0; junk#NOUN#0 trout#NOUN#0 piano#NOUN#0");
         let links = links(&pcz, &wordnet);
         let typer = Typer::new(pcz, wordnet, links, Typing { gap_agreement: 0.5, ..Typing::BEST }).unwrap();
         let gap =

@@ -25,17 +25,18 @@ pub struct Link {
 pub struct Linking {
     pub similarity: Similarity,
     pub threshold: f32,
+    /// For `Overlap`.
     pub passes: u32,
 }
 
 impl Linking {
-    pub const BEST: Self = Self { similarity: Similarity::Profile, threshold: 0.03, passes: 2 };
-    pub const PUBLISHED: Self = Self { similarity: Similarity::Overlap, threshold: 0.0, passes: 5 };
+    pub const BEST: Self = Self { similarity: Similarity::Profile, threshold: 0.005, passes: 5 };
+    pub const PUBLISHED: Self = Self { similarity: Similarity::Overlap, threshold: 0.0, ..Self::BEST };
 
     /// Each sense's link, if it has one.
     pub fn link(self, pcz: &Pcz, wordnet: &Wordnet) -> Result<Vec<Option<Link>>> {
         match self.similarity {
-            Similarity::Profile => profiles::link(pcz, wordnet, self),
+            Similarity::Profile => profiles::link(pcz, wordnet, self.threshold),
             Similarity::Overlap => overlap::link(pcz, wordnet, self),
         }
     }

@@ -1,1 +1,97 @@
 //! The hypernym tables, read back.
+
+use super::read_names;
+use crate::base::{Error, Interner, Result, Strings};
+use crate::table::{Batch, Table};
+use crate::taxonomy::{Labels, Lists, Pair, Pairs, StoredLabel};
+
+/// The weight of a mention in a list that gives only counts: that of a typical pattern.
+const PLAIN_WEIGHT: f32 = 0.6;
+
+/// Those of `optional` that the table has, after `required`.
+fn columns<'a>(table: &Table, required: &[&'a str], optional: &[&'a str]) -> Vec<&'a str> {
+    required.iter().chain(optional.iter().filter(|column| table.has_column(column))).copied().collect()
+}
+
+fn ids(batch: &Batch, column: &str, names: &Interner) -> Vec<u32> {
+    batch.text(column).map(|name| names.id(name).unwrap_or(0))
+}
+
+fn push<T>(lists: &mut Lists<T>, name: &str, item: T) -> Result<()> {
+    let unsorted = || Error::Failed(format!("a table is not sorted at `{name}`; run its stage again with --force"));
+    lists.push(name, item).then_some(()).ok_or_else(unsorted)
+}
+
+/// Loads `noisy_hypernyms`.
+pub fn read_pairs(table: &Table) -> Result<Pairs> {
+    let (hypernyms, mut lists) = (read_names(table, &["hypernym"])?, Lists::default());
+    let columns = columns(table, &["hyponym", "hypernym", "count"], &["weight", "name_share"]);
+    for batch in table.batches(&columns) {
+        let batch = batch?;
+        let [weights, name_shares] =
+            ["weight", "name_share"].map(|name| columns.contains(&name).then(|| batch.float32(name)));
+        let (hyponyms, counts) = (batch.text("hyponym"), batch.int64("count"));
+        for (row, hypernym) in ids(&batch, "hypernym", &hypernyms).into_iter().enumerate() {
+            let count = counts[row].max(0) as u64;
+            let weight = weights.map_or(count as f32 * PLAIN_WEIGHT, |weights| weights[row].max(0.0));
+            let name_share = name_shares.map(|shares| shares[row].clamp(0.0, 1.0));
+            push(&mut lists, hyponyms.get(row), Pair { hypernym, count, weight, name_share, reverse: 0.0 })?;
+        }
+    }
+    Ok(Pairs::new(lists, hypernyms))
+}
+
+/// Loads the best `count` labels of each sense in `sense_hypernyms`.
+pub fn read_sense_labels(table: &Table, count: usize) -> Result<Labels> {
+    read_labels(table, ["sense", "weight", "support"], count, |batch| batch.text("sense").iter().collect())
+}
+
+/// Loads `class_labels`. A class is named by its number.
+pub fn read_class_labels(table: &Table) -> Result<Labels> {
+    read_labels(table, ["class", "score", "share"], usize::MAX, |batch| {
+        batch.int32("class").iter().map(i32::to_string).collect()
+    })
+}
+
+fn read_labels(
+    table: &Table,
+    [owner, weight, support]: [&str; 3],
+    count: usize,
+    spell_owners: impl Fn(&Batch) -> Strings,
+) -> Result<Labels> {
+    let (hypernyms, senses) = (read_names(table, &["hypernym"])?, read_names(table, &["hypernym_sense"])?);
+    let hypernym_senses: Interner = [""].into_iter().chain(senses.iter()).collect();
+    let columns = columns(table, &[owner, "hypernym", "hypernym_sense", weight, "rank"], &[support]);
+    let mut lists = Lists::default();
+    for batch in table.batches(&columns) {
+        let batch = batch?;
+        let (words, senses) = (ids(&batch, "hypernym", &hypernyms), ids(&batch, "hypernym_sense", &hypernym_senses));
+        let (weights, supports) = (batch.float32(weight), columns.contains(&support).then(|| batch.float32(support)));
+        let owners = spell_owners(&batch);
+        for (row, &rank) in batch.int32("rank").iter().enumerate() {
+            // A list that says nothing of support still trusts its first labels most.
+            let support = supports.map_or(0.2 / rank.max(1) as f32, |supports| supports[row]);
+            let label =
+                StoredLabel { hypernym: words[row], hypernym_sense: senses[row], weight: weights[row], support };
+            if rank as usize <= count {
+                push(&mut lists, &owners[row as u32], label)?;
+            }
+        }
+    }
+    Ok(Labels { lists, hypernyms, hypernym_senses })
+}
+
+/// Loads `classes`: each class's senses, under the class's number.
+pub fn read_classes(table: &Table) -> Result<Vec<(i32, Vec<String>)>> {
+    let mut classes: Vec<(i32, Vec<String>)> = Vec::new();
+    for batch in table.batches(&["class", "sense"]) {
+        let batch = batch?;
+        for (&class, sense) in batch.int32("class").iter().zip(batch.text("sense").iter()) {
+            match classes.last_mut() {
+                Some((last, senses)) if *last == class => senses.push(sense.into()),
+                _ => classes.push((class, vec![sense.into()])),
+            }
+        }
+    }
+    Ok(classes)
+}

@@ -1,1 +1,55 @@
-super::pending!("class_labels");
+//! `class_labels`: each class is labelled by the hypernyms that its senses share.
+
+use crate::base::Result;
+use crate::lexicon::hypernyms::{read_classes, read_sense_labels};
+use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
+use crate::taxonomy::{ClassLabel, ClassLabeller, Ranking};
+
+settings! {
+    pub struct Settings {
+        /// `tf-idf`, which prefers labels that other senses lack, or `tf`, the plain sum of their weights.
+        ranking: Ranking = Ranking::TfIdf,
+        /// The best labels of each sense that count.
+        sense_labels: usize = 20 => 1..,
+        /// The labels that each class keeps.
+        labels: usize = 5 => 1..,
+    }
+}
+
+pub struct Stage {
+    settings: Settings,
+}
+
+impl Kind for Stage {
+    const NAME: &str = "class_labels";
+    const VERSION: u32 = 1;
+    const INPUTS: &[Input] = &[Input::table("classes"), Input::table("sense_hypernyms")];
+    const OUTPUTS: &[&str] = &["class_labels"];
+    type Settings = Settings;
+    type Task = ();
+
+    fn open(settings: Settings, _: &Job) -> Result<Self> {
+        Ok(Self { settings })
+    }
+
+    fn plan(&self, _: usize, _: &Job, tasks: &mut Tasks<()>) -> Result<()> {
+        tasks.extend([()])
+    }
+
+    fn run(&self, (): (), job: &Job, part: &Part) -> Result<()> {
+        let labels = read_sense_labels(&job.table("sense_hypernyms")?, self.settings.sense_labels)?;
+        let (mut labeller, mut rows) = (ClassLabeller::new(&labels), Vec::<(i32, ClassLabel, i32)>::new());
+        for (class, senses) in read_classes(&job.table("classes")?)? {
+            let best = labeller.label(&senses, self.settings.ranking, self.settings.labels);
+            rows.extend(best.into_iter().zip(1..).map(|(label, rank)| (class, label, rank)));
+        }
+        part.rows("class_labels", &rows)
+            .int32("class", |row| row.0)
+            .ids("hypernym", |row| row.1.hypernym, |id| &labels.hypernyms[id])
+            .ids("hypernym_sense", |row| row.1.hypernym_sense, |id| &labels.hypernym_senses[id])
+            .float32("score", |row| row.1.score)
+            .int32("rank", |row| row.2)
+            .float32("share", |row| row.1.share)
+            .write()
+    }
+}

@@ -1,1 +1,105 @@
-super::pending!("sense_hypernyms");
+//! `sense_hypernyms`: each sense is labelled by its members' hypernyms, and each label is given its own sense.
+
+use std::ops::Range;
+
+use crate::base::{Result, Scored};
+use crate::lexicon::hypernyms::read_pairs;
+use crate::lexicon::read_inventory;
+use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
+use crate::senses::Disambiguator;
+use crate::taxonomy::{Label, LabelOptions, Labelling, SenseLabeller};
+use crate::text::Pos;
+
+settings! {
+    pub struct Settings {
+        /// `votes`, or the published `jobimtext` or `sensegram`, which add up the members' counts.
+        method: Labelling = Labelling::Votes,
+        /// The best members of each sense that have a say.
+        members: usize = 50 => 1..,
+        /// For `votes`: the say of the word's own hypernyms, where they fit the sense; the members' is 1.
+        own_weight: f32 = 0.5 => 0.0..,
+        /// For `votes`: how much of its votes a hypernym passes on to its own hypernyms.
+        inherited_weight: f32 = 0.5 => 0.0..,
+        /// For the published methods: a pair seen fewer times is ignored.
+        min_count: u64 = 1,
+        /// For the published methods: the members that must have a hypernym.
+        min_members: u32 = 1,
+        /// The least weight of a label.
+        min_weight: f32 = 0.002 => 0.0..,
+        /// The labels that each sense keeps.
+        labels: usize = 6 => 1..=1000,
+    }
+}
+
+const SENSES_PER_TASK: usize = 20_000;
+/// The members that stand for a hypernym's sense when one is chosen.
+const COMPARED_MEMBERS: usize = 25;
+
+pub struct Stage {
+    min_weight: f32,
+    labeller: SenseLabeller,
+    /// Each hypernym as a word of the inventory.
+    hypernym_words: Vec<Option<u32>>,
+}
+
+struct Row {
+    sense: u32,
+    label: Label,
+    hypernym_sense: Option<u32>,
+    rank: i32,
+}
+
+impl Kind for Stage {
+    const NAME: &str = "sense_hypernyms";
+    const VERSION: u32 = 1;
+    const INPUTS: &[Input] = &[Input::table("senses"), Input::table("noisy_hypernyms")];
+    const OUTPUTS: &[&str] = &["sense_hypernyms"];
+    type Settings = Settings;
+    type Task = Range<u32>;
+
+    fn open(settings: Settings, job: &Job) -> Result<Self> {
+        let Settings { method, members, own_weight, inherited_weight, min_count, min_members, min_weight, labels } =
+            settings;
+        let (mut inventory, pairs) =
+            (read_inventory(&job.table("senses")?)?, read_pairs(&job.table("noisy_hypernyms")?)?);
+        inventory.members.truncate_rows(members);
+        let as_word = |word| [Pos::Noun, Pos::X, Pos::Propn].into_iter().find_map(|pos| inventory.words.id(word, pos));
+        let hypernym_words = pairs.hypernyms.iter().map(as_word).collect();
+        let options = LabelOptions { method, own_weight, inherited_weight, min_count, min_members, labels };
+        Ok(Self { min_weight, labeller: SenseLabeller::new(inventory, pairs, options)?, hypernym_words })
+    }
+
+    fn plan(&self, _: usize, _: &Job, tasks: &mut Tasks<Range<u32>>) -> Result<()> {
+        tasks.extend(super::id_ranges(self.labeller.inventory.len(), SENSES_PER_TASK))
+    }
+
+    fn run(&self, senses: Range<u32>, _: &Job, part: &Part) -> Result<()> {
+        let SenseLabeller { inventory, pairs, .. } = &self.labeller;
+        let (mut ballot, mut disambiguator) = (self.labeller.ballot(), Disambiguator::new(inventory, COMPARED_MEMBERS));
+        let (mut rows, mut labelled) = (Vec::new(), (u32::MAX, Vec::new()));
+        for sense in senses {
+            let word = inventory.word_of(sense);
+            if labelled.0 != word {
+                labelled = (word, self.labeller.label(word, &mut ballot));
+            }
+            let labels = &mut labelled.1[inventory.senses_of(word).partition_point(|&other| other < sense)];
+            labels.retain(|label| label.weight >= self.min_weight);
+            let Some(best_member) = inventory.members[sense].first().filter(|_| !labels.is_empty()) else { continue };
+            let word_of = |label: &Label| self.hypernym_words[label.hypernym as usize];
+            let related = labels.iter().filter_map(word_of).chain([word]).map(|id| Scored::new(id, best_member.score));
+            disambiguator.set_context(inventory.members[sense].iter().copied().chain(related));
+            let row =
+                |(&label, rank)| Row { sense, label, hypernym_sense: disambiguator.best_sense(word_of(&label)), rank };
+            rows.extend(labels.iter().zip(1..).map(row));
+        }
+        let name = |sense| if sense == u32::MAX { "" } else { &inventory.names[sense] };
+        part.rows("sense_hypernyms", &rows)
+            .ids("sense", |row| row.sense, name)
+            .ids("hypernym", |row| row.label.hypernym, |id| &pairs.hypernyms[id])
+            .ids("hypernym_sense", |row| row.hypernym_sense.unwrap_or(u32::MAX), name)
+            .float32("weight", |row| row.label.weight)
+            .int32("rank", |row| row.rank)
+            .float32("support", |row| row.label.support)
+            .write()
+    }
+}

@@ -1,6 +1,7 @@
 //! From pattern matches to weighted pairs of words.
 
 use super::PatternSet;
+use super::pattern_set::Pattern;
 use super::patterns::{Match, Matcher, Phrase, WordList};
 use crate::base::Strings;
 use crate::text::{Sentence, Shard};
@@ -43,14 +44,13 @@ struct Held {
 pub struct Extractor {
     matcher: Matcher,
     vacuous: WordList,
-    /// Each template's name and weight.
-    patterns: Vec<(String, f32)>,
+    patterns: Vec<Pattern>,
 }
 
 impl Extractor {
     pub fn new(set: PatternSet) -> Self {
-        let split = set.patterns.into_iter().map(|pattern| (pattern.template, (pattern.name, pattern.weight.0)));
-        let (templates, patterns) = split.unzip();
+        let patterns: Vec<Pattern> = set.patterns.into_iter().map(|checked| checked.0).collect();
+        let templates = patterns.iter().map(|pattern| pattern.template.clone()).collect();
         Self { matcher: Matcher::new(set.grammar, templates), vacuous: set.vacuous, patterns }
     }
 
@@ -78,28 +78,21 @@ impl Extractor {
     fn hold(&self, found: &Match, held: &mut Vec<Held>, words: &mut Strings) {
         let (sentence, pattern) = (found.sentence, found.template);
         let doubt = |applies: bool, factor: f32| if applies { factor } else { 1.0 };
-        for (place, y) in found.y.iter().enumerate().filter(|(_, y)| !y.is_name) {
-            let term = sentence.word(y.head());
+        let written = found.y.iter().filter(|y| !y.is_name).map(|y| sentence.word(y.head()));
+        for (place, term) in written.chain(self.patterns[pattern].hypernym.as_deref()).enumerate() {
             let hypernyms = [Some(term).filter(|term| self.is_informative(term)), self.compound_head(term)];
             for hypernym in hypernyms.into_iter().flatten() {
                 let hypernym = words.push(hypernym);
                 for x in found.x {
-                    let whole = words.push_with(|text| spell(sentence, x, text));
-                    let weight = self.patterns[pattern].1
+                    let (hyponym, is_name) = (words.push_with(|text| spell(sentence, x, text)), x.is_name);
+                    let weight = self.patterns[pattern].weight
                         * doubt(place > 0, LATER_PREDICATE)
                         * doubt(x.definite, DEFINITE)
-                        * doubt(x.cut_short && !x.is_name, CUT_SHORT)
-                        * doubt(x.is_name && !words[whole].contains(' '), LONE_NAME);
-                    let pair = Held {
-                        hyponym: whole,
-                        hypernym,
-                        pattern,
-                        weight,
-                        is_name: x.is_name,
-                        sentence: found.sentence_index,
-                    };
+                        * doubt(x.cut_short && !is_name, CUT_SHORT)
+                        * doubt(is_name && !words[hyponym].contains(' '), LONE_NAME);
+                    let pair = Held { hyponym, hypernym, pattern, weight, is_name, sentence: found.sentence_index };
                     held.push(pair);
-                    if x.tokens.len() > 1 && !x.is_name {
+                    if x.tokens.len() > 1 && !is_name {
                         let hyponym = words.push(sentence.word(x.head()));
                         held.push(Held { hyponym, weight: weight * HEAD_ALONE, ..pair });
                     }
@@ -118,7 +111,7 @@ impl Extractor {
                 visit(Mention {
                     hyponym,
                     hypernym,
-                    pattern: &self.patterns[pair.pattern].0,
+                    pattern: &self.patterns[pair.pattern].name,
                     weight,
                     is_name,
                     sentence,

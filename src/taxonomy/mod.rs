@@ -2,8 +2,20 @@
 
 pub mod patterns;
 
+mod ballot;
+mod class_labels;
 mod extraction;
+mod labels;
+mod lists;
+mod pairs;
 mod pattern_set;
+mod sense_labels;
 
+pub use ballot::Ballot;
+pub use class_labels::{ClassLabel, ClassLabeller, Ranking};
 pub use extraction::{Extractor, Mention};
+pub use labels::{Labels, StoredLabel};
+pub use lists::Lists;
+pub use pairs::{Pair, Pairs};
 pub use pattern_set::PatternSet;
+pub use sense_labels::{Label, LabelOptions, Labelling, SenseLabeller};

@@ -12,7 +12,7 @@ static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/patterns");
 pub struct PatternSet {
     /// Words that say nothing as hypernyms.
     pub(super) vacuous: WordList,
-    pub(super) patterns: Vec<Pattern>,
+    pub(super) patterns: Vec<Checked>,
     pub(super) grammar: Grammar,
 }
 
@@ -21,26 +21,34 @@ pub struct PatternSet {
 pub(super) struct Pattern {
     pub name: String,
     pub template: Template,
-    #[serde(default)]
-    pub weight: Weight,
+    /// The evidence that one match gives.
+    #[serde(default = "full_weight")]
+    pub weight: f32,
+    /// For a template with no Y, the hypernym that it implies.
+    pub hypernym: Option<String>,
 }
 
-/// The evidence that one match gives.
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(try_from = "f32")]
-pub(super) struct Weight(pub f32);
-
-impl Default for Weight {
-    fn default() -> Self {
-        Self(1.0)
-    }
+fn full_weight() -> f32 {
+    1.0
 }
 
-impl TryFrom<f32> for Weight {
+/// A pattern whose fields agree.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "Pattern")]
+pub(super) struct Checked(pub Pattern);
+
+impl TryFrom<Pattern> for Checked {
     type Error = String;
 
-    fn try_from(weight: f32) -> Result<Self, String> {
-        (0.0..=1.0).contains(&weight).then_some(Self(weight)).ok_or(format!("the weight {weight} is not from 0 to 1"))
+    fn try_from(pattern: Pattern) -> Result<Self, String> {
+        let Pattern { name, template, weight, hypernym } = &pattern;
+        if !(0.0..=1.0).contains(weight) {
+            Err(format!("the weight of `{name}` must lie from 0 to 1, but is {weight}"))
+        } else if template.has_y() == hypernym.is_some() {
+            Err(format!("`{name}` needs either a Y in its template or a `hypernym`"))
+        } else {
+            Ok(Self(pattern))
+        }
     }
 }
 
@@ -69,7 +77,7 @@ impl PatternSet {
 
     /// The other set's patterns are tried first, and replace those of the same name.
     pub fn extend(&mut self, other: Self) {
-        self.patterns.retain(|ours| other.patterns.iter().all(|theirs| theirs.name != ours.name));
+        self.patterns.retain(|ours| other.patterns.iter().all(|theirs| theirs.0.name != ours.0.name));
         self.patterns.splice(..0, other.patterns);
         self.vacuous.extend(other.vacuous);
         self.grammar.extend(other.grammar);

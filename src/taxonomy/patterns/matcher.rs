@@ -138,6 +138,7 @@ impl Search<'_> {
         if refuses(left.last(), self.text.before(at)) || on_word && refuses(right.get(1), self.text.token(at + 1)) {
             return false;
         }
+        self.slots[1].clear();
         self.follow(left, at, Direction::Left) && self.follow(right, at, Direction::Right)
     }
 

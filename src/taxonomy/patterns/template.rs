@@ -52,14 +52,20 @@ pub(super) enum Condition {
     Words(Vec<String>),
 }
 
+impl Template {
+    pub fn has_y(&self) -> bool {
+        self.elements.iter().any(|element| matches!(element, Element::Slot(Slot { side: Some(1), .. })))
+    }
+}
+
 impl TryFrom<String> for Template {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
         let elements = text.split_whitespace().map(Element::parse).collect::<Result<Vec<_>, _>>()?;
         let slots = |side| elements.iter().filter(|e| matches!(e, Element::Slot(slot) if slot.side == side)).count();
-        if slots(Some(0)) != 1 || slots(Some(1)) != 1 {
-            return Err(format!("the template `{text}` must hold one X and one Y"));
+        if slots(Some(0)) != 1 || slots(Some(1)) > 1 {
+            return Err(format!("the template `{text}` must hold one X, and at most one Y"));
         }
         // Each optional element doubles the ways to match.
         if elements.len() > MAX_ELEMENTS {

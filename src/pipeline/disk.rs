@@ -65,10 +65,11 @@ fn or_absent<T: Default>(outcome: io::Result<T>) -> io::Result<T> {
 
 enum Order {
     Sync(PathBuf, File),
+    Remove(PathBuf),
     Report(SyncSender<Result<()>>),
 }
 
-/// Flushes files to the disk on a thread of its own, while the stages go on.
+/// Flushes files and removes spill folders on a thread of its own, while the stages go on.
 pub struct Syncer(SyncSender<Order>);
 
 impl Syncer {
@@ -86,6 +87,7 @@ impl Syncer {
         for order in orders {
             match order {
                 Order::Sync(path, file) => outcome = outcome.and_then(|()| change(&path, || file.sync_all())),
+                Order::Remove(folder) => outcome = outcome.and(remove_folder(&folder)),
                 Order::Report(reply) => drop(reply.send(std::mem::replace(&mut outcome, Ok(())))),
             }
         }
@@ -97,7 +99,11 @@ impl Syncer {
         Ok(())
     }
 
-    /// Waits for all that was added.
+    pub fn remove(&self, folder: &Path) {
+        self.send(Order::Remove(folder.to_owned()));
+    }
+
+    /// Waits for all that it was given.
     pub fn wait(&self) -> Result<()> {
         let (reply, outcome) = sync_channel(1);
         self.send(Order::Report(reply));

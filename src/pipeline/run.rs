@@ -85,8 +85,8 @@ impl Runner {
                 conclude(&session, &manifest, observe).map(|()| (stages, manifest))
             });
         // Both only save room or time, and the next run does them again.
-        session.store.clear_drafts().ok();
         session.store.save_hashes().ok();
+        session.store.clear_drafts().ok();
         let (stages, manifest) = outcome?;
         let usage = Usage { seconds: started.elapsed().as_secs_f64(), ..session.workers.sample() };
         if usage.peak_memory > self.limits.memory {

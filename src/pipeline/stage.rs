@@ -71,7 +71,7 @@ impl Stage {
         outcome?;
         self.check_files()?;
         self.save_remembered()?;
-        disk::remove_folder(&self.scratch)?;
+        self.session.store.syncer.remove(&self.scratch);
         let seconds = self.started.get().map_or(0.0, |started| started.elapsed().as_secs_f64());
         let record = Record { usage: Usage { seconds, ..usage }, ..std::mem::take(&mut *self.record.lock().unwrap()) };
         self.session.store.shelf.put(&self.recipe.key(), &self.draft, record)

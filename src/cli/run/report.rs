@@ -10,7 +10,8 @@ use crate::pipeline::{Report, StageReport, State, Usage};
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let header = ["stage", "state", "rows", "size", "time", "cpu", "memory", ""].map(String::from).to_vec();
-        let mut rows: Vec<_> = [header].into_iter().chain(self.stages.iter().map(row)).collect();
+        let before = [None].into_iter().chain(self.stages.iter().map(Some));
+        let mut rows: Vec<_> = [header].into_iter().chain(self.stages.iter().zip(before).map(row)).collect();
         rows.extend(self.usage.map(|usage| [&["this run", "", "", ""].map(String::from)[..], &cells(usage)].concat()));
         write!(out, "{}", columns(&rows, 2..7))?;
         for stage in &self.stages {
@@ -22,8 +23,12 @@ impl fmt::Display for Report {
     }
 }
 
-fn row(stage: &StageReport) -> Vec<String> {
-    let reason = if stage.state == State::Unbuilt || stage.state == State::Built { "" } else { &stage.reason };
+fn row((stage, before): (&StageReport, Option<&StageReport>)) -> Vec<String> {
+    let reason = match stage.state {
+        State::Unbuilt | State::Built => "",
+        State::Skipped if before.is_some_and(|before| before.reason == stage.reason) => "likewise",
+        _ => &stage.reason,
+    };
     let mut row = vec![stage.name.clone(), format!("{:?}", stage.state).to_lowercase()];
     row.push(stage.rows.map(|rows| HumanCount(rows).to_string()).unwrap_or_default());
     row.push(stage.bytes.map(size).unwrap_or_default());

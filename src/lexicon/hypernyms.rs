@@ -22,9 +22,21 @@ fn push<T>(lists: &mut Lists<T>, name: &str, item: T) -> Result<()> {
     lists.push(name, item).then_some(()).ok_or_else(unsorted)
 }
 
+/// The corpus's language, from `shards`.
+pub fn read_language(shards: &Table) -> Result<String> {
+    let first = shards.batches(&["language"]).next().transpose()?;
+    Ok(first.map(|batch| batch.text("language").get(0).to_owned()).unwrap_or_default())
+}
+
+/// The words in the tables' `hypernym` columns, numbered in byte order. The other readers take their ids from these.
+pub fn read_hypernym_names<'a>(tables: impl IntoIterator<Item = &'a Table>) -> Result<Interner> {
+    let names = tables.into_iter().map(|table| read_names(table, &["hypernym"])).collect::<Result<Vec<_>>>()?;
+    Ok(names.iter().flat_map(|names| names.iter()).collect::<Interner>().sorted().0)
+}
+
 /// Loads `noisy_hypernyms`.
-pub fn read_pairs(table: &Table) -> Result<Pairs> {
-    let (hypernyms, mut lists) = (read_names(table, &["hypernym"])?, Lists::default());
+pub fn read_pairs(table: &Table, hypernyms: Interner) -> Result<Pairs> {
+    let mut lists = Lists::default();
     let columns = columns(table, &["hyponym", "hypernym", "count"], &["weight", "name_share"]);
     for batch in table.batches(&columns) {
         let batch = batch?;
@@ -42,30 +54,31 @@ pub fn read_pairs(table: &Table) -> Result<Pairs> {
 }
 
 /// Loads the best `count` labels of each sense in `sense_hypernyms`.
-pub fn read_sense_labels(table: &Table, count: usize) -> Result<Labels> {
-    read_labels(table, ["sense", "weight", "support"], count, |batch| batch.text("sense").iter().collect())
+pub fn read_sense_labels(table: &Table, hypernyms: &Interner, count: usize) -> Result<Labels> {
+    read_labels(table, hypernyms, ["sense", "weight", "support"], count, |batch| batch.text("sense").iter().collect())
 }
 
 /// Loads `class_labels`. A class is named by its number.
-pub fn read_class_labels(table: &Table) -> Result<Labels> {
-    read_labels(table, ["class", "score", "share"], usize::MAX, |batch| {
+pub fn read_class_labels(table: &Table, hypernyms: &Interner) -> Result<Labels> {
+    read_labels(table, hypernyms, ["class", "score", "share"], usize::MAX, |batch| {
         batch.int32("class").iter().map(i32::to_string).collect()
     })
 }
 
 fn read_labels(
     table: &Table,
+    hypernyms: &Interner,
     [owner, weight, support]: [&str; 3],
     count: usize,
     spell_owners: impl Fn(&Batch) -> Strings,
 ) -> Result<Labels> {
-    let (hypernyms, senses) = (read_names(table, &["hypernym"])?, read_names(table, &["hypernym_sense"])?);
+    let senses = read_names(table, &["hypernym_sense"])?;
     let hypernym_senses: Interner = [""].into_iter().chain(senses.iter()).collect();
     let columns = columns(table, &[owner, "hypernym", "hypernym_sense", weight, "rank"], &[support]);
     let mut lists = Lists::default();
     for batch in table.batches(&columns) {
         let batch = batch?;
-        let (words, senses) = (ids(&batch, "hypernym", &hypernyms), ids(&batch, "hypernym_sense", &hypernym_senses));
+        let (words, senses) = (ids(&batch, "hypernym", hypernyms), ids(&batch, "hypernym_sense", &hypernym_senses));
         let (weights, supports) = (batch.float32(weight), columns.contains(&support).then(|| batch.float32(support)));
         let owners = spell_owners(&batch);
         for (row, &rank) in batch.int32("rank").iter().enumerate() {
@@ -78,7 +91,7 @@ fn read_labels(
             }
         }
     }
-    Ok(Labels { lists, hypernyms, hypernym_senses })
+    Ok(Labels { lists, hypernym_senses })
 }
 
 /// Loads `classes`: each class's senses, under the class's number.

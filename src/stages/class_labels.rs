@@ -1,7 +1,7 @@
 //! `class_labels`: each class is labelled by the hypernyms that its senses share.
 
 use crate::base::Result;
-use crate::lexicon::hypernyms::{read_classes, read_sense_labels};
+use crate::lexicon::hypernyms::{read_classes, read_hypernym_names, read_sense_labels};
 use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
 use crate::taxonomy::{ClassLabel, ClassLabeller, Ranking};
 
@@ -37,15 +37,18 @@ impl Kind for Stage {
     }
 
     fn run(&self, (): (), job: &Job, part: &Part) -> Result<()> {
-        let labels = read_sense_labels(&job.table("sense_hypernyms")?, self.settings.sense_labels)?;
-        let (mut labeller, mut rows) = (ClassLabeller::new(&labels), Vec::<(i32, ClassLabel, i32)>::new());
+        let table = job.table("sense_hypernyms")?;
+        let hypernyms = read_hypernym_names([&table])?;
+        let labels = read_sense_labels(&table, &hypernyms, self.settings.sense_labels)?;
+        let (mut labeller, mut rows) =
+            (ClassLabeller::new(&labels, hypernyms.len()), Vec::<(i32, ClassLabel, i32)>::new());
         for (class, senses) in read_classes(&job.table("classes")?)? {
             let best = labeller.label(&senses, self.settings.ranking, self.settings.labels);
             rows.extend(best.into_iter().zip(1..).map(|(label, rank)| (class, label, rank)));
         }
         part.rows("class_labels", &rows)
             .int32("class", |row| row.0)
-            .ids("hypernym", |row| row.1.hypernym, |id| &labels.hypernyms[id])
+            .ids("hypernym", |row| row.1.hypernym, |id| &hypernyms[id])
             .ids("hypernym_sense", |row| row.1.hypernym_sense, |id| &labels.hypernym_senses[id])
             .float32("score", |row| row.1.score)
             .int32("rank", |row| row.2)

@@ -12,6 +12,7 @@ use super::corpus;
 use crate::base::{AtPath, Error, Result};
 use crate::formats::input::open_text;
 use crate::lexicon::Corpus;
+use crate::lexicon::hypernyms::read_language;
 use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
 use crate::table::{Tally, TallyWriter};
 use crate::taxonomy::{Extractor, Mention, PatternSet};
@@ -19,7 +20,7 @@ use crate::taxonomy::{Extractor, Mention, PatternSet};
 settings! {
     pub struct Settings {
         /// The least evidence for a pair: the sum of its mentions' weights.
-        min_weight: f32 = 0.6 => 0.0..,
+        min_weight: f32 = 0.5 => 0.0..,
         /// Whether a multiword term is a hyponym of its head, as "programming language" is of "language".
         compound_heads: bool = true,
         /// Whether to use the patterns that ship for the corpus's language, beside those of `--input patterns=FILE`.
@@ -78,8 +79,7 @@ impl Kind for Stage {
     type Task = Task;
 
     fn open(settings: Settings, job: &Job) -> Result<Self> {
-        let first = job.table("shards")?.batches(&["language"]).next().transpose()?;
-        let language = first.map(|batch| batch.text("language").get(0).to_owned()).unwrap_or_default();
+        let language = read_language(&job.table("shards")?)?;
         let mut patterns = PatternSet::built_in(&language).unwrap_or_default();
         if !settings.built_in {
             patterns.clear_patterns();

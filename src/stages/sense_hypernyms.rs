@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::base::{Result, Scored};
-use crate::lexicon::hypernyms::read_pairs;
+use crate::lexicon::hypernyms::{read_hypernym_names, read_pairs};
 use crate::lexicon::read_inventory;
 use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
 use crate::senses::Disambiguator;
@@ -60,8 +60,8 @@ impl Kind for Stage {
     fn open(settings: Settings, job: &Job) -> Result<Self> {
         let Settings { method, members, own_weight, inherited_weight, min_count, min_members, min_weight, labels } =
             settings;
-        let (mut inventory, pairs) =
-            (read_inventory(&job.table("senses")?)?, read_pairs(&job.table("noisy_hypernyms")?)?);
+        let (mut inventory, noisy) = (read_inventory(&job.table("senses")?)?, job.table("noisy_hypernyms")?);
+        let pairs = read_pairs(&noisy, read_hypernym_names([&noisy])?)?;
         inventory.members.truncate_rows(members);
         let as_word = |word| [Pos::Noun, Pos::X, Pos::Propn].into_iter().find_map(|pos| inventory.words.id(word, pos));
         let hypernym_words = pairs.hypernyms.iter().map(as_word).collect();

@@ -35,8 +35,8 @@ pub struct ClassLabeller<'a> {
 }
 
 impl<'a> ClassLabeller<'a> {
-    pub fn new(labels: &'a Labels) -> Self {
-        let (hypernyms, senses) = (labels.hypernyms.len(), labels.hypernym_senses.len());
+    pub fn new(labels: &'a Labels, hypernyms: usize) -> Self {
+        let senses = labels.hypernym_senses.len();
         let (mut hypernym_uses, mut sense_uses) = (vec![0; hypernyms], vec![0; senses]);
         for label in labels.lists.all() {
             hypernym_uses[label.hypernym as usize] += 1;

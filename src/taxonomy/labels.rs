@@ -15,8 +15,7 @@ pub struct StoredLabel {
 #[derive(Default)]
 pub struct Labels {
     pub lists: Lists<StoredLabel>,
-    /// Both in byte order; the senses start with the empty string.
-    pub hypernyms: Interner,
+    /// In byte order, from the empty string.
     pub hypernym_senses: Interner,
 }
 

@@ -41,7 +41,11 @@ impl<T> Lists<T> {
 
     /// Empty for a name that has no list.
     pub fn named(&self, name: &str) -> &[T] {
-        self.names.id(name).map_or(&[], |id| &self[id])
+        self.of(self.names.id(name))
+    }
+
+    pub fn of(&self, id: Option<u32>) -> &[T] {
+        id.map_or(&[], |id| &self[id])
     }
 
     pub fn list_mut(&mut self, id: u32) -> &mut [T] {

@@ -4,6 +4,7 @@ pub mod patterns;
 
 mod ballot;
 mod class_labels;
+mod denoising;
 mod extraction;
 mod labels;
 mod lists;
@@ -13,6 +14,7 @@ mod sense_labels;
 
 pub use ballot::Ballot;
 pub use class_labels::{ClassLabel, ClassLabeller, Ranking};
+pub use denoising::{Denoiser, Denoising, Reason, SenseView, Verdict};
 pub use extraction::{Extractor, Mention};
 pub use labels::{Labels, StoredLabel};
 pub use lists::Lists;

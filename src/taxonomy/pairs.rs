@@ -24,6 +24,11 @@ pub struct Pair {
 }
 
 impl Pair {
+    /// Among one hyponym's pairs.
+    pub fn find(pairs: &[Self], hypernym: u32) -> Option<&Self> {
+        pairs.binary_search_by_key(&hypernym, |pair| pair.hypernym).ok().map(|at| &pairs[at])
+    }
+
     /// The evidence for the hyponym with this tag, less what the opposite pair takes back.
     pub fn strength(&self, pos: Pos) -> f32 {
         let share = match (self.name_share, pos) {
@@ -60,14 +65,9 @@ impl Pairs {
         pairs
     }
 
-    pub fn of(&self, hyponym: Option<u32>) -> &[Pair] {
-        hyponym.map_or(&[], |hyponym| &self.lists[hyponym])
-    }
-
     /// The pair of two words that are both given by their ids as hypernyms.
     pub fn between(&self, low: u32, high: u32) -> Option<&Pair> {
-        let pairs = self.of(self.as_hyponym[low as usize]);
-        pairs.binary_search_by_key(&high, |pair| pair.hypernym).ok().map(|at| &pairs[at])
+        Pair::find(self.lists.of(self.as_hyponym[low as usize]), high)
     }
 
     /// For each hypernym, about how many hyponyms it surely has.
@@ -92,7 +92,7 @@ impl Pairs {
 
     /// Each hypernym's own profile, as a common noun.
     pub fn parents(&self) -> Result<Graph> {
-        self.profiles(self.as_hyponym.iter().map(|&word| (self.of(word), Pos::Noun)))
+        self.profiles(self.as_hyponym.iter().map(|&word| (self.lists.of(word), Pos::Noun)))
     }
 }
 

@@ -66,6 +66,10 @@ impl PatternSet {
         FILES.files().filter_map(|file| file.path().file_stem()?.to_str())
     }
 
+    pub fn is_vacuous(&self, word: &str) -> bool {
+        self.vacuous.contains(word)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.patterns.is_empty()
     }

@@ -72,7 +72,7 @@ impl SenseLabeller {
         let nouns = || (0..words.len() as u32).map(|word| words.pos(word).is_nominal().then(|| words.word(word)));
         let hyponym_ids: Vec<_> = nouns().map(|word| pairs.lists.names.id(word?)).collect();
         let hypernym_ids = nouns().map(|word| pairs.hypernyms.id(word?)).collect();
-        let own = |(word, id): (u32, &Option<u32>)| (pairs.of(*id), words.pos(word));
+        let own = |(word, id): (u32, &Option<u32>)| (pairs.lists.of(*id), words.pos(word));
         let profiles = pairs.profiles((0..).zip(&hyponym_ids).map(own))?;
         let (parents, breadths) = (pairs.parents()?, pairs.breadths());
         Ok(Self { inventory, pairs, options, hyponym_ids, hypernym_ids, profiles, parents, breadths })
@@ -83,7 +83,7 @@ impl SenseLabeller {
     }
 
     fn pairs_of(&self, word: u32) -> &[Pair] {
-        self.pairs.of(self.hyponym_ids[word as usize])
+        self.pairs.lists.of(self.hyponym_ids[word as usize])
     }
 
     /// The labels of each of the word's senses, best first.

@@ -3,7 +3,7 @@
 use super::read_names;
 use crate::base::{Error, Interner, Result, Strings};
 use crate::table::{Batch, Table};
-use crate::taxonomy::{Labels, Lists, Pair, Pairs, StoredLabel};
+use crate::taxonomy::{Labels, Lists, Pair, Pairs, StoredLabel, discount_repeats};
 
 /// The weight of a mention in a list that gives only counts: that of a typical pattern.
 const PLAIN_WEIGHT: f32 = 0.6;
@@ -45,7 +45,10 @@ pub fn read_pairs(table: &Table, hypernyms: Interner) -> Result<Pairs> {
         let (hyponyms, counts) = (batch.text("hyponym"), batch.int64("count"));
         for (row, hypernym) in ids(&batch, "hypernym", &hypernyms).into_iter().enumerate() {
             let count = counts[row].max(0) as u64;
-            let weight = weights.map_or(count as f32 * PLAIN_WEIGHT, |weights| weights[row].max(0.0));
+            let weight = weights.map_or_else(
+                || discount_repeats(count as f32 * PLAIN_WEIGHT, count as usize),
+                |weights| weights[row].max(0.0),
+            );
             let name_share = name_shares.map(|shares| shares[row].clamp(0.0, 1.0));
             push(&mut lists, hyponyms.get(row), Pair { hypernym, count, weight, name_share, reverse: 0.0 })?;
         }

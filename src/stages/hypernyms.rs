@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::base::{Interner, Result};
+use crate::base::{Interner, Result, Set};
 use crate::lexicon::hypernyms::{
     read_class_labels, read_classes, read_hypernym_names, read_language, read_pairs, read_sense_labels,
 };
@@ -87,7 +87,7 @@ impl Kind for Stage {
         let (kept, removed): (Vec<Row>, Vec<Row>) = self.judge(words).into_iter().partition(|row| row.verdict.accepted);
         let added = kept.chunk_by(|a, b| a.word == b.word).map(|rows| {
             let added = rows.iter().filter(|row| row.verdict.count.is_none()).map(|row| row.verdict.hypernym);
-            added.collect::<crate::base::Set<u32>>().len() as u64
+            added.collect::<Set<u32>>().len() as u64
         });
         job.count("pairs added", added.sum());
         job.count("pairs removed", removed.len() as u64);

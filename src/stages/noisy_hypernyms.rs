@@ -15,11 +15,11 @@ use crate::lexicon::Corpus;
 use crate::lexicon::hypernyms::read_language;
 use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
 use crate::table::{Tally, TallyWriter};
-use crate::taxonomy::{Extractor, Mention, PatternSet};
+use crate::taxonomy::{Extractor, Mention, PatternSet, discount_repeats};
 
 settings! {
     pub struct Settings {
-        /// The least evidence for a pair: the sum of its mentions' weights.
+        /// The least evidence for a pair: the sum of its mentions' weights, in which a pattern's repeats count for less.
         min_weight: f32 = 0.5 => 0.0..,
         /// Whether a multiword term is a hyponym of its head, as "programming language" is of "language".
         compound_heads: bool = true,
@@ -29,7 +29,7 @@ settings! {
 }
 
 const MAX_PATTERN_FILE_BYTES: u64 = 1 << 20;
-/// Weights are summed as integers, so that their order does not matter.
+/// A tally holds integers.
 const WEIGHT_UNITS: f32 = 1000.0;
 /// The shard of a mention that is in no sentence.
 const NO_SHARD: u32 = u32::MAX;
@@ -57,9 +57,9 @@ struct Row<'a> {
     pattern: &'a str,
     shard: u32,
     sentence: u32,
-    count: u64,
-    weight: u64,
-    name_weight: u64,
+    count: usize,
+    weight: f32,
+    name_share: f32,
 }
 
 impl Kind for Stage {
@@ -93,7 +93,7 @@ impl Kind for Stage {
 
     fn plan(&self, round: usize, job: &Job, tasks: &mut Tasks<Task>) -> Result<()> {
         if round > 0 {
-            let ranges = Tally::<3>::ranges(&job.scratch().join("mentions"))?;
+            let ranges = Tally::<2>::ranges(&job.scratch().join("mentions"))?;
             return tasks.extend(ranges.into_iter().map(|keys| Task::Sum { keys }));
         }
         if !self.has_patterns {
@@ -135,26 +135,35 @@ fn read_patterns(path: &Path) -> Result<PatternSet> {
 }
 
 /// A key is the hyponym, the hypernym, the pattern and the place, with NULs between.
-fn add(tally: &mut TallyWriter<3>, shard: u32, mention: Mention) {
+fn add(tally: &mut TallyWriter<2>, shard: u32, mention: Mention) {
     let Mention { hyponym, hypernym, pattern, sentence, .. } = mention;
-    let weight = (mention.weight * WEIGHT_UNITS).round() as u32;
-    tally.add([1, weight, if mention.is_name { weight } else { 0 }], |key| {
+    let weight = (mention.weight * WEIGHT_UNITS).round().max(1.0) as u32;
+    tally.add([weight, mention.is_name.into()], |key| {
         key.extend([hyponym, "\0", hypernym, "\0", pattern, "\0"]);
         write!(key, "{:016x}", u64::from(shard) << 32 | sentence as u64).expect("a string takes any text");
     });
 }
 
-fn parse_row<'a>((key, [count, weight, name_weight]): (&'a str, [u64; 3])) -> Option<Row<'a>> {
+fn parse_row<'a>((key, [weight, is_name]): (&'a str, [u64; 2])) -> Option<Row<'a>> {
     let (hyponym, rest) = key.split_once('\0')?;
     let (hypernym, rest) = rest.split_once('\0')?;
     let (pattern, place) = rest.rsplit_once('\0')?;
     let place = u64::from_str_radix(place, 16).ok()?;
     let (shard, sentence) = ((place >> 32) as u32, place as u32);
-    Some(Row { hyponym, hypernym, pattern, shard, sentence, count, weight, name_weight })
+    Some(Row {
+        hyponym,
+        hypernym,
+        pattern,
+        shard,
+        sentence,
+        count: 1,
+        weight: weight as f32 / WEIGHT_UNITS,
+        name_share: is_name as f32,
+    })
 }
 
 impl Stage {
-    fn add_compounds(&self, job: &Job, tally: &mut TallyWriter<3>) -> Result<()> {
+    fn add_compounds(&self, job: &Job, tally: &mut TallyWriter<2>) -> Result<()> {
         for batch in job.optional_table(corpus::TERMS.name)?.iter().flat_map(|terms| terms.batches(&["word", "pos"])) {
             let batch = batch?;
             let terms = batch.text("word").iter().zip(batch.text("pos").iter());
@@ -172,17 +181,16 @@ impl Stage {
         Ok(())
     }
 
-    fn write(&self, tally: &Tally<3>, part: &Part) -> Result<()> {
+    fn write(&self, tally: &Tally<2>, part: &Part) -> Result<()> {
         let mentions: Vec<Row> = tally.sorted().filter_map(parse_row).collect();
-        let sum = |rows: &[Row]| {
-            let total = |cell: fn(&Row) -> u64| rows.iter().map(cell).sum();
-            (total(|row| row.count), total(|row| row.weight), total(|row| row.name_weight))
-        };
         let mut pairs: Vec<Row> = Vec::new();
         for rows in mentions.chunk_by(|a, b| (a.hyponym, a.hypernym) == (b.hyponym, b.hypernym)) {
-            let (count, weight, name_weight) = sum(rows);
-            if weight >= (self.settings.min_weight * WEIGHT_UNITS).round() as u64 {
-                pairs.push(Row { count, weight, name_weight, ..rows[0] });
+            let total = |rows: &[Row], cell: fn(&Row) -> f32| rows.iter().map(cell).sum::<f32>();
+            let by_pattern = rows.chunk_by(|a, b| a.pattern == b.pattern);
+            let weight = by_pattern.map(|same| discount_repeats(total(same, |row| row.weight), same.len())).sum();
+            let name_share = total(rows, |row| row.weight * row.name_share) / total(rows, |row| row.weight);
+            if weight >= self.settings.min_weight {
+                pairs.push(Row { count: rows.len(), weight, name_share, ..rows[0] });
             }
         }
         pairs.chunk_by_mut(|a, b| a.hyponym == b.hyponym).for_each(|rows| rows.sort_by_key(|row| Reverse(row.count)));
@@ -191,14 +199,14 @@ impl Stage {
         };
         pair("noisy_hypernyms", &pairs)
             .int64("count", |row| row.count as i64)
-            .float32("weight", |row| row.weight as f32 / WEIGHT_UNITS)
-            .float32("name_share", |row| row.name_weight as f32 / row.weight.max(1) as f32)
+            .float32("weight", |row| row.weight)
+            .float32("name_share", |row| row.name_share)
             .write()?;
         pair("hypernym_mentions", &mentions)
             .text("pattern", |row| row.pattern)
             .int32("shard", |row| row.shard as i32)
             .int32("sentence", |row| row.sentence as i32)
-            .float32("weight", |row| row.weight as f32 / WEIGHT_UNITS)
+            .float32("weight", |row| row.weight)
             .write()
     }
 }

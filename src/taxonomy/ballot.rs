@@ -4,12 +4,14 @@ use crate::graph::Graph;
 /// Sums of votes for hypernyms, reused from one sense or word to the next.
 pub struct Ballot {
     sums: Vec<f32>,
+    /// The first `count` have votes.
     voted: Vec<u32>,
+    count: usize,
 }
 
 impl Ballot {
     pub fn new(hypernyms: usize) -> Self {
-        Self { sums: vec![0.0; hypernyms], voted: Vec::new() }
+        Self { sums: vec![0.0; hypernyms], voted: vec![0; hypernyms + 1], count: 0 }
     }
 
     #[inline]
@@ -17,9 +19,9 @@ impl Ballot {
         for Scored { id, score } in votes {
             let (sum, vote) = (&mut self.sums[id as usize], score * factor);
             if vote > 0.0 {
-                if *sum == 0.0 {
-                    self.voted.push(id);
-                }
+                // Whether a vote is the first is a coin toss, which costs less to count than to branch on.
+                self.voted[self.count] = id;
+                self.count += usize::from(*sum == 0.0);
                 *sum += vote;
             }
         }
@@ -36,7 +38,7 @@ impl Ballot {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Scored> {
-        self.voted.iter().map(|&id| Scored::new(id, self.get(id)))
+        self.voted[..self.count].iter().map(|&id| Scored::new(id, self.get(id)))
     }
 
     pub fn best(&self, count: usize) -> Vec<Scored> {
@@ -46,6 +48,6 @@ impl Ballot {
     }
 
     pub fn clear(&mut self) {
-        self.voted.drain(..).for_each(|id| self.sums[id as usize] = 0.0);
+        self.voted[..std::mem::take(&mut self.count)].iter().for_each(|&id| self.sums[id as usize] = 0.0);
     }
 }

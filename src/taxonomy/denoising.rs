@@ -92,7 +92,7 @@ impl Grounds {
     fn terms(&self) -> [(Reason, f32); 4] {
         let grows = |value: f32, unit: f32| if value > 0.0 { (1.0 + value / unit).ln() } else { 0.0 };
         [
-            (Reason::Patterns, 0.4 * grows(self.weight, 0.5) + 2.6 * self.share),
+            (Reason::Patterns, 0.6 * grows(self.weight, 0.5) + 2.6 * self.share),
             (Reason::Neighbors, 0.95 * grows(self.support, 0.02) + 0.1 * grows(self.label_weight, 0.02)),
             (Reason::Inherited, 0.4 * grows(self.inherited[0], 0.01) + 1.4 * grows(self.inherited[1], 0.01)),
             (Reason::Class, 0.6 * self.class_share),
@@ -100,9 +100,12 @@ impl Grounds {
     }
 }
 
-const PRIOR_LOG_ODDS: f32 = -3.4;
-/// A word without senses cannot have neighbours to confirm its pairs, and is rare enough to have few false ones.
-const NO_SENSE_LOG_ODDS: f32 = 0.8;
+/// Before any evidence: of a pair that patterns found, and of one that they did not.
+const PRIOR_LOG_ODDS: [f32; 2] = [-3.1, -3.6];
+/// A word without senses has no neighbours to confirm its pairs, and is too rare to have many false ones.
+const NO_SENSE_LOG_ODDS: f32 = 0.5;
+/// Most compounds are a kind of their last word, though a sea lion is no lion.
+const HEAD_LOG_ODDS: f32 = 1.0;
 
 pub struct Denoiser {
     pub pairs: Pairs,
@@ -158,7 +161,7 @@ impl Denoiser {
     ) {
         let (own, itself) = (self.pairs.lists.named(word), self.pairs.hypernyms.id(word));
         let total: f32 = own.iter().map(|pair| pair.weight).sum();
-        let prior = PRIOR_LOG_ODDS + if senses.is_empty() { NO_SENSE_LOG_ODDS } else { 0.0 };
+        let head = word.rsplit_once(' ').and_then(|(_, last)| self.pairs.hypernyms.id(last));
         for hypernym in self.candidates(own, senses, ballots) {
             let pair = Pair::find(own, hypernym);
             let weight = pair.map_or(0.0, |pair| pair.weight);
@@ -174,6 +177,9 @@ impl Denoiser {
                     grounds.class_share.max(listed(sense.class_labels, hypernym).map_or(0.0, |l| l.support));
             }
             let terms = grounds.terms();
+            let prior = PRIOR_LOG_ODDS[usize::from(pair.is_none())]
+                + NO_SENSE_LOG_ODDS * f32::from(pair.is_some() && senses.is_empty())
+                + HEAD_LOG_ODDS * f32::from(pair.is_some() && head == Some(hypernym));
             let score = 1.0 / (1.0 + (-prior - terms.iter().map(|term| term.1).sum::<f32>()).exp());
             let objection = self.objection(itself, hypernym, weight).or_else(|| {
                 let confirmed = terms[1..].iter().any(|term| term.1 > 0.0);

@@ -18,6 +18,12 @@ const LATER_PREDICATE: f32 = 0.5;
 /// One word of a name, such as "John", stands for many things.
 const LONE_NAME: f32 = 0.7;
 
+/// The evidence of a pair's `mentions` by one pattern, which weigh `weight` in all. A pattern that misreads a phrase
+/// misreads it every time, so a repeat proves less than a second pattern does.
+pub fn discount_repeats(weight: f32, mentions: usize) -> f32 {
+    weight / (mentions.max(1) as f32).cbrt()
+}
+
 /// One occurrence of a pair.
 pub struct Mention<'a> {
     pub hyponym: &'a str,
@@ -60,7 +66,7 @@ impl Extractor {
     }
 
     fn is_informative(&self, hypernym: &str) -> bool {
-        is_word(hypernym) && !self.vacuous.contains(hypernym)
+        is_word(hypernym) && !hypernym.starts_with(char::is_numeric) && !self.vacuous.contains(hypernym)
     }
 
     /// Visits each pair once for each sentence that holds it, with the pattern that gives it most weight.
@@ -78,12 +84,15 @@ impl Extractor {
     fn hold(&self, found: &Match, held: &mut Vec<Held>, words: &mut Strings) {
         let (sentence, pattern) = (found.sentence, found.template);
         let doubt = |applies: bool, factor: f32| if applies { factor } else { 1.0 };
+        // "three feet" is an amount, and "his father" is nobody in particular.
+        let names_a_kind =
+            |x: &Phrase| x.is_name || !(x.counted || x.definite && self.vacuous.contains(sentence.word(x.head())));
         let written = found.y.iter().filter(|y| !y.is_name).map(|y| sentence.word(y.head()));
         for (place, term) in written.chain(self.patterns[pattern].hypernym.as_deref()).enumerate() {
             let hypernyms = [Some(term).filter(|term| self.is_informative(term)), self.compound_head(term)];
             for hypernym in hypernyms.into_iter().flatten() {
                 let hypernym = words.push(hypernym);
-                for x in found.x {
+                for x in found.x.iter().filter(|x| names_a_kind(x)) {
                     let (hyponym, is_name) = (words.push_with(|text| spell(sentence, x, text)), x.is_name);
                     let weight = self.patterns[pattern].weight
                         * doubt(place > 0, LATER_PREDICATE)
@@ -133,4 +142,113 @@ fn spell(sentence: Sentence, phrase: &Phrase, text: &mut String) {
         text.extend(sentence.form(at).chars().flat_map(char::to_lowercase).chain([' ']));
     }
     text.push_str(sentence.word(phrase.head()));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::{Link, Pos, annotate};
+
+    /// A sentence of `form/TAG` tokens. A noun's final "s" is its plural, and `_` joins the words of a term.
+    fn tagged(text: &str) -> Shard {
+        let mut shard = Shard::default();
+        for token in text.split(' ') {
+            let (form, pos) =
+                token.split_once('/').map_or((token, Pos::Punct), |(form, tag)| (form, Pos::from_name_or_x(tag)));
+            let (form, lower) = (form.replace('_', " "), form.replace('_', " ").to_lowercase());
+            let word = lower.strip_suffix('s').filter(|_| pos == Pos::Noun && lower != "species").unwrap_or(&lower);
+            shard.tokens.push(shard.types.push(&form, word, pos));
+            shard.links.push(Link::UNPARSED);
+        }
+        shard.end_sentence(0);
+        shard
+    }
+
+    fn weighted(language: &str, shard: &Shard) -> Vec<(String, f32)> {
+        let mut found = Vec::new();
+        let extractor = Extractor::new(PatternSet::built_in(language).unwrap());
+        extractor.extract(shard, |mention| {
+            found.push((format!("{}>{}", mention.hyponym, mention.hypernym), mention.weight))
+        });
+        found
+    }
+
+    fn pairs(language: &str, shard: &Shard) -> String {
+        weighted(language, shard).into_iter().map(|pair| pair.0).collect::<Vec<_>>().join(", ")
+    }
+
+    #[test]
+    fn english_patterns_find_their_pairs_and_no_others() {
+        let cases = [
+            (
+                "animals/NOUN such/ADJ as/ADP cats/NOUN , dogs/NOUN , and/CCONJ rats/NOUN",
+                "cat>animal, dog>animal, rat>animal",
+            ),
+            ("such/ADJ fruits/NOUN as/ADP the/DET mango/NOUN", "mango>fruit"),
+            ("oaks/NOUN , elms/NOUN and/CCONJ many/ADJ other/ADJ tall/ADJ trees/NOUN", "elm>tree, oak>tree"),
+            ("nations/NOUN in/ADP Europe/PROPN such/ADJ as/ADP France/PROPN", "france>nation"),
+            ("In/ADP towns/NOUN like/ADP Ely/PROPN , Tom/PROPN sings/VERB", "ely>town"),
+            ("The/DET kea/NOUN ( Nestor/PROPN ) is/AUX a/DET species/NOUN of/ADP large/ADJ parrot/NOUN", "kea>parrot"),
+            (
+                "Cher/PROPN , born/VERB 1946/NUM , is/AUX an/DET American/ADJ singer/NOUN and/CCONJ actor/NOUN",
+                "cher>actor, cher>singer",
+            ),
+            ("Perl/PROPN is/AUX a/DET programming_language/NOUN", "perl>language, perl>programming language"),
+            ("mammals/NOUN , including/VERB sea/NOUN otters/NOUN", "otter>mammal, sea otter>mammal"),
+            ("the/DET city/NOUN of/ADP Leeds/PROPN", "leeds>city"),
+            ("the/DET poet/NOUN John/PROPN Keats/PROPN", "john keats>poet"),
+            ("A/DET baker/NOUN is/AUX someone/PRON", "baker>person"),
+            ("The/DET fall/NOUN of/ADP Rome/PROPN is/AUX a/DET legend/NOUN", ""),
+            ("things/NOUN such/ADJ as/ADP cups/NOUN", ""),
+            ("His/PRON father/NOUN was/AUX a/DET lawyer/NOUN", ""),
+            ("metres/NOUN ( 30/NUM yards/NOUN )", ""),
+        ];
+        for (text, expected) in cases {
+            assert_eq!(pairs("en", &tagged(text)), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn untagged_text_yields_pairs_in_each_language() {
+        let cases = [
+            ("en", "The kea is a large parrot found in the hills.", "kea>parrot"),
+            ("de", "Die Amsel ist ein häufiger Vogel der Wälder.", "amsel>vogel"),
+            ("de", "Er mag Metalle wie Gold, Silber und Kupfer.", "gold>metalle, kupfer>metalle, silber>metalle"),
+            ("ru", "Он любит такие фрукты, как яблоки и груши.", "груши>фрукты, яблоки>фрукты"),
+            ("ru", "Кит — это морское животное.", "кит>животное"),
+        ];
+        for (language, text, expected) in cases {
+            assert_eq!(pairs(language, &annotate(&[text], None)), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_doubtful_phrase_weighs_less() {
+        let weight = |text| weighted("en", &tagged(text))[0].1;
+        let plain = weight("A/DET kea/NOUN is/AUX a/DET bird/NOUN");
+        assert_eq!(weight("The/DET kea/NOUN is/AUX a/DET bird/NOUN"), plain * DEFINITE);
+        assert_eq!(discount_repeats(8.0 * plain, 8), 4.0 * plain);
+    }
+
+    #[test]
+    fn a_compound_s_head_comes_before_its_preposition() {
+        let extractor = Extractor::new(PatternSet::built_in("en").unwrap());
+        let heads = ["sea otter", "bird of prey", "blood type", "otter"].map(|term| extractor.compound_head(term));
+        assert_eq!(heads, [Some("otter"), Some("bird"), None, None]);
+    }
+
+    #[test]
+    fn random_token_soup_gives_only_words_of_its_sentence() {
+        let tokens = "cats/NOUN kind/NOUN Ely/PROPN , ( ) \" - 's/PART and/CCONJ such/ADJ as/ADP of/ADP is/AUX a/DET other/ADJ like/ADP :";
+        let (tokens, mut rng) = (tokens.split(' ').collect::<Vec<_>>(), fastrand::Rng::with_seed(1));
+        let (extractor, mut mentions) = (Extractor::new(PatternSet::built_in("en").unwrap()), 0);
+        for _ in 0..3000 {
+            let soup: Vec<&str> = (0..rng.usize(1..150)).map(|_| tokens[rng.usize(..tokens.len())]).collect();
+            extractor.extract(&tagged(&soup.join(" ")), |mention| {
+                assert!(mention.hypernym == "cat" && mention.hyponym != "cat" && mention.weight <= 1.0);
+                mentions += 1;
+            });
+        }
+        assert!(mentions > 1000);
+    }
 }

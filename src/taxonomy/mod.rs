@@ -15,7 +15,7 @@ mod sense_labels;
 pub use ballot::Ballot;
 pub use class_labels::{ClassLabel, ClassLabeller, Ranking};
 pub use denoising::{Denoiser, Denoising, Reason, SenseView, Verdict};
-pub use extraction::{Extractor, Mention};
+pub use extraction::{Extractor, Mention, discount_repeats};
 pub use labels::{Labels, StoredLabel};
 pub use lists::Lists;
 pub use pairs::{Pair, Pairs};

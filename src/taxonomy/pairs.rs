@@ -7,8 +7,6 @@ use crate::text::Pos;
 
 /// A word's hypernyms beyond its best few are mostly noise, and would slow every vote.
 const PROFILE_SIZE: usize = 10;
-/// Repeats count for less than new evidence: they often come from one topic or one template.
-const REPEAT_EXPONENT: f32 = 0.7;
 /// Taggers confuse names and common nouns, so each gets this much of the other's evidence.
 const LEAK: f32 = 0.1;
 
@@ -36,7 +34,7 @@ impl Pair {
             (Some(names), Pos::Noun) => 1.0 - names + LEAK * names,
             _ => 1.0,
         };
-        (share * self.weight * self.weight / (self.weight + self.reverse).max(f32::MIN_POSITIVE)).powf(REPEAT_EXPONENT)
+        share * self.weight * self.weight / (self.weight + self.reverse).max(f32::MIN_POSITIVE)
     }
 }
 

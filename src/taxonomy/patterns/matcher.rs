@@ -134,8 +134,12 @@ impl Search<'_> {
         let (left, right) = template.elements.split_at(anchor);
         // Most attempts end at a neighbouring word, so look at those before any phrase.
         let refuses = |element: Option<&Element>, token| matches!(element, Some(Element::Token { choice, optional: false }) if !accepts(choice, token));
-        let on_word = matches!(right[0], Element::Token { .. });
-        if refuses(left.last(), self.text.before(at)) || on_word && refuses(right.get(1), self.text.token(at + 1)) {
+        let (before, on_word) = (self.text.before(at), matches!(right[0], Element::Token { .. }));
+        let ends_no_phrase = !matches!(before.pos, Pos::Noun | Pos::Propn) && before.role != Role::Quote;
+        if refuses(left.last(), before)
+            || ends_no_phrase && matches!(left.last(), Some(Element::Slot(_)))
+            || on_word && refuses(right.get(1), self.text.token(at + 1))
+        {
             return false;
         }
         self.slots[1].clear();
@@ -198,7 +202,10 @@ impl Search<'_> {
     fn meets(&self, slot: &Slot, phrase: &Phrase) -> bool {
         let (sentence, head) = (self.text.sentence, phrase.head());
         let untagged = sentence.pos(head) == Pos::X;
-        let inflected = || !sentence.form(head).chars().flat_map(char::to_lowercase).eq(sentence.word(head).chars());
+        let inflected = || {
+            let (form, lemma) = (sentence.form(head), sentence.word(head));
+            form != lemma && (form.len() != lemma.len() || form.to_lowercase() != lemma)
+        };
         slot.conditions.iter().all(|condition| match condition {
             Condition::Name => phrase.is_name,
             Condition::Common => !phrase.is_name,

@@ -49,6 +49,8 @@ pub struct Phrase {
     pub definite: bool,
     /// A preposition follows, so the phrase may be longer: "loss" in "loss of memory".
     pub cut_short: bool,
+    /// A number comes before it.
+    pub counted: bool,
 }
 
 impl Phrase {
@@ -124,7 +126,14 @@ impl Chunker<'_> {
         }
         definite |= self.before(opening).role == Role::Possessive;
         let cut_short = self.token(head + 1).pos == Pos::Adp;
-        Some(Phrase { tokens: start..head + 1, opening, is_name, definite, cut_short })
+        Some(Phrase {
+            tokens: start..head + 1,
+            opening,
+            is_name,
+            definite,
+            cut_short,
+            counted: self.before(start).pos == Pos::Num,
+        })
     }
 
     /// The phrase that starts at `position`; in "a kind of bird", the bird.

@@ -1,52 +1,98 @@
 //! Word sense induction: a word's neighbours are joined to each other and clustered.
 
-use crate::base::Scored;
+use super::Cluster;
+use crate::base::{Result, Scored, sort_best_first};
 use crate::graph::{DenseGraph, EgoNetwork, Graph, Whispers, clusters_of};
 
-#[derive(Clone, Copy)]
+/// A word admires those that it has among this many nearest.
+const ADMIRED: usize = 30;
+
+#[derive(Clone, Copy, Debug)]
 pub struct Granularity {
     /// N: the neighbours that form the ego network.
     pub neighbors: usize,
-    /// n: each of them is joined to those of its own n nearest that are in the network.
+    /// Further nodes: words that name the ego though it does not name them. A minor sense that the main one has
+    /// crowded out of the ego's own list still shows here.
+    pub admirers: usize,
+    /// n: each node is joined to those of its own n nearest that are in the network.
     pub connectivity: usize,
-    pub min_size: usize,
 }
 
-pub struct Sense {
-    /// Best first.
-    pub members: Vec<Scored>,
-    pub share: f32,
-}
-
-pub struct Inducer<'a> {
-    thesaurus: &'a Graph,
+/// A thesaurus, made ready for induction.
+pub struct EgoNetworks {
+    pub thesaurus: Graph,
+    /// For each word, those that admire it, best first.
+    admirers: Graph,
     granularity: Granularity,
+}
+
+/// One thread's working space.
+pub struct Inducer<'a> {
+    networks: &'a EgoNetworks,
     ego: EgoNetwork,
     dense: DenseGraph,
     whispers: Whispers,
 }
 
-impl<'a> Inducer<'a> {
-    pub fn new(thesaurus: &'a Graph, granularity: Granularity) -> Self {
-        let ego = EgoNetwork::new(thesaurus.len());
-        Self { thesaurus, granularity, ego, dense: DenseGraph::default(), whispers: Whispers::default() }
+impl EgoNetworks {
+    pub fn new(thesaurus: Graph, granularity: Granularity) -> Result<Self> {
+        let depth = if granularity.admirers == 0 { 0 } else { ADMIRED };
+        let reversed =
+            |word| thesaurus.first(word, depth).iter().map(move |near| (near.id, Scored::new(word, near.score)));
+        let mut admirers = Graph::from_edges(thesaurus.len(), thesaurus.nodes().flat_map(reversed))?;
+        admirers.retain_rows(|_, row| {
+            sort_best_first(row);
+            row.len().min(granularity.neighbors + granularity.admirers)
+        });
+        Ok(Self { thesaurus, admirers, granularity })
     }
 
-    /// The word's senses, largest first, with shares by the weight of their members.
-    pub fn senses(&mut self, word: u32, rng: &mut fastrand::Rng) -> Vec<Sense> {
-        let Granularity { neighbors, connectivity, min_size } = self.granularity;
-        let nearest = self.thesaurus.first(word, neighbors);
-        self.ego.select(nearest.iter().map(|neighbor| neighbor.id));
-        self.ego.connect(self.ego.nodes().len(), |node| self.thesaurus.first(node, connectivity));
+    pub fn inducer(&self) -> Inducer<'_> {
+        let ego = EgoNetwork::new(self.thesaurus.len());
+        Inducer { networks: self, ego, dense: DenseGraph::default(), whispers: Whispers::default() }
+    }
+}
+
+impl Inducer<'_> {
+    /// The clusters of the word's ego network, largest first.
+    pub fn clusters(&mut self, word: u32, rng: &mut fastrand::Rng) -> Vec<Cluster> {
+        let EgoNetworks { thesaurus, admirers, granularity } = self.networks;
+        let mut nodes = thesaurus.first(word, granularity.neighbors).to_vec();
+        let Some(&Scored { score: last_score, .. }) = nodes.last() else { return Vec::new() };
+        self.ego.select(nodes.iter().map(|node| node.id));
+        let unnamed = admirers[word].iter().filter(|admirer| self.ego.place(admirer.id).is_none());
+        nodes.extend(
+            unnamed.take(granularity.admirers).map(|admirer| Scored::new(admirer.id, admirer.score.min(last_score))),
+        );
+        self.ego.extend(nodes.iter().map(|node| node.id));
+        self.ego.connect(self.ego.nodes().len(), |node| thesaurus.first(node, granularity.connectivity));
         self.dense.fill(&self.ego);
-        let clusters = clusters_of(self.whispers.cluster(&mut self.dense, rng));
-        let sense = |cluster: &Vec<u32>| {
-            let members: Vec<Scored> = cluster.iter().map(|&place| nearest[place as usize]).collect();
-            Sense { share: members.iter().map(|member| member.score).sum(), members }
+        let cluster =
+            |places: Vec<u32>| Cluster::new(word, places.into_iter().map(|place| nodes[place as usize]).collect());
+        clusters_of(self.whispers.cluster(&mut self.dense, rng)).into_iter().map(cluster).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_admirer_joins_the_cluster_that_it_belongs_to() {
+        // Word 0 names 1 to 5. They form two groups, and 6 belongs to the second but is not named.
+        let lists: [&[u32]; 7] = [&[1, 2, 3, 4, 5], &[2, 3, 0], &[1, 3, 0], &[1, 2], &[5, 6], &[4, 6], &[4, 5, 0]];
+        let edges =
+            (0..).zip(lists).flat_map(|(word, list)| list.iter().map(move |&near| (word, Scored::new(near, 1.0))));
+        let members = |admirers| {
+            let granularity = Granularity { neighbors: 9, admirers, connectivity: 9 };
+            let networks = EgoNetworks::new(Graph::from_edges(7, edges.clone()).unwrap(), granularity).unwrap();
+            let clusters = networks.inducer().clusters(0, &mut fastrand::Rng::with_seed(1));
+            clusters
+                .iter()
+                .map(|cluster| cluster.members.iter().map(|member| member.id).collect())
+                .collect::<Vec<Vec<u32>>>()
         };
-        let mut senses: Vec<Sense> = clusters.iter().filter(|cluster| cluster.len() >= min_size).map(sense).collect();
-        let total: f32 = senses.iter().map(|sense| sense.share).sum();
-        senses.iter_mut().for_each(|sense| sense.share /= total.max(f32::MIN_POSITIVE));
-        senses
+        assert_eq!(members(0), [vec![1, 2, 3], vec![4, 5]]);
+        assert_eq!(members(9), [[1, 2, 3], [4, 5, 6]]);
     }
 }

@@ -1,13 +1,17 @@
 //! Word senses and semantic classes, induced from a thesaurus.
 
 mod clues;
+mod cluster;
 mod disambiguator;
 mod induction;
 mod inventory;
+mod refinement;
 mod sense_graph;
 
 pub use clues::CluePooler;
+pub use cluster::Cluster;
 pub use disambiguator::Disambiguator;
-pub use induction::{Granularity, Inducer, Sense};
+pub use induction::{EgoNetworks, Granularity, Inducer};
 pub use inventory::{Inventory, SenseName};
+pub use refinement::Refiner;
 pub use sense_graph::{NetworkFilter, SenseEdges};

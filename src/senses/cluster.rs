@@ -1,0 +1,33 @@
+use crate::base::{Scored, sort_best_first};
+
+/// Some of a word's neighbours: a sense, if it passes the tests.
+#[derive(Clone, Debug)]
+pub struct Cluster {
+    pub word: u32,
+    /// Best first.
+    pub members: Vec<Scored>,
+}
+
+impl Cluster {
+    pub fn new(word: u32, mut members: Vec<Scored>) -> Self {
+        sort_best_first(&mut members);
+        Self { word, members }
+    }
+
+    /// The members that speak for it. The rest are a tail whose length says little.
+    pub fn core(&self) -> &[Scored] {
+        &self.members[..self.members.len().min(10)]
+    }
+
+    /// The mean weight of its five best members.
+    pub fn strength(&self) -> f32 {
+        self.members.iter().take(5).map(|member| member.score).sum::<f32>() / 5.0
+    }
+
+    /// Its estimated share of its word's uses, given all senses of its spelling. A word's features are its senses'
+    /// in proportion to their use, and a cosine with one sense's neighbours goes roughly with the root of that part.
+    pub fn share(&self, senses: &[Self]) -> f32 {
+        let mass = |sense: &Self| sense.strength().powi(2).max(f32::MIN_POSITIVE);
+        mass(self) / senses.iter().filter(|sense| sense.word == self.word).map(mass).sum::<f32>()
+    }
+}

@@ -51,31 +51,3 @@ pub static KINDS: &[Registered] = &[
 fn id_ranges(count: usize, per_task: usize) -> impl Iterator<Item = std::ops::Range<u32>> {
     (0..count).step_by(per_task).map(move |start| start as u32..count.min(start + per_task) as u32)
 }
-
-/// Holds a stage's place in the registry until it is written.
-macro_rules! pending {
-    ($name:literal) => {
-        use crate::base::{Error, Result};
-        use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
-        settings! { pub struct Settings {} }
-        pub struct Stage;
-        impl Kind for Stage {
-            const NAME: &str = $name;
-            const VERSION: u32 = 0;
-            const INPUTS: &[Input] = &[Input::files("unwritten").or_skip("it is not written yet")];
-            const OUTPUTS: &[&str] = &[$name];
-            type Settings = Settings;
-            type Task = ();
-            fn open(_: Settings, _: &Job) -> Result<Self> {
-                Err(Error::Failed(format!("{} is not written yet", $name)))
-            }
-            fn plan(&self, _: usize, _: &Job, _: &mut Tasks<()>) -> Result<()> {
-                Ok(())
-            }
-            fn run(&self, _: (), _: &Job, _: &Part) -> Result<()> {
-                Ok(())
-            }
-        }
-    };
-}
-use pending;

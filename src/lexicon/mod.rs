@@ -16,4 +16,4 @@ pub use corpus::Corpus;
 pub use features::FeatureMatrix;
 pub use graphs::{Thesaurus, read_graph, read_named_graph, read_names};
 pub use inventory::read_inventory;
-pub use vocabulary::{WordColumns, read_vocabulary, read_words};
+pub use vocabulary::{WordColumns, read_counts, read_vocabulary, read_words};

@@ -11,18 +11,24 @@ use crate::text::Pos;
 const HALF_RANK: f32 = 30.0;
 /// A name that nothing supports is kept only if it is this strong beside the word that is spelled the same.
 const LEAST_NAME_STRENGTH: f32 = 0.6;
+/// The share of the pairs within an unsupported core that must be neighbours.
+const LEAST_COHESION: f32 = 0.3;
 /// The share of a cluster's core that, found under another tag, marks it as a tagger's mistake.
 const MISTAGGED_OVERLAP: f32 = 0.3;
 
 pub struct Refiner<'a> {
     pub thesaurus: &'a Graph,
     pub words: &'a Vocabulary,
+    /// How often each word was seen, if that is known.
+    pub counts: Option<&'a [u64]>,
     pub min_size: usize,
     /// Two clusters are one when more than this share of the pairs between their cores are neighbours.
     pub merge_above: f32,
     /// How many of a cluster's core must name the word in return, each counting less the lower it ranks the word.
     /// With 0 every cluster is a sense.
     pub min_support: f32,
+    /// The estimated uses that a sense needs, unless it is the word's strongest.
+    pub min_uses: f32,
 }
 
 impl Refiner<'_> {
@@ -84,13 +90,20 @@ impl Refiner<'_> {
         if stronger().any(|other| other.word != sense.word && self.repeats(sense, other)) {
             return false;
         }
-        // A very frequent word is in few lists, so a word's strongest cluster needs no support. That does not hold
-        // for the capitalised uses of a common word.
+        // A very frequent word is in few lists, so its strongest cluster need only hang together. That does not
+        // hold for the capitalised uses of a common word.
         let is_name = self.words.pos(sense.word) == Pos::Propn;
         let overshadows = |other: &Cluster| {
             other.word == sense.word || is_name && sense.strength() < LEAST_NAME_STRENGTH * other.strength()
         };
-        !stronger().any(overshadows) || self.support(sense) >= self.min_support
+        let is_supported = || self.support(sense) >= self.min_support;
+        if stronger().any(overshadows) {
+            // Rare words support each other readily: one shared feature is much of what either has.
+            self.counts.is_none_or(|counts| counts[sense.word as usize] as f32 * sense.share(all) >= self.min_uses)
+                && is_supported()
+        } else {
+            self.kinship(sense, sense) >= LEAST_COHESION || is_supported()
+        }
     }
 
     /// Whether a noun's sense is a name's over again, or the other way round.
@@ -132,7 +145,15 @@ mod tests {
         };
         let clusters =
             [("carp eel", 0.5), ("whim whisk", 0.4), ("pike trout", 0.3), ("cello harp", 0.2)].map(cluster).to_vec();
-        let refiner = Refiner { thesaurus: &thesaurus, words: &words, min_size: 2, merge_above: 0.3, min_support: 1.0 };
+        let refiner = Refiner {
+            thesaurus: &thesaurus,
+            words: &words,
+            counts: None,
+            min_size: 2,
+            merge_above: 0.3,
+            min_support: 1.0,
+            min_uses: 0.0,
+        };
         let senses = refiner.senses([clusters].into_iter());
         let members =
             |sense: &Cluster| sense.members.iter().map(|member| words.word(member.id)).collect::<Vec<_>>().join(" ");

@@ -6,7 +6,7 @@ use super::word_rows::WordRows;
 use crate::base::{Result, Scored, Strings, rng_for};
 use crate::counts::Vocabulary;
 use crate::graph::DenseGraph;
-use crate::lexicon::{Thesaurus, WordColumns};
+use crate::lexicon::{Thesaurus, WordColumns, read_counts};
 use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
 use crate::senses::{EgoNetworks, Granularity, Refiner, SenseName};
 
@@ -22,6 +22,8 @@ settings! {
         merge_above: f32 = 0.3 => 0.0..=1.0,
         /// How many of a cluster's ten best members must name the word in return; 0 keeps every cluster.
         min_support: f32 = 1.2 => 0.0..=10.0,
+        /// With `min_support`: the estimated uses that a sense needs, unless it is the strongest of its word.
+        min_uses: f32 = 15.0 => 0.0..,
         /// A smaller cluster is no sense.
         min_size: usize = 5 => 1..,
         /// The best members that a sense keeps.
@@ -35,6 +37,7 @@ const LABEL_MEMBERS: usize = 3;
 pub struct Stage {
     settings: Settings,
     words: Vocabulary,
+    counts: Option<Vec<u64>>,
     networks: EgoNetworks,
     /// The spellings in the order of their senses' names, where "new york#" comes before "new#".
     order: Vec<u32>,
@@ -50,7 +53,7 @@ struct Sense {
 impl Kind for Stage {
     const NAME: &str = "senses";
     const VERSION: u32 = 1;
-    const INPUTS: &[Input] = &[Input::table("thesaurus")];
+    const INPUTS: &[Input] = &[Input::table("thesaurus"), Input::table("words").optional()];
     const OUTPUTS: &[&str] = &["senses", "sense_summary"];
     const SEEDED: bool = true;
     type Settings = Settings;
@@ -62,7 +65,8 @@ impl Kind for Stage {
         let order = (0..).zip(words.spellings().iter()).map(prefix).collect::<Strings>().sorted_ids();
         let Settings { neighbors, admirers, connectivity, .. } = settings;
         let networks = EgoNetworks::new(thesaurus, Granularity { neighbors, admirers, connectivity })?;
-        Ok(Self { settings, words, networks, order })
+        let counts = job.optional_table("words")?.map(|table| read_counts(&table, &words)).transpose()?;
+        Ok(Self { settings, words, counts, networks, order })
     }
 
     fn plan(&self, _: usize, _: &Job, tasks: &mut Tasks<Range<u32>>) -> Result<()> {
@@ -70,14 +74,9 @@ impl Kind for Stage {
     }
 
     fn run(&self, places: Range<u32>, job: &Job, part: &Part) -> Result<()> {
-        let (words, Settings { min_size, merge_above, min_support, members, .. }) = (&self.words, &self.settings);
-        let refiner = Refiner {
-            thesaurus: &self.networks.thesaurus,
-            words,
-            min_size: *min_size,
-            merge_above: *merge_above,
-            min_support: *min_support,
-        };
+        let Settings { min_size, merge_above, min_support, min_uses, members, .. } = self.settings;
+        let (thesaurus, words, counts) = (&self.networks.thesaurus, &self.words, self.counts.as_deref());
+        let refiner = Refiner { thesaurus, words, counts, min_size, merge_above, min_support, min_uses };
         let (mut inducer, mut names, mut senses) = (self.networks.inducer(), Strings::default(), Vec::new());
         for spelling in places.map(|place| self.order[place as usize]) {
             let clusters = |word| inducer.clusters(word, &mut rng_for(job.seed(), words.word(word)));
@@ -86,7 +85,7 @@ impl Kind for Stage {
             {
                 let word = cluster.word;
                 let name = names.push(&SenseName { word: words.word(word), pos: words.pos(word), number }.to_string());
-                let members = cluster.members.iter().take(*members).copied().collect();
+                let members = cluster.members.iter().take(members).copied().collect();
                 senses.push(Sense { name, word, members, share: cluster.share(&found) });
             }
         }

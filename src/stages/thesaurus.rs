@@ -34,13 +34,13 @@ settings! {
         /// Compare only words with the same tag.
         same_pos: bool = true,
         /// For the cosine: a feature finds only this many of its heaviest words.
-        words_per_feature: usize = 300 => 2..,
+        words_per_feature: usize = 1000 => 2..,
         /// For the cosine: a neighbour with n features is trusted by n / (n + damping), or rare words crowd the lists.
         damping: f32 = 100.0 => 0.0..,
         /// For the cosine: how much a neighbour loses for being near to everything; 0 for nothing.
-        hub_penalty: f32 = 0.3 => 0.0..=1.0,
+        hub_penalty: f32 = 0.45 => 0.0..=1.0,
         /// For the cosine: how much a neighbour gains for sharing the word's stem; 0 for nothing.
-        spelling_bonus: f32 = 0.5 => 0.0..=10.0,
+        spelling_bonus: f32 = 0.7 => 0.0..=10.0,
     }
 }
 

@@ -142,7 +142,7 @@ fn spilled(job: &Job, name: &str) -> Result<Shuffle> {
 
 /// A larger corpus has more misspellings and one-off names at any count, so the bar rises with its square root.
 fn usual_min_count(tokens: i64) -> u64 {
-    ((tokens as f64).sqrt() / 1100.0).max(5.0) as u64
+    ((tokens as f64).sqrt() / 900.0).max(5.0) as u64
 }
 
 struct Ranked {

@@ -21,6 +21,8 @@ settings! {
         weighted: bool = Typing::BEST.weighted,
         /// The least share of a gap's linked relatives that are of its type.
         gap_agreement: f32 = Typing::BEST.gap_agreement => 0.0..=1.0,
+        /// The least number of a gap's 20 best relatives that name it in return.
+        gap_mutual: usize = Typing::BEST.gap_mutual => 0..=20,
     }
 }
 
@@ -28,7 +30,7 @@ pub struct Stage(Typer);
 
 impl Kind for Stage {
     const NAME: &str = "wordnet_types";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
     const INPUTS: &[Input] = &[
         Input::table(WORDNET_TABLES[0]),
         Input::table(WORDNET_TABLES[1]),
@@ -42,14 +44,14 @@ impl Kind for Stage {
     type Settings = Settings;
     type Task = Range<u32>;
 
-    fn open(Settings { hops, top, weighted, gap_agreement }: Settings, job: &Job) -> Result<Self> {
+    fn open(Settings { hops, top, weighted, gap_agreement, gap_mutual }: Settings, job: &Job) -> Result<Self> {
         let (wordnet, pcz) = rayon::join(
             || read_wordnet(|name| job.table(name)),
             || read_pcz(&job.table("senses")?, &job.table("pcz")?, None),
         );
         let (wordnet, pcz) = (wordnet?, pcz?);
         let links = read_links(&job.table("wordnet_links")?, &pcz.names, &wordnet)?;
-        Ok(Self(Typer::new(pcz, wordnet, links, Typing { hops, top, weighted, gap_agreement })?))
+        Ok(Self(Typer::new(pcz, wordnet, links, Typing { hops, top, weighted, gap_agreement, gap_mutual })?))
     }
 
     fn plan(&self, _: usize, _: &Job, tasks: &mut Tasks<Range<u32>>) -> Result<()> {
@@ -83,6 +85,7 @@ impl Kind for Stage {
             .ids("lemma", |gap| gap.synset, |synset| wordnet.lemmas(synset).next().unwrap_or(""))
             .float32("score", |gap| gap.agreement)
             .int32("support", |gap| gap.witnesses.len() as i32)
+            .int32("mutual", |gap| gap.mutual as i32)
             .text("evidence", |gap| evidence(gap).join(", "))
             .write()
     }

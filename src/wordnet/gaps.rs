@@ -5,6 +5,8 @@ use crate::base::Scored;
 
 /// Fewer relatives than this may agree by chance.
 const MIN_WITNESSES: usize = 2;
+/// The best relatives that are asked whether they name the sense in return.
+const MUTUAL_AMONG: usize = 20;
 
 /// A sense that the resource lacks.
 pub struct Gap {
@@ -17,12 +19,17 @@ pub struct Gap {
     pub agreement: f32,
     /// Those relatives, best first.
     pub witnesses: Vec<u32>,
+    /// The relatives, linked or not, that name the sense in return. A cluster of noise has none.
+    pub mutual: usize,
 }
 
 impl Typer {
-    /// An unlinked sense is a gap if its relatives agree on its type and the word has no synset of that type.
+    /// An unlinked sense is a gap if its relatives name it in return and agree on the best of its `types`, and the word has
+    /// no synset of that type. One that has is only a link that could not be decided.
     pub fn gap(&self, sense: u32, types: &[Scored]) -> Option<Gap> {
-        let synset = types.first()?.id;
+        let names_it = |other: &&Scored| self.pcz.related[other.id].iter().any(|back| back.id == sense);
+        let mutual = self.pcz.related[sense].iter().take(MUTUAL_AMONG).filter(names_it).count();
+        let synset = types.first().filter(|_| mutual >= self.typing.gap_mutual)?.id;
         let is_under = |other: u32| {
             self.wordnet.hops_up(other, synset).is_some() || self.ballots[other].iter().any(|kind| kind.id == synset)
         };
@@ -41,13 +48,8 @@ impl Typer {
             }
         }
         let agreement = agreeing / all;
-        (witnesses.len() >= MIN_WITNESSES && agreement >= self.typing.gap_agreement).then_some(Gap {
-            sense,
-            synset,
-            word_is_known,
-            agreement,
-            witnesses,
-        })
+        let is_strong = witnesses.len() >= MIN_WITNESSES && agreement >= self.typing.gap_agreement;
+        is_strong.then_some(Gap { sense, synset, word_is_known, agreement, witnesses, mutual })
     }
 }
 
@@ -58,15 +60,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_gap_needs_agreement_and_no_synset_of_its_type() {
+    fn a_gap_needs_mutual_relatives_that_agree_and_no_synset_of_its_type() {
         let wordnet = animals_and_music();
         let pcz = pcz("zander#NOUN#0 trout#NOUN#0 pike#NOUN#0; python#NOUN#1 trout#NOUN#0 pike#NOUN#0;
-             bass#NOUN#1 trout#NOUN#0 pike#NOUN#0; junk#NOUN#0 trout#NOUN#0 piano#NOUN#0");
+             bass#NOUN#1 trout#NOUN#0 pike#NOUN#0; mixed#NOUN#0 trout#NOUN#0 piano#NOUN#0;
+             noise#NOUN#0 trout#NOUN#0 pike#NOUN#0; trout#NOUN#0 zander#NOUN#0 python#NOUN#1 bass#NOUN#1 mixed#NOUN#0");
         let links = links(&pcz, &wordnet);
         let typer = Typer::new(pcz, wordnet, links, Typing { gap_agreement: 0.5, ..Typing::BEST }).unwrap();
         let gap =
             |name| typer.pcz.names.id(name).and_then(|sense| typer.gap(sense, &typer.types(sense, &mut Vec::new())));
-        let found = ["zander#NOUN#0", "python#NOUN#1", "bass#NOUN#1", "junk#NOUN#0"].map(gap);
-        assert_eq!(found.map(|gap| gap.map(|gap| gap.word_is_known)), [Some(false), Some(true), None, None]);
+        let found = ["zander#NOUN#0", "python#NOUN#1", "bass#NOUN#1", "mixed#NOUN#0", "noise#NOUN#0"].map(gap);
+        assert_eq!(found.map(|gap| gap.map(|gap| gap.word_is_known)), [Some(false), Some(true), None, None, None]);
     }
 }

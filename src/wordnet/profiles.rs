@@ -32,6 +32,8 @@ const PRIOR_POWER: f32 = 0.3;
 /// How likely a name is to mean a lemma in lower case, or a common word one with a capital.
 const OTHER_CASE: f32 = 0.1;
 
+const SPARE_SLOTS: u32 = 16;
+
 struct Linker<'a> {
     pcz: &'a Pcz,
     profiles: Graph,
@@ -40,7 +42,8 @@ struct Linker<'a> {
     label_readings: Graph,
 }
 
-/// Sums over the few features that a sense's candidates have. All other features fall into slot 0, with no branch.
+/// Sums over the few features that a sense's candidates have. All others fall into a few spare slots: that needs no
+/// branch, and with one spare slot each addition would wait for the last.
 struct Sums {
     slots: Vec<u32>,
     sums: Vec<f32>,
@@ -56,7 +59,8 @@ pub(super) fn link(pcz: &Pcz, wordnet: &Wordnet, threshold: f32) -> Result<Vec<O
         let best = linker.best(sense, sums).filter(|best| best.score > 0.0 && best.score >= threshold)?;
         Some(Link { synset: best.id, score: best.score, iteration: 1 })
     };
-    let new_sums = || Sums { slots: vec![0; features], sums: Vec::new() };
+    let new_sums =
+        || Sums { slots: (0..features as u32).map(|feature| feature % SPARE_SLOTS).collect(), sums: Vec::new() };
     Ok(pcz.senses().into_par_iter().with_min_len(4096).map_init(new_sums, link).collect())
 }
 
@@ -113,13 +117,14 @@ impl Linker<'_> {
         let likeliest = candidates.first()?.score;
         let wanted = || candidates.iter().flat_map(|candidate| &self.profiles[candidate.id]);
         sums.clear();
-        sums.push(0.0);
+        sums.resize(SPARE_SLOTS as usize, 0.0);
         for feature in wanted() {
             slots[feature.id as usize] = sums.len() as u32;
             sums.push(0.0);
         }
 
         let mut add = |(readings, weight): (&[Scored], f32)| {
+            let (slots, sums) = (&slots[..], &mut sums[..]);
             for reading in readings.iter().take(READINGS) {
                 for feature in &self.profiles[reading.id] {
                     sums[slots[feature.id as usize] as usize] += weight * reading.score * feature.score;
@@ -138,7 +143,7 @@ impl Linker<'_> {
             Scored::new(candidate.id, cosine * (candidate.score / likeliest).powf(PRIOR_POWER))
         });
         let best = scored.min_by(Scored::best_first);
-        wanted().for_each(|feature| slots[feature.id as usize] = 0);
+        wanted().for_each(|feature| slots[feature.id as usize] = feature.id % SPARE_SLOTS);
         best
     }
 }

@@ -18,10 +18,12 @@ pub struct Typing {
     pub weighted: bool,
     /// The least share of a gap's linked relatives that are of its type.
     pub gap_agreement: f32,
+    /// The least number of a gap's relatives that name it in return.
+    pub gap_mutual: usize,
 }
 
 impl Typing {
-    pub const BEST: Self = Self { hops: 3, top: 3, weighted: true, gap_agreement: 0.25 };
+    pub const BEST: Self = Self { hops: 3, top: 3, weighted: true, gap_agreement: 0.15, gap_mutual: 1 };
     pub const PUBLISHED: Self = Self { hops: 3, top: 1, weighted: false, ..Self::BEST };
 }
 

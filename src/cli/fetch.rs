@@ -1,8 +1,81 @@
-use crate::base::{Error, Result};
+use std::fmt::{self, Display};
+use std::path::PathBuf;
 
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+use super::output::Output;
+use crate::base::Result;
+use crate::formats::datasets::Dataset;
+
+/// Download a public corpus, WordNet, treebank or gold set
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// A built-in name or a TOML manifest; without it, the built-in ones are listed
+    dataset: Option<String>,
+    /// The dataset goes in a folder of its name within this one
+    #[arg(long, value_name = "DIR", default_value = "data")]
+    out: PathBuf,
+    /// For Wikipedia: the wiki's code, such as `de` [default: simple]
+    #[arg(long, value_name = "CODE", requires = "dataset")]
+    language: Option<String>,
+    /// Takes the place of the scheme and host of every address
+    #[arg(long, value_name = "URL", requires = "dataset")]
+    mirror: Option<String>,
+    #[command(flatten)]
+    output: Output,
+}
 
-pub fn run(_: Args) -> Result<()> {
-    Err(Error::Failed("`fetch` is not built yet".into()))
+#[derive(Serialize)]
+struct Listing(Vec<Dataset>);
+
+#[derive(Serialize)]
+struct Fetched {
+    folder: PathBuf,
+    paths: Vec<PathBuf>,
+    #[serde(flatten)]
+    dataset: Dataset,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let Some(name) = &args.dataset else { return args.output.print(&Listing(Dataset::built_in().collect())) };
+    let dataset = Dataset::find(name)?.in_language(args.language.as_deref())?;
+    let mut dataset = args.mirror.iter().fold(dataset, |dataset, mirror| dataset.mirrored(mirror));
+    let folder = args.out.join(&dataset.name);
+    dataset.usage = dataset.usage.replace("{folder}", &folder.to_string_lossy());
+    let style = ProgressStyle::with_template("{wide_bar} {bytes} of {total_bytes}, {bytes_per_sec}, {eta} left");
+    let style = style.expect("the template is sound");
+    let mut paths = Vec::new();
+    for file in &dataset.files {
+        eprintln!("{}", file.url);
+        let bar = ProgressBar::no_length().with_style(style.clone());
+        paths.push(file.fetch(&folder, &|done, total| show(&bar, done, total))?);
+    }
+    args.output.print(&Fetched { folder, paths, dataset })
+}
+
+/// Without a terminal, each tenth is a line.
+fn show(bar: &ProgressBar, done: u64, total: Option<u64>) {
+    if let Some(total) = total.filter(|&total| total > 0) {
+        bar.set_length(total);
+        if bar.is_hidden() && done * 10 / total > bar.position() * 10 / total {
+            eprintln!("  {}% of {}", done * 100 / total, bytesize::ByteSize(total));
+        }
+    }
+    bar.set_position(done);
+}
+
+impl Display for Listing {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.0.iter().try_for_each(|dataset| writeln!(out, "{:16} {}", dataset.name, dataset.description))
+    }
+}
+
+impl Display for Fetched {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Dataset { credit, licence, usage, .. } = &self.dataset;
+        self.paths.iter().try_for_each(|path| writeln!(out, "{}", path.display()))?;
+        let facts = [("Credit", credit), ("Licence", licence), ("Use", usage)];
+        facts.iter().filter(|fact| !fact.1.is_empty()).try_for_each(|(name, text)| writeln!(out, "{name}: {text}"))
+    }
 }

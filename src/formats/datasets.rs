@@ -1,1 +1,0 @@
-//! The manifests of `datasets/`, and their download.

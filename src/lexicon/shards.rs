@@ -1,5 +1,7 @@
 //! How a shard is laid out in one part each of `sentences` and `token_types`.
 
+use std::hint::select_unpredictable;
+
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::base::Result;
@@ -34,21 +36,26 @@ pub fn write(shard: &Shard, part: &Part) -> Result<()> {
         })
         .write()?;
     let counted: Vec<(u32, u32)> = (0..).zip(shard.type_counts()).collect();
+    let own_word = |&(id, _): &(u32, u32)| if types.words[id] == types.forms[id] { u32::MAX } else { id };
     part.rows("token_types", &counted)
         .text("form", |&(id, _)| &types.forms[id])
-        .text("word", |&(id, _)| &types.words[id])
+        .ids("word", own_word, |id| if id == u32::MAX { "" } else { &types.words[id] })
         .ids("pos", |&(id, _)| types.pos[id as usize] as u32, Pos::name_at)
         .int32("count", |&(_, count)| count as i32)
         .write()
 }
 
 fn pack_tokens(tokens: &[u32], bytes: &mut Vec<u8>) {
+    // Every token writes two units and keeps one or both, as a branch on its width would often be missed.
+    let mut end = bytes.len();
+    bytes.resize(end + 4 * tokens.len(), 0);
+    let room = &mut bytes[..];
     for &token in tokens {
-        if token >= WIDE {
-            bytes.extend(((WIDE | token >> 16) as u16).to_le_bytes());
-        }
-        bytes.extend((token as u16).to_le_bytes());
+        let units = select_unpredictable(token < WIDE, token, token.rotate_left(16) | WIDE);
+        room[end..end + 4].copy_from_slice(&units.to_le_bytes());
+        end += 2 + 2 * usize::from(token >= WIDE);
     }
+    bytes.truncate(end);
 }
 
 fn unpack_tokens(bytes: &[u8], tokens: &mut Vec<u32>) {
@@ -65,7 +72,8 @@ pub(super) fn read_types(part: &Table) -> Result<(TokenTypes, Vec<u32>)> {
         let batch = batch?;
         let (forms, words) = (batch.text("form"), batch.text("word"));
         for (row, pos) in batch.text("pos").map(Pos::from_name_or_x).into_iter().enumerate() {
-            types.push(forms.get(row), words.get(row), pos);
+            let (form, word) = (forms.get(row), words.get(row));
+            types.push(form, if word.is_empty() { form } else { word }, pos);
         }
         counts.extend(batch.int32("count").iter().map(|&count| count as u32));
     }

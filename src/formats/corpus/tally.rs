@@ -46,7 +46,7 @@ impl Tally {
         }
         self.blank_lines(bytes, "lines with binary data", BINARY, |rest| memchr(0, rest))?;
         self.blank_lines(bytes, "lines that are not UTF-8", NOT_UTF8, |rest| {
-            str::from_utf8(rest).err().map(|error| error.valid_up_to())
+            simdutf8::compat::from_utf8(rest).err().map(|error| error.valid_up_to())
         })?;
         // SAFETY: every line passed the check above or was replaced by spaces.
         Ok(unsafe { str::from_utf8_unchecked(bytes) })

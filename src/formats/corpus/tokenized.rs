@@ -3,6 +3,10 @@
 //! Token edges come from bit masks over 64 bytes, and a short token is looked up as an integer, so the usual token
 //! costs no loop and no unforeseen branch.
 
+use std::hint::select_unpredictable;
+
+use multiversion::multiversion;
+
 use crate::base::Interner;
 use crate::text::{Pos, SentenceSpan, Shard, TokenTypes};
 
@@ -13,6 +17,7 @@ const WINDOW: usize = 64 * BLOCK;
 const INLINE: usize = 12;
 const ONES: u64 = u64::MAX / 255;
 
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 pub fn split(text: &str) -> Shard {
     let (mut types, mut tokens, mut spans) = (TypeTable::new(), Vec::with_capacity(text.len() / 4), Vec::new());
     let (blocks, tail) = text.as_bytes().as_chunks::<BLOCK>();
@@ -20,7 +25,7 @@ pub fn split(text: &str) -> Shard {
     last[..tail.len()].copy_from_slice(tail);
 
     // The places at which a token starts or ends, in turn.
-    let (mut edges, mut held) = (vec![0u32; WINDOW + 1], 0);
+    let (mut edges, mut held) = (vec![0u32; WINDOW + 1 + BLOCK], 0);
     let (mut after_gap, mut offset, mut line, mut start) = (1, 0, 0, 0);
     for window in blocks.chunks(WINDOW / BLOCK).chain([&[last][..]]) {
         for block in window {
@@ -35,21 +40,24 @@ pub fn split(text: &str) -> Shard {
                 }
                 (start, line, line_feeds) = (end, line + 1, line_feeds & (line_feeds - 1));
             }
-            while changes != 0 {
-                edges[held] = offset + changes.trailing_zeros();
-                (held, changes) = (held + 1, changes & (changes - 1));
+            // Writing more edges than there are costs less than a loop whose length cannot be foreseen.
+            let count = changes.count_ones() as usize;
+            for slots in edges[held..][..BLOCK].as_chunks_mut::<32>().0.iter_mut().take(count.div_ceil(32)) {
+                for slot in slots {
+                    (*slot, changes) = (offset + changes.trailing_zeros(), changes & changes.wrapping_sub(1));
+                }
             }
+            held += count;
             offset += BLOCK as u32;
         }
-        let whole = edges[..held].as_chunks().0;
-        tokens.extend(whole.iter().map(|&[start, end]| types.id(text, start as usize, end as usize)));
+        types.look_up(text, edges[..held].as_chunks().0, &mut tokens);
         (edges[0], held) = (edges[held.saturating_sub(1)], held % 2);
     }
     Shard { types: types.types, tokens, spans, ..Shard::default() }
 }
 
 /// A bit for each byte up to the space, and a bit for each line feed.
-#[inline]
+#[inline(always)]
 fn masks(block: &[u8; BLOCK]) -> (u64, u64) {
     let at_most =
         |word: u64, limit: u8| !((word & (0x7F * ONES)) + u64::from(0x7F - limit) * ONES | word) & (0x80 * ONES);
@@ -63,12 +71,44 @@ fn masks(block: &[u8; BLOCK]) -> (u64, u64) {
     (gaps, line_feeds)
 }
 
-/// A short token, padded with zeros, which no token holds.
-#[derive(Clone, Copy, Default)]
-struct Slot {
-    head: u64,
-    tail: u32,
-    id: u32,
+/// A short token in the low bytes, padded with zeros, which no token holds, and its id above. 0 is an empty slot.
+type Slot = u128;
+
+const KEY_BITS: usize = 8 * INLINE;
+const KEY: Slot = (1 << KEY_BITS) - 1;
+/// By a token's length, the bytes that are its key. A long one keeps a byte more, and so equals no key.
+const KEEP: [u128; INLINE + 2] = {
+    let (mut masks, mut length) = ([0; INLINE + 2], 0);
+    while length < masks.len() {
+        masks[length] = (1 << (8 * length)) - 1;
+        length += 1;
+    }
+    masks
+};
+
+#[inline(always)]
+fn hash(key: u128) -> usize {
+    let product = u128::from(key as u64 ^ 0x243F_6A88_85A3_08D3) * ((key >> 64) ^ 0x9E37_79B9_7F4A_7C15);
+    ((product >> 64) as u64 ^ product as u64) as usize
+}
+
+#[inline(always)]
+fn key_of(text: &[u8], [start, end]: [u32; 2]) -> u128 {
+    let rest = &text[start as usize..];
+    let bytes = match rest.first_chunk() {
+        Some(&bytes) => u128::from_le_bytes(bytes),
+        None => rest.iter().rfold(0, |bytes, &byte| bytes << 8 | u128::from(byte)),
+    };
+    bytes & KEEP[((end - start) as usize).min(INLINE + 1)]
+}
+
+#[inline(always)]
+fn prefetch(_slot: *const Slot) {
+    // SAFETY: a prefetch reads nothing, and every x86-64 processor has it.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(_slot.cast(), std::arch::x86_64::_MM_HINT_T0);
+    }
 }
 
 /// Numbers tokens as they first appear.
@@ -80,71 +120,75 @@ struct TypeTable {
     short: Vec<Slot>,
     long: Interner,
     long_ids: Vec<u32>,
+    /// Room for one window's keys, and for the tokens whose first choice of slot did not hold them.
+    keys: Vec<u128>,
+    missed: Vec<u32>,
 }
 
 impl TypeTable {
     fn new() -> Self {
-        let (types, long) = Default::default();
-        Self { types, slots: vec![Slot::default(); 1 << 10], short: Vec::new(), long, long_ids: Vec::new() }
+        let (types, short, long, long_ids) = Default::default();
+        let most = WINDOW / 2 + 1;
+        Self { types, slots: vec![0; 1 << 10], short, long, long_ids, keys: vec![0; most], missed: vec![0; most] }
     }
 
-    #[inline]
-    fn id(&mut self, text: &str, start: usize, end: usize) -> u32 {
-        const KEEP: [u128; INLINE + 1] = {
-            let (mut masks, mut length) = ([0; INLINE + 1], 0);
-            while length <= INLINE {
-                masks[length] = (1 << (8 * length)) - 1;
-                length += 1;
-            }
-            masks
-        };
-        if let (Some(&bytes), Some(keep)) = (text.as_bytes()[start..].first_chunk(), KEEP.get(end - start)) {
-            let slot = self.slots[self.find(u128::from_le_bytes(bytes) & keep)];
-            if slot.head != 0 {
-                return slot.id;
-            }
+    /// First tries every token's first choice of slot with no branch, so that the cache misses overlap.
+    #[inline(always)]
+    fn look_up(&mut self, text: &str, spans: &[[u32; 2]], tokens: &mut Vec<u32>) {
+        let (first, mut misses) = (tokens.len(), 0);
+        tokens.resize(first + spans.len(), 0);
+        let (ids, slots, missed) = (&mut tokens[first..], &self.slots[..], &mut self.missed[..]);
+        for ((id, key), &span) in ids.iter_mut().zip(&mut self.keys).zip(spans) {
+            *key = key_of(text.as_bytes(), span);
+            *id = (hash(*key) & (slots.len() - 1)) as u32;
+            prefetch(slots.as_ptr().wrapping_add(*id as usize));
         }
-        self.rare_id(&text[start..end])
+        for (id, &key) in ids.iter_mut().zip(&self.keys) {
+            let slot = slots[*id as usize];
+            *id = select_unpredictable(slot & KEY == key, (slot >> KEY_BITS) as u32, u32::MAX);
+        }
+        // A loop of its own, or each load above would wait for the place of the store before it.
+        for (index, &id) in (0..).zip(&*ids) {
+            missed[misses] = index;
+            misses += usize::from(id == u32::MAX);
+        }
+        for miss in 0..misses {
+            let index = self.missed[miss] as usize;
+            ids[index] = self.id(text, spans[index]);
+        }
     }
 
     /// The slot that holds `key`, or the empty one that would.
     #[inline]
     fn find(&self, key: u128) -> usize {
-        let (head, tail) = (key as u64, (key >> 64) as u32);
-        let product = u128::from(head ^ 0x243F_6A88_85A3_08D3) * u128::from(u64::from(tail) ^ 0x9E37_79B9_7F4A_7C15);
-        let mut at = ((product >> 64) as u64 ^ product as u64) as usize;
-        loop {
-            at &= self.slots.len() - 1;
-            let slot = self.slots[at];
-            if (slot.head ^ head) | u64::from(slot.tail ^ tail) == 0 || slot.head == 0 {
-                return at;
-            }
-            at += 1;
+        let mut at = hash(key) & (self.slots.len() - 1);
+        while self.slots[at] != 0 && self.slots[at] & KEY != key {
+            at = (at + 1) & (self.slots.len() - 1);
         }
+        at
     }
 
-    /// A token that is new, long, or too near the end of the text to be loaded whole.
-    #[inline(never)]
-    fn rare_id(&mut self, token: &str) -> u32 {
-        if token.len() > INLINE {
+    #[inline]
+    fn id(&mut self, text: &str, span: [u32; 2]) -> u32 {
+        let (key, token) = (key_of(text.as_bytes(), span), &text[span[0] as usize..span[1] as usize]);
+        if key > KEY {
             let index = self.long.intern(token) as usize;
             if index == self.long_ids.len() {
                 self.long_ids.push(self.types.push(token, token, Pos::X));
             }
             return self.long_ids[index];
         }
-        let key = token.bytes().rfold(0, |key, byte| key << 8 | u128::from(byte));
         let at = self.find(key);
-        if self.slots[at].head != 0 {
-            return self.slots[at].id;
+        if self.slots[at] != 0 {
+            return (self.slots[at] >> KEY_BITS) as u32;
         }
         let id = self.types.push(token, token, Pos::X);
-        self.slots[at] = Slot { head: key as u64, tail: (key >> 64) as u32, id };
+        self.slots[at] = Slot::from(id) << KEY_BITS | key;
         self.short.push(self.slots[at]);
         if 2 * self.short.len() > self.slots.len() {
-            self.slots = vec![Slot::default(); 4 * self.slots.len()];
+            self.slots = vec![0; 2 * self.slots.len()];
             for &slot in &self.short {
-                let at = self.find(u128::from(slot.tail) << 64 | u128::from(slot.head));
+                let at = self.find(slot & KEY);
                 self.slots[at] = slot;
             }
         }

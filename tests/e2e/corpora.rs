@@ -1,1 +1,390 @@
+//! Corpus formats, shards, repeated sentences and languages.
 
+use std::io::Write;
+use std::sync::Arc;
+
+use arrow_array::{ArrayRef, Int64Array, LargeStringArray, RecordBatch};
+use sensemill::formats::corpus::{self, Format, Options};
+use sensemill::lexicon::Corpus;
+use sensemill::table::Table;
+use sensemill::text::Shard;
+
+use crate::support::Space;
+use crate::toy_corpus;
+
+pub fn parquet(columns: Vec<(&str, ArrayRef)>) -> Vec<u8> {
+    let batch = RecordBatch::try_from_iter(columns).unwrap();
+    let mut writer = parquet::arrow::ArrowWriter::try_new(Vec::new(), batch.schema(), None).unwrap();
+    writer.write(&batch).unwrap();
+    writer.into_inner().unwrap()
+}
+
+/// Damages a sample in a few places, with its own bytes and with others.
+pub fn mutated(sample: &[u8], rng: &mut fastrand::Rng) -> Vec<u8> {
+    let inserts =
+        ["\n", "\t", "\"", "#", ":", ",", "0", "-1", "1e99", "я", "<", ">", "{{", "}}", "[[", "]]", "&", "_", "\0"];
+    let mut bytes = sample.to_vec();
+    for _ in 0..rng.usize(1..6) {
+        let at = rng.usize(..=bytes.len());
+        let (end, from) = (bytes.len().min(at + rng.usize(..3)), rng.usize(..sample.len()));
+        match rng.u8(..8) {
+            0 => bytes.truncate(at),
+            1 => drop(bytes.splice(at..end, [rng.u8(..)])),
+            2 | 3 => drop(bytes.splice(at..end, sample[from..].iter().copied().take(rng.usize(..20)))),
+            _ => drop(bytes.splice(at..end, rng.choice(inserts).unwrap().bytes())),
+        }
+    }
+    bytes
+}
+
+/// How many mutations of each sample to try; set `FUZZ_ROUNDS` for a longer run.
+pub fn fuzz_rounds() -> u64 {
+    std::env::var("FUZZ_ROUNDS").map_or(300, |rounds| rounds.parse().unwrap())
+}
+
+fn shards(space: &Space) -> Vec<Shard> {
+    let table = |name| Table::open(&space.path("out").join(name)).unwrap();
+    let corpus = Corpus::new(table("sentences"), table("token_types"));
+    (0..corpus.shard_count()).map(|index| corpus.shard(index).unwrap()).collect()
+}
+
+/// Each sentence's document, line in its file, and text.
+fn sentences(space: &Space) -> Vec<(String, u32, String)> {
+    let mut found = Vec::new();
+    for (shard, first_line) in shards(space).iter().zip(space.rows("out/shards", &["first_line"])) {
+        let first_line: u32 = first_line[0].parse().unwrap();
+        for (span, sentence) in shard.spans.iter().zip(shard.sentences()) {
+            found.push((shard.document(span).to_owned(), first_line + span.line, sentence.text(0..sentence.len())));
+        }
+    }
+    found
+}
+
+/// Documents of three sentences each, in every format that has running text, by file name.
+fn running_formats(text: &str) -> Vec<(&'static str, Vec<u8>)> {
+    let lines: Vec<&str> = text.lines().collect();
+    let documents: Vec<String> = lines.chunks(3).map(|sentences| sentences.join("\n")).collect();
+    let each = |head: &str, write: &dyn Fn(usize, &str) -> String| {
+        documents.iter().enumerate().fold(head.to_owned(), |all, (id, text)| all + &write(id, text)).into_bytes()
+    };
+    let page = |id, text: &str| {
+        let markup =
+            text.replace("The ", "''The'' ").replace(" the ", " [[article|the]]{{sfn|x}} ").replace('\n', "\n\n");
+        format!(
+            "<page><title>T</title><ns>0</ns><id>{id}</id><revision><id>7</id><text>{markup}&lt;ref&gt;a&lt;/ref&gt;</text></revision></page>\n"
+        )
+    };
+    let ids = Arc::new(Int64Array::from_iter_values(0..documents.len() as i64));
+    vec![
+        ("a.txt", each("", &|_, text| format!("{text}\n\n"))),
+        ("windows.txt", each("\u{feff}", &|_, text| format!("{text}\n\n").replace('\n', "\r\n"))),
+        ("a.jsonl", each("", &|id, text| format!("{}\n", serde_json::json!({"id": id, "text": text})))),
+        ("a.csv", each("A title\r\nid;Text\r\n", &|id, text| format!("{id};\"{text}\"\r\n"))),
+        ("a.tsv", each("text\tid\n", &|id, text| format!("\"{text}\"\t{id}\n"))),
+        ("a.parquet", parquet(vec![("id", ids), ("text", Arc::new(LargeStringArray::from(documents.clone())))])),
+        ("a.xml", [each("<mediawiki>\n", &page), b"</mediawiki>\n".to_vec()].concat()),
+        ("leipzig.txt", each("", &|id, text| text.lines().map(|line| format!("{id}\t{line}\n")).collect())),
+    ]
+}
+
+fn compressed(text: &[u8]) -> Vec<(&'static str, Vec<u8>)> {
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    let mut bzip2 = bzip2::write::BzEncoder::new(Vec::new(), bzip2::Compression::fast());
+    gzip.write_all(text).and_then(|()| bzip2.write_all(text)).unwrap();
+    let (zstd, xz) = (zstd::encode_all(text, 1).unwrap(), liblzma::encode_all(text, 1).unwrap());
+    vec![("a.gz", gzip.finish().unwrap()), ("a.bz2", bzip2.finish().unwrap()), ("a.zst", zstd), ("a.xz", xz)]
+}
+
+fn wrapped(text: &str) -> Vec<u8> {
+    let mut out = String::new();
+    for paragraph in text.lines().collect::<Vec<_>>().chunks(6) {
+        let mut width = 0;
+        for word in paragraph.iter().flat_map(|sentence| sentence.split(' ')) {
+            width = if width + word.len() >= 70 { 0 } else { width };
+            out.extend([if width == 0 { "\n" } else { " " }, word]);
+            width += word.len() + 1;
+        }
+        out.push('\n');
+    }
+    out.into_bytes()
+}
+
+fn assert_one_thesaurus(files: Vec<(&str, Vec<u8>)>, settings: &str) {
+    let (space, mut first) = (Space::new(), None);
+    for (name, content) in files {
+        space.write(name, content);
+        space.run(&format!(
+            "run lexicon thesaurus --corpus {name} --out out --set sentences.shard_bytes=20000 {settings}"
+        ));
+        let rows = space.rows("out/thesaurus", &["word", "pos", "neighbor", "score"]);
+        assert!(rows.len() > 500 && *first.get_or_insert(rows.clone()) == rows, "{name}");
+    }
+}
+
+#[test]
+fn the_same_text_in_every_format_gives_the_same_thesaurus() {
+    let text = toy_corpus::text(2, 1200);
+    let others = [("wrapped.txt", wrapped(&text))];
+    assert_one_thesaurus([running_formats(&text), compressed(text.as_bytes()), others.into()].concat(), "");
+}
+
+#[test]
+fn the_same_tokens_in_every_format_give_the_same_thesaurus() {
+    let text = toy_corpus::text(2, 1200).replace('.', " .");
+    let each = |before: &str, write: &dyn Fn(usize, &str) -> String, after: &str| {
+        let sentence = |line: &str| line.split(' ').enumerate().map(|(at, form)| write(at, form)).collect::<String>();
+        text.lines().map(|line| format!("{before}{}{after}", sentence(line))).collect::<String>().into_bytes()
+    };
+    let columns = [
+        ("conllu", each("", &|at, form| format!("{}\t{form}\t_\tX\t_\t_\t{at}\tdep\t_\t_\n", at + 1), "\n")),
+        ("vertical", each("<s>\n", &|_, form| format!("{form}\tNN\tx\n"), "</s>\n")),
+    ];
+    assert_one_thesaurus([running_formats(&text), columns.into()].concat(), "--set sentences.tokenized=true");
+}
+
+#[test]
+fn sentences_keep_their_documents_ids_and_lines_across_shards() {
+    let (space, text) = (Space::new(), toy_corpus::text(3, 150));
+    // The line at which document 0 starts, and the lines that each document takes.
+    let layouts = [("a.jsonl", 1, 1), ("a.csv", 3, 3), ("a.tsv", 2, 3), ("a.parquet", 1, 1), ("a.xml", 2, 5)];
+    running_formats(&text).into_iter().for_each(|(name, content)| space.write(name, content));
+    for (name, first, step) in layouts {
+        let settings = "--set sentences.id_column=id --set sentences.shard_bytes=1024";
+        let report = space.run(&format!("run lexicon sentences --corpus {name} --out out {settings}")).stdout;
+        let expected =
+            (0..).zip(text.lines()).map(|(at, line)| ((at / 3).to_string(), first + at / 3 * step, line.into()));
+        assert_eq!(sentences(&space), expected.collect::<Vec<_>>(), "{name}");
+        assert!(report.contains("50 documents, 150 sentences") && shards(&space).len() > 3, "{name}: {report}");
+    }
+}
+
+/// Each token of the first sentence as `word/POS/relation/head`.
+fn annotation(content: &str) -> (String, String) {
+    let space = Space::new();
+    space.write("corpus", content);
+    space.run("run lexicon sentences --corpus corpus --out out");
+    let shard = &shards(&space)[0];
+    let sentence = shard.sentence(&shard.spans[0]);
+    let token = |at| {
+        let head = sentence.head(at).map_or("", |head| sentence.form(head));
+        format!("{}/{}/{}/{head}", sentence.word(at), sentence.pos(at), sentence.relation(at))
+    };
+    let tokens: Vec<String> = (0..sentence.len()).map(token).collect();
+    (format!("{}: {}", shard.document(&shard.spans[0]), sentence.text(0..sentence.len())), tokens.join(" "))
+}
+
+const CONLLU: &str = "# newdoc id = d1\n# text = Otters don't.\n1\tOtters\tOtter\tPROPN\t_\t_\t2\tnsubj:outer\t_\t_\n\
+    2-3\tdon't\t_\t_\t_\t_\t_\t_\t_\tSpaceAfter=No\n2\tdo\tdo\tVERB\t_\t_\t0\troot\t_\t_\n3\tn't\tnot\tPART\t_\t_\t2\tadvmod\t_\t_\n\
+    3.1\tswim\tswim\tVERB\t_\t_\t_\t_\t_\t_\n4\t.\t.\tPUNCT\t_\t_\t2\tpunct\t_\t_\n";
+const VERTICAL: &str = "<text id=\"ukwac:a&amp;b\">\n<s>\nOtters\tNNS\totter\nswam\tVVD\tswim\n12\tCD\t@card@\n<g/>\n.\tSENT\t.\n</s>\n</text>\n";
+
+fn depcc() -> String {
+    let words = "Otters otter NNS 2 nsubj|are be VBP 2 aux|swimming swim VBG 2 ROOT|out out IN 2 prep|of of IN 3 pcomp|\
+        dens den NNS 4 pobj|and and CC 5 cc|holes hole NNS 5 conj|to to TO 7 prep|Wales Wales NNP 8 pobj";
+    let line = |(id, word): (usize, &str)| {
+        let [form, lemma, tag, head, label] = word.split(' ').collect::<Vec<_>>()[..] else { unreachable!() };
+        format!("{id}\t{form}\t{lemma}\t{tag}\t{tag}\t\t{head}\t{label}\t_\tO\n")
+    };
+    "# newdoc\turl = http://a.example/?b=c\ts3 = s3://d\n\n".to_owned()
+        + &words.split('|').enumerate().map(line).collect::<String>()
+}
+
+#[test]
+fn tags_and_parses_are_used_as_they_come() {
+    let parse = "otter/PROPN/nsubj/do do/VERB/root/ not/PART/advmod/do ./PUNCT/punct/do";
+    assert_eq!(annotation(CONLLU), ("d1: Otters don't.".into(), parse.into()));
+    let tags = "otter/NOUN/dep/ swim/VERB/dep/ 12/NUM/dep/ ./PUNCT/dep/";
+    assert_eq!(annotation(VERTICAL), ("ukwac:a&b: Otters swam 12.".into(), tags.into()));
+}
+
+#[test]
+fn stanford_dependencies_become_universal() {
+    let (text, parse) = annotation(&depcc());
+    assert!(text.starts_with("http://a.example/?b=c: Otters are"), "{text}");
+    let expected = "otter/NOUN/nsubj/swimming be/AUX/aux/swimming swim/VERB/root/ out/ADP/case/dens of/ADP/case/dens \
+        den/NOUN/obl/swimming and/CCONJ/cc/holes hole/NOUN/conj/dens to/ADP/case/Wales wales/PROPN/nmod/holes";
+    assert_eq!(parse, expected);
+}
+
+#[test]
+fn a_parsed_documents_id_outlasts_its_shard() {
+    let space = Space::new();
+    space.write("a", format!("{CONLLU}\n{}", CONLLU.replace("# newdoc id = d1\n", "\n").repeat(40)));
+    space.run("run lexicon sentences --corpus a --out out --set sentences.shard_bytes=1024");
+    assert!(shards(&space).len() > 3);
+    assert_eq!(sentences(&space).iter().map(|sentence| sentence.0.as_str()).collect::<Vec<_>>(), ["d1"; 41]);
+}
+
+#[test]
+fn a_dump_gives_only_its_articles_prose_and_a_cached_run_still_says_what_was_left_out() {
+    let space = Space::new();
+    let pages = [
+        "<title>Empty</title><ns>0</ns><revision><text bytes=\"0\"/></revision>",
+        "<title>River</title><ns>0</ns><revision><text>It is {{formatnum:42}} km long.{{stub}}</text></revision>",
+        "<title>Stream</title><ns>0</ns><redirect title=\"River\"/><revision><text>#WEITERLEITUNG [[River]]</text></revision>",
+        "<title>Talk:River</title><ns>1</ns><revision><text>Is it long?</text></revision>",
+    ];
+    space.write("dump", format!("<mediawiki>\n<page>{}</page>\n</mediawiki>", pages.join("</page>\n<page>")));
+    for out in ["first", "out"] {
+        let report = space.run(&format!("run lexicon sentences --corpus dump --out {out} --cache cache")).stdout;
+        let reasons =
+            ["redirects: 1", "wiki templates: 1", "pages that are not articles: 1", "records without text: 1"];
+        assert!(reasons.iter().all(|reason| report.contains(reason)), "{report}");
+    }
+    assert_eq!(sentences(&space), [("River".into(), 3, "It is 42 km long.".into())]);
+}
+
+#[test]
+fn faults_are_named_with_their_file_and_line() {
+    let space = Space::new();
+    let gzip = compressed(toy_corpus::text(1, 9000).as_bytes()).swap_remove(0).1;
+    let cycle = CONLLU.replace("0\troot", "1\troot");
+    let numbers = parquet(vec![("text", Arc::new(Int64Array::from(vec![1])))]);
+    let cases: [(&str, &[u8], &str); 13] = [
+        ("empty.txt", b"\n \n", "empty"),
+        ("cut.gz", &gzip[..gzip.len() / 2], "cut short"),
+        ("latin.txt", b"One.\nCaf\xe9.\n", "line 2: the text is not UTF-8"),
+        ("binary.txt", b"One.\n\nT\0wo.\n", "line 3: a NUL"),
+        ("page.html", b"<!DOCTYPE html>\n<p>One.</p>", "HTML"),
+        ("field.jsonl", b"{\"body\": \"One.\"}\n", "no field `text` among: body"),
+        ("broken.jsonl", b"{\"text\": \"One.\"}\n{\"text\": \"Tw", "line 2"),
+        ("column.csv", b"id,body\n1,One.\n", "no column `text` among: id, body"),
+        ("commas.csv", b"id,text\n1,One.\n\n2,Two, three.\n", "line 4"),
+        ("quote.csv", b"id,text\n1,\"One.\n2,Two.\n", "line 2: a quote is never closed"),
+        ("numbers.parquet", &numbers, "holds Int64"),
+        ("cut.xml", b"<mediawiki>\n<page><text>One.</text></page>\n<page><text>Tw", "line 3"),
+        ("cycle.conllu", cycle.as_bytes(), "line 3"),
+    ];
+    for (name, content, cause) in cases {
+        space.write(name, content);
+        space.fails(&format!("run lexicon sentences --corpus {name} --out out --threads 4"), 1, &[name, cause]);
+    }
+    assert!(!space.path("out/sentences").exists());
+
+    let skipping = "--corpus latin.txt --corpus broken.jsonl --corpus commas.csv --set sentences.skip_bad=true";
+    let report = space.run(&format!("run lexicon sentences {skipping} --out out")).stdout;
+    assert!(report.contains("malformed records: 2") && report.contains("not UTF-8: 1"), "{report}");
+    assert_eq!(sentences(&space).iter().map(|sentence| sentence.2.as_str()).collect::<Vec<_>>(), ["One."; 3]);
+}
+
+#[test]
+fn a_line_past_the_limit_is_refused() {
+    let space = Space::new();
+    for (name, header) in [("long.txt.zst", ""), ("long.csv.zst", "text\n\"")] {
+        let megabyte = zstd::encode_all(&[b'a'; 1 << 20][..], 1).unwrap();
+        space.write(name, [zstd::encode_all(header.as_bytes(), 1).unwrap(), megabyte.repeat(4000)].concat());
+        space.fails(&format!("run lexicon sentences --corpus {name} --out out"), 1, &[name, "longer than 64 MiB"]);
+    }
+}
+
+#[test]
+fn quotes_in_raw_tsv_and_the_end_of_a_long_line_are_kept() {
+    let space = Space::new();
+    let lines = ["\"Stop\" he said".to_owned(), "\"Go".to_owned(), "word ".repeat(12_000) + "zebra stripe"];
+    space.write("a.tsv", format!("text\n{}\n", lines.join("\n")));
+    space.run("run lexicon sentences --corpus a.tsv --out out --set sentences.tokenized=true");
+    assert_eq!(sentences(&space).into_iter().map(|sentence| sentence.2).collect::<Vec<_>>(), lines);
+}
+
+fn options(piece_bytes: usize, skip_bad: bool) -> Options {
+    Options {
+        format: Format::Auto,
+        column: "text".into(),
+        id_column: "id".into(),
+        tokenized: false,
+        skip_bad,
+        piece_bytes,
+    }
+}
+
+#[test]
+fn an_edit_changes_only_the_shards_near_it() {
+    let space = Space::new();
+    let keys = |text: &str| {
+        space.write("a.txt", text);
+        corpus::pieces(&space.path("a.txt"), &options(8000, false)).unwrap().map(|piece| piece.unwrap().key()).collect()
+    };
+    let [start, end, more] = [1, 2, 3].map(|seed| toy_corpus::text(seed, if seed < 3 { 4000 } else { 2 }));
+    let before: Vec<String> = keys(&format!("{start}{end}"));
+    assert!((45..70).contains(&before.len()), "{}", before.len());
+    for edited in [format!("{more}{start}{end}"), format!("{start}{more}{end}"), format!("{start}{end}{more}")] {
+        assert!((1..=4).contains(&keys(&edited).iter().filter(|key| !before.contains(key)).count()));
+    }
+}
+
+#[test]
+fn every_copy_of_a_sentence_but_the_first_is_a_duplicate() {
+    let space = Space::new();
+    (0..3).for_each(|file| space.write(&format!("texts/{file}"), toy_corpus::text(file, 1000)));
+    let run = "run lexicon duplicates --corpus texts --out out --set sentences.tokenized=true --set sentences.shard_bytes=9000";
+    let report = space.run(run).stdout;
+    let (mut seen, mut expected) = (std::collections::HashSet::new(), Vec::new());
+    for (number, shard) in shards(&space).iter().enumerate() {
+        let repeats =
+            shard.sentences().enumerate().filter(|(_, sentence)| !seen.insert(sentence.text(0..sentence.len())));
+        expected.extend(repeats.map(|(row, _)| [number.to_string(), row.to_string()]));
+    }
+    assert_eq!(space.rows("out/duplicates", &["shard", "sentence"]), expected);
+    assert!(report.contains(&format!("repeated sentences: {} of 3000", expected.len())), "{report}");
+    space.run(&format!("{run} --set duplicates.drop=false"));
+    assert!(space.rows("out/duplicates", &["shard"]).is_empty());
+}
+
+const GERMAN: &str = "Der Fischotter lebt an Flüssen und Seen, wo er nachts nach Fischen und Krebsen jagt. Sein dichtes Fell \
+    schützt ihn auch im Winter vor der Kälte des Wassers. Weil viele Ufer verbaut wurden, ist er in weiten Teilen des Landes \
+    selten geworden, doch seit einigen Jahren kehrt er langsam zurück.\n";
+const RUSSIAN: &str =
+    "Выдра живёт на берегах рек и озёр, где по ночам охотится на рыбу и раков. Густой мех защищает её от холода.\n";
+
+#[test]
+fn text_in_another_language_is_refused_with_the_setting_to_use() {
+    let space = Space::new();
+    for (code, text) in [("de", GERMAN), ("ru", RUSSIAN)] {
+        space.write(code, text.repeat(20));
+        let (run, setting) =
+            (format!("run lexicon sentences --corpus {code} --out out"), format!("sentences.language={code}"));
+        space.fails(&run, 1, &[&setting]);
+        space.run(&format!("{run} --set {setting}"));
+        assert_eq!(space.rows("out/shards", &["language"]), [[code]]);
+        assert!(space.rows("out/token_types", &["pos"]).iter().all(|row| row != &["NOUN"]));
+        space.run(&format!("{run} --set sentences.check_language=false"));
+    }
+    space.fails("run lexicon sentences --corpus de --out out --set sentences.language=Deutsch", 2, &["language"]);
+}
+
+#[test]
+fn short_technical_and_mostly_english_text_is_not_refused() {
+    let space = Space::new();
+    let mostly = GERMAN.repeat(10) + &toy_corpus::text(1, 200);
+    let species = "Lutra lutra, Aonyx capensis, Enhydra lutris, Pteronura brasiliensis.\n".repeat(50);
+    for text in ["Guten Tag.", "Да", "let x = foo(bar[i], baz);\n", &mostly, &species] {
+        space.write("a.txt", text);
+        space.run("run lexicon sentences --corpus a.txt --out out");
+    }
+}
+
+#[test]
+fn damaged_files_never_panic() {
+    let space = Space::new();
+    let markup = "<mediawiki><page><text>{{convert|1|to|2|m}} [[File:é|[[b|c]]]] [//a b] &lt;ref a=b&gt;é&lt;/ref&gt; \
+        &lt;!-- --&gt; __TOC__ (;)\n{|\n|}\n* ''A''.</text></page>";
+    let mut samples = running_formats(&toy_corpus::text(1, 6));
+    samples.retain(|sample| sample.0 != "a.parquet");
+    samples.extend([("c", CONLLU.into()), ("d", depcc().into()), ("v", VERTICAL.into()), ("m", markup.into())]);
+    samples.push(("w", wrapped(&toy_corpus::text(1, 12))));
+    for (name, sample) in samples {
+        for seed in 0..fuzz_rounds() {
+            let options = Options { tokenized: seed % 5 == 0, ..options(200, seed % 2 == 0) };
+            space.write(name, mutated(&sample, &mut fastrand::Rng::with_seed(seed)));
+            let pieces = corpus::pieces(&space.path(name), &options).into_iter().flatten().map_while(Result::ok);
+            for (shard, _) in pieces.filter_map(|piece| piece.read(&options, None).ok()) {
+                for sentence in shard.sentences() {
+                    let ends =
+                        |at| std::iter::successors(Some(at), |&at| sentence.head(at)).nth(sentence.len()).is_none();
+                    let is_sound = |at| ends(at) && !sentence.form(at).is_empty() && !sentence.form(at).contains('\0');
+                    assert!((0..sentence.len()).all(is_sound), "{name}, seed {seed}");
+                }
+            }
+        }
+    }
+}

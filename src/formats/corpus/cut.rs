@@ -77,7 +77,7 @@ impl Cutter {
         while let Some(end) = self.end_of_line(start)? {
             let line = &self.held[start..end];
             due = due || self.sizes.is_due(end, line);
-            if due && self.format.ends_record(line, end > most) {
+            if due && self.format.ends_record(line, end > most + most / 8) {
                 return Ok(end);
             }
             if end > most + MAX_LINE_BYTES {

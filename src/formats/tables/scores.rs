@@ -28,12 +28,14 @@ impl FeatureTotals {
             let total = seen[row.id(feature) as usize].get_or_insert(0);
             *total = total.saturating_add(row.0[count]);
         }
+        // The words' totals and the features' each sum to the number of observations.
+        let observed = given.values().fold(0u64, |sum, &total| sum.saturating_add(total)) / 2;
         let mut features = vec![(0, 0); sorted_ids.len()];
         for ((id, total), number) in sorted_ids.iter().filter_map(|&id| Some((id, seen[id as usize]?))).zip(0..) {
             features[id as usize] = (total.max(given.remove(&(id, Pos::X as u32)).unwrap_or(0)), number);
         }
         let all = features.iter().fold(0u64, |sum, feature| sum.saturating_add(feature.0));
-        Some(Self { at, features, words: given, all })
+        Some(Self { at, features, words: given, all: all.max(observed) })
     }
 
     /// `rows` are all of one spelling's, with each tag's together. A score that is given is taken to be LMI.

@@ -14,6 +14,8 @@ use crate::base::{Buffer, Error, Map, Result, Strings};
 use crate::table::ColumnType;
 
 const RANGE_ROWS: usize = 1 << 18;
+/// A list that says nothing of its labels' support still trusts the first ones most.
+const FIRST_LABEL_SHARE: f64 = 0.2;
 
 /// A column to sort by, and whether it falls.
 type SortKey = (usize, bool);
@@ -51,7 +53,8 @@ impl Sorted {
             "rank" => vec!["rank", "-score", "-weight"],
             name => vec![name],
         });
-        let order: Vec<SortKey> = order.filter_map(sort_key).chain(key.clone()).collect();
+        let heavier = ["-score", "-weight"].into_iter().filter_map(sort_key);
+        let order: Vec<SortKey> = order.filter_map(sort_key).chain(key.clone()).chain(heavier).collect();
         let ranked_within = schema.order.iter().take_while(|name| *name != "rank" && !name.starts_with('-')).count();
 
         let mut grouped = Buffer::<u64>::zeroed(rows.len())?;
@@ -107,15 +110,16 @@ impl Sorted {
             self.sort(&mut group, &self.key);
             group.dedup_by(|later, kept| self.merge(later, kept));
             self.features.iter().for_each(|features| features.score(&mut group));
-            for row in &mut group {
-                count.into_iter().for_each(|count| row.fill(weight, row.whole(count) as f64));
-                optional.iter().for_each(|&at| row.fill(Some(at), 0.0));
-            }
             self.sort(&mut group, &self.order);
             if let Some(rank) = rank {
                 for list in group.chunk_by_mut(|a, b| self.compare(a, b, &self.order[..self.ranked_within]).is_eq()) {
                     list.iter_mut().zip(1u32..).for_each(|(row, place)| row.set(rank, place));
                 }
+            }
+            for row in &mut group {
+                count.into_iter().for_each(|count| row.fill(weight, row.whole(count) as f64));
+                let share = rank.map_or(0.0, |rank| FIRST_LABEL_SHARE / row.whole(rank) as f64);
+                optional.iter().for_each(|&at| row.fill(Some(at), share));
             }
             rows.extend_from_slice(&group);
         }

@@ -31,7 +31,7 @@ pub fn read_scored_pairs(path: &Path) -> Result<Vec<Pair<f64>>> {
 pub fn read_labelled_pairs(path: &Path) -> Result<Vec<Pair<bool>>> {
     let pairs = read_pairs(path, LABEL, "a label", |label| {
         let label = label.to_lowercase();
-        (!label.is_empty()).then(|| HYPERNYM_LABELS.contains(&label.as_str()) || label.starts_with("hyp-"))
+        Some(HYPERNYM_LABELS.contains(&label.as_str()) || label.starts_with("hyp-"))
     })?;
     if !pairs.iter().any(|pair| pair.value) {
         return Err(Error::bad_file(path, format!("no pair is labelled as hypernymy: {}", HYPERNYM_LABELS.join(", "))));
@@ -80,18 +80,19 @@ impl Columns {
 
 fn read_pairs<T>(path: &Path, values: &[&str], what: &str, parse: impl Fn(&str) -> Option<T>) -> Result<Vec<Pair<T>>> {
     let header = |row: &[&str]| Columns::of_header(row, values);
-    let plain = |row: &[&str]| Columns::of_row(row).filter(|columns| parse(row[columns.value]).is_some());
     let headed = Sheet::find(path, |row| header(row).is_some())?;
     let has_header = headed.is_some();
-    let table = if has_header { headed } else { Sheet::find(path, |row| plain(row).is_some())? };
-    let columns = table.as_ref().map(Sheet::first_row).and_then(|row| header(&row).or_else(|| plain(&row)));
+    let table = if has_header { headed } else { Sheet::find(path, |row| Columns::of_row(row).is_some())? };
+    let columns = table.as_ref().map(Sheet::first_row).and_then(|row| header(&row).or_else(|| Columns::of_row(&row)));
     let Some((table, columns)) = table.zip(columns) else {
         let cause = format!("expected two words and {what} on each line, or a header with `word1` and `word2`");
         return Err(Error::bad_file(path, cause));
     };
     let mut pairs = Vec::new();
     let mut read_row = |row: &[&str]| {
-        let cell = |at: usize| row.get(at).copied().ok_or_else(|| format!("expected two words and {what}"));
+        let cell = |at: usize| {
+            row.get(at).copied().filter(|cell| !cell.is_empty()).ok_or_else(|| format!("expected two words and {what}"))
+        };
         let value = cell(columns.value)?;
         let value = parse(value).ok_or_else(|| format!("`{value}` is not {what}"))?;
         let words = [word_of(cell(columns.words[0])?), word_of(cell(columns.words[1])?)];
@@ -99,7 +100,9 @@ fn read_pairs<T>(path: &Path, values: &[&str], what: &str, parse: impl Fn(&str) 
         Ok(())
     };
     if !has_header {
-        read_row(&table.first_row()).map_err(|cause: String| Error::bad_file(path, cause))?;
+        read_row(&table.first_row()).map_err(|cause: String| {
+            Error::bad_file(path, format!("in the first row, {cause}; a header must name `word1` and `word2`"))
+        })?;
     }
     table.for_each_row(read_row)?;
     if pairs.is_empty() {

@@ -1,5 +1,7 @@
 use std::ops::Range;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::base::{Interner, Result, Scored, Set, Strings};
 use crate::graph::Graph;
 use crate::text::Pos;
@@ -55,9 +57,10 @@ pub struct Wordnet {
     pub(super) sense_starts: Vec<u32>,
 }
 
-/// A lemma as the lexicon spells it: in lower case, with spaces between its parts.
+/// A lemma as the lexicon spells it: in lower case and NFC, with spaces between its parts.
 pub fn word_of(form: &str) -> String {
-    form.to_lowercase().replace('_', " ")
+    let word = form.to_lowercase().replace('_', " ");
+    if word.is_ascii() { word } else { word.nfc().collect() }
 }
 
 impl Wordnet {

@@ -78,6 +78,8 @@ fn similarity_reads_each_publishers_layout() {
     assert_scores(&scores, &[("spearman", -1.0), ("coverage", 0.5)]);
     space.write("gold.txt", "trout pike 9\ntrout cobra high\n");
     space.fails("eval similarity --gold gold.txt --out out", 1, &["gold.txt, line 2", "`high`"]);
+    space.write("gold.txt", "trout pike n/a\ntrout cobra 5\n");
+    space.fails("eval similarity --gold gold.txt --out out", 1, &["first row", "`n/a`"]);
     space.fails("eval similarity --gold gold.txt", 2, &["--out"]);
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::support::{Space, TOY};
+use crate::support::Space;
 use crate::toy_corpus::TOPICS;
 
 const DATA_NOUN: &str = "  1 A licence.
@@ -84,7 +84,7 @@ fn a_database_folder_gives_synsets_sense_keys_ranks_and_counts() {
 fn lmf_is_read_and_a_chosen_language_borrows_the_relations_of_the_others() {
     let space = Space::new();
     space.write("wn.xml", LMF);
-    assert!(space.run(&import("wn.xml")).stderr.contains("mixes languages (de, en)"));
+    assert!(space.run(&import("wn.xml")).stdout.contains("mixes languages (de, en)"));
     let synsets = ["de-2/NOUN/Barsch/", "en-1/NOUN/fish/a swimmer & diver", "en-2/NOUN/devil's bass/"];
     assert_eq!(lines(&space, "wordnet_synsets", &["synset", "pos", "lemmas", "gloss"]), synsets);
     assert_eq!(lines(&space, "wordnet_senses", &["sense_key", "count"])[1], "fish%1:05:00::/7");
@@ -136,15 +136,32 @@ fn a_damaged_resource_is_refused_with_its_file_and_line() {
 fn a_relation_to_a_missing_synset_is_reported() {
     let space = Space::new();
     space.write("part.csv", "synset,lemmas,hypernyms\nb,bass,gone\n");
-    assert!(space.run(&import("part.csv")).stderr.contains("1 relations whose synset the resource does not define"));
+    assert!(space.run(&import("part.csv")).stdout.contains("1 relations whose synset the resource does not define"));
 }
 
-/// Links the toy corpus's senses to its topics, less the program `python` and the fish `carp`.
+/// A sense for each member of each topic, which holds the topic's other members.
+fn toy_senses() -> String {
+    let (mut table, mut seen) = (String::from("sense,word,pos,member,member_pos,weight\n"), Vec::new());
+    for topic in &TOPICS {
+        for word in topic.members.split(' ') {
+            let number = seen.iter().filter(|&&other| other == word).count();
+            seen.push(word);
+            for member in topic.members.split(' ').filter(|&member| member != word) {
+                writeln!(table, "{word}#NOUN#{number},{word},NOUN,{member},NOUN,1").unwrap();
+            }
+        }
+    }
+    table
+}
+
+/// Links those senses to the topics, less the program `python` and the fish `carp`.
 pub fn linked_toy(settings: &str) -> Space {
     let space = Space::new();
     space.write("topics.tsv", toy_resource(&["python.program", "carp.fish"]));
-    let corpus = TOY.path("toy.txt");
-    space.run(&format!("run lexicon --corpus {} --input wordnet=topics.tsv --out out {settings}", corpus.display()));
+    space.write("senses.csv", toy_senses());
+    space.run(&format!(
+        "run lexicon wordnet_types --input senses=senses.csv --input wordnet=topics.tsv --out out {settings}"
+    ));
     space
 }
 
@@ -161,9 +178,7 @@ fn homonyms_get_their_own_synsets_and_what_the_resource_lacks_is_a_gap() {
     assert_eq!(synsets("python"), ["python.reptile"]);
     assert!(lines(&space, "wordnet_types", &["word", "synset", "rank"]).contains(&"carp/fish/1".into()));
     let gaps = lines(&space, "wordnet_gaps", &["word", "kind", "lemma"]);
-    for gap in ["carp/word/fish", "python/sense/program"] {
-        assert!(gaps.contains(&gap.into()), "{gaps:?}");
-    }
+    assert_eq!(gaps, ["carp/word/fish", "python/sense/program"]);
     let columns = ["sense", "synset", "score", "iteration"];
     assert_eq!(lines(&linked_toy("--threads 1"), "wordnet_links", &columns), lines(&space, "wordnet_links", &columns));
 }

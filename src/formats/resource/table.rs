@@ -51,8 +51,8 @@ pub(super) fn read(path: &Path, draft: &mut Draft, notes: &mut Vec<String>) -> R
         }
         let cell = |at: Option<usize>| at.and_then(|at| row.get(at).copied()).unwrap_or("");
         let items = |at| cell(at).split('|').map(str::trim).filter(|item| !item.is_empty());
-        if cell(synset).is_empty() {
-            return Err("the row has no `synset`".into());
+        if cell(synset).is_empty() || Some(row.len()) <= lemmas {
+            return Err("the row needs a `synset`, and a cell for its `lemmas`".into());
         }
         let synset = draft.mention(cell(synset));
         draft.define(synset, part_of_speech(cell(pos))?, &squeeze(cell(gloss)))?;

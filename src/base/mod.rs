@@ -20,3 +20,8 @@ pub type Set<K> = foldhash::HashSet<K>;
 pub fn rng_for(seed: u64, item: &str) -> fastrand::Rng {
     fastrand::Rng::with_seed(xxhash_rust::xxh3::xxh3_64_with_seed(item.as_bytes(), seed))
 }
+
+/// An id for something new, made from a description of it. It fits the 53 bits that JSON readers keep.
+pub fn lasting_id(description: &str) -> i64 {
+    (xxhash_rust::xxh3::xxh3_64(description.as_bytes()) >> 11) as i64
+}

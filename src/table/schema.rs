@@ -46,6 +46,9 @@ pub struct Column {
     /// A table that the user supplies may lack it.
     #[serde(default)]
     pub optional: bool,
+    /// Compressing it would save too little to be worth the time.
+    #[serde(default)]
+    pub dense: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]

@@ -15,6 +15,8 @@ use super::{ColumnType, Schema};
 use crate::base::{AtPath, Interner, Map, Result, Strings};
 
 pub(super) const ZSTD_LEVEL: i32 = 1;
+/// Hardly looks for matches, and so costs little more than a copy.
+const DENSE_ZSTD_LEVEL: i32 = -1000;
 /// Small enough that looking up a word is instant, large enough that dictionaries stay a small share.
 const GROUP_ROWS: usize = 1 << 18;
 
@@ -125,6 +127,10 @@ impl<'a, R> Rows<'a, R> {
             .set_statistics_enabled(EnabledStatistics::Chunk);
         for column in self.schema.columns.iter().filter(|column| column.kind == ColumnType::Bytes) {
             properties = properties.set_column_statistics_enabled(column.name.as_str().into(), EnabledStatistics::None);
+        }
+        for column in self.schema.columns.iter().filter(|column| column.dense) {
+            let fastest = Compression::ZSTD(ZstdLevel::try_new(DENSE_ZSTD_LEVEL)?);
+            properties = properties.set_column_compression(column.name.as_str().into(), fastest);
         }
         let mut writer = SerializedFileWriter::new(file, layout.root_schema_ptr(), Arc::new(properties.build()))?;
         for start in (0..self.rows.len()).step_by(GROUP_ROWS) {

@@ -1,14 +1,19 @@
 use std::fmt;
+use std::fs::Permissions;
 use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
+use tempfile::NamedTempFile;
 
 use super::output::Output;
 use crate::base::{AtPath, Error, Result};
+use crate::formats::corpus::language;
 use crate::formats::{conllu, word_lists};
-use crate::text::{self, Tree};
+use crate::text::{self, Model, Tree};
 
 /// Train a tagger, lemmatiser and parser on Universal Dependencies treebanks
 #[derive(clap::Args)]
@@ -39,25 +44,61 @@ struct Report {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    let unknown = |name| Error::Usage(format!("--language {name}: expected an ISO 639 code such as `de`"));
+    let given = args.language.as_deref().map(|name| language::code(name).ok_or_else(|| unknown(name))).transpose()?;
     let mut trees: Vec<Tree> = Vec::new();
     for path in &args.treebanks {
         trees.extend(conllu::read_trees(path)?);
     }
-    let language = args.language.unwrap_or("en".into());
-    let lists = args.wordnet.as_deref().map(word_lists::read).transpose()?.unwrap_or_default();
-    // Opened first, so that a wrong path fails before the training and not after it.
-    let folder = args.out.parent().unwrap_or(Path::new(""));
-    let mut file = tempfile::NamedTempFile::new_in(folder).at(&args.out)?;
-    let bar = ProgressBar::new(text::TRAINING_STEPS as u64);
-    let model = text::train(&trees, &language, lists, &|| bar.inc(1));
-    let bytes = model.to_bytes();
-    if let Ok(dev) = std::env::var("DEV") {
-        eprintln!("{:.4?}", crate::eval::treebank::score(&model, Path::new(&dev))?);
+    let language = given.or_else(|| named_language(&args.treebanks[0])).or_else(|| detected_language(&trees));
+    let language =
+        language.ok_or_else(|| Error::Usage("the treebank's language is not clear; give it with --language".into()))?;
+    if args.wordnet.is_some() && language != "en" {
+        return Err(Error::Usage(format!(
+            "--wordnet serves English only, and the treebank's language is `{language}`"
+        )));
     }
+    let lists = args.wordnet.as_deref().map(word_lists::read).transpose()?.unwrap_or_default();
+    let mut file = file_to_replace(&args.out)?;
+
+    let style =
+        ProgressStyle::with_template("training {bar:24} {percent}%, {eta} left").expect("the template is valid");
+    let bar = ProgressBar::new(text::TRAINING_STEPS as u64).with_style(style);
+    let steps = AtomicUsize::new(0);
+    let model = text::train(&trees, &language, lists, &|| {
+        bar.inc(1);
+        let done = steps.fetch_add(1, Ordering::Relaxed) + 1;
+        if bar.is_hidden() && done.is_multiple_of(10) {
+            eprintln!("training: {done} of {} passes", text::TRAINING_STEPS);
+        }
+    });
+    bar.finish_and_clear();
+
+    let bytes = model.to_bytes();
     file.write_all(&bytes).at(&args.out)?;
     file.persist(&args.out).map_err(|failure| failure.error).at(&args.out)?;
     let words = trees.iter().map(Vec::len).sum();
     args.output.print(&Report { model: args.out, language, sentences: trees.len(), words, bytes: bytes.len() })
+}
+
+/// Universal Dependencies names its files as in `de_gsd-ud-train.conllu`.
+fn named_language(path: &Path) -> Option<String> {
+    language::code(path.file_name()?.to_str()?.split_once("-ud-")?.0.split_once('_')?.0)
+}
+
+fn detected_language(trees: &[Tree]) -> Option<String> {
+    let sample: Vec<&str> = trees.iter().step_by(trees.len().div_ceil(200)).flatten().map(|word| &*word.form).collect();
+    language::code(whatlang::detect(&sample.join(" ")).filter(whatlang::Info::is_reliable)?.lang().code())
+}
+
+/// Made before the training, so that a wrong path fails at once. An older model stays until the new one is whole.
+fn file_to_replace(out: &Path) -> Result<NamedTempFile> {
+    let is_model = || std::fs::read(out).is_ok_and(|bytes| bytes.is_empty() || Model::is_model(&bytes));
+    if out.exists() && !(out.is_file() && is_model()) {
+        return Err(Error::Usage(format!("--out {}: this exists and is not a model; name a new file", out.display())));
+    }
+    let folder = out.parent().unwrap_or(Path::new(""));
+    tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder).at(out)
 }
 
 impl fmt::Display for Report {

@@ -29,6 +29,7 @@ pub fn read(folder: &Path) -> Result<WordLists> {
             Ok(())
         })?;
     }
+    // The most used sense of each word comes first.
     senses.sort_by_cached_key(|(word, _, _, count)| (word.to_lowercase(), !count));
     let mut lists = WordLists::default();
     senses.iter().for_each(|(word, class, topic, count)| lists.add_sense(word, *class, *topic, *count));

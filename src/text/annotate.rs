@@ -5,7 +5,8 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::fine_tag::FineTag;
-use super::model::{Prepared, Workspace, tag_and_parse};
+use super::network::members;
+use super::prepared::Prepared;
 use super::splitter::sentence_len;
 use super::tokenizer::Tokenizer;
 use super::{Link, Model, Pos, Shard, TokenTypes};
@@ -13,6 +14,8 @@ use crate::base::{Interner, Strings};
 
 /// The text that one thread takes at a time.
 const PIECE_BYTES: usize = 1 << 20;
+/// Bounds the working memory for a huge paragraph.
+const SENTENCES_AT_ONCE: usize = 2048;
 
 /// Splits paragraphs into sentences and tokens, and with a model tags, lemmatises and parses them.
 /// A span's `line` is its paragraph's index. A sentence's annotation depends on nothing outside its paragraph.
@@ -25,9 +28,8 @@ pub fn annotate(paragraphs: &[&str], model: Option<&Model>) -> Shard {
     let forms = forms.into_strings();
     let types = match model {
         Some(model) => {
-            let prepared: Vec<Prepared> =
-                (0..forms.len() as u32).into_par_iter().map(|form| model.prepare(&forms[form])).collect();
-            pieces.par_iter_mut().with_max_len(1).for_each(|piece| piece.parse(model, &prepared));
+            let prepared = Prepared::new(model, &forms);
+            pieces.par_iter_mut().with_max_len(1).for_each(|piece| piece.parse(&prepared));
             drop(prepared);
             tagged_types(&mut pieces, &forms, model)
         }
@@ -95,16 +97,16 @@ impl Piece {
         self.shard.tokens.iter_mut().for_each(|token| *token = ids[*token as usize]);
     }
 
-    fn parse(&mut self, model: &Model, forms: &[Prepared]) {
-        let mut work = Workspace::default();
-        self.tags.reserve_exact(self.shard.tokens.len());
-        for span in &self.shard.spans {
-            tag_and_parse(model, forms, &self.shard.tokens[span.range()], &mut work);
-            self.tags.extend(&work.tags);
-            for ((at, link), (head, relation)) in (0..).zip(&mut self.shard.links[span.range()]).zip(work.parse.arcs())
-            {
-                (link.head_offset, link.relation) = (head.map_or(0, |head| head as i16 - at), relation);
-            }
+    fn parse(&mut self, prepared: &Prepared) {
+        let Shard { tokens, links, spans, .. } = &mut self.shard;
+        let sentences: Vec<&[u32]> = spans.iter().map(|span| &tokens[span.range()]).collect();
+        let mut links = links.iter_mut();
+        self.tags.reserve_exact(tokens.len());
+        for sentences in sentences.chunks(SENTENCES_AT_ONCE) {
+            self.tags.extend(prepared.tag_and_parse(sentences, |at, head, relation| {
+                let link = links.next().expect("each token has a link");
+                (link.head_offset, link.relation) = (head.map_or(0, |head| head as i16 - at as i16), relation);
+            }));
         }
     }
 }
@@ -124,41 +126,33 @@ fn untagged_types(forms: &Strings) -> TokenTypes {
 
 /// Turns the pieces' forms into types, numbered as they first appear.
 fn tagged_types(pieces: &mut [Piece], forms: &Strings, model: &Model) -> TokenTypes {
-    const NEW: u32 = u32::MAX;
-    let mut types = TokenTypes::default();
-    // Each form has a short chain of the tags that it has been seen with.
-    struct Use {
-        tag: FineTag,
-        type_id: u32,
-        next: u32,
+    // The distinct pairs of a form and a tag, sorted: a bit for each of a form's tags, and where its pairs start.
+    let mut tag_sets = vec![0u32; forms.len()];
+    for (&form, tag) in pieces.iter().flat_map(|piece| piece.shard.tokens.iter().zip(&piece.tags)) {
+        tag_sets[form as usize] |= 1 << tag.index();
     }
-    let mut uses: Vec<Use> = forms.iter().map(|_| Use { tag: FineTag::at(0), type_id: NEW, next: NEW }).collect();
-    for piece in pieces {
-        for (token, &tag) in piece.shard.tokens.iter_mut().zip(&piece.tags) {
-            let mut at = *token as usize;
-            while uses[at].tag != tag && uses[at].next != NEW {
-                at = uses[at].next as usize;
-            }
-            if uses[at].tag != tag || uses[at].type_id == NEW {
-                let lemma = model.lemma(&forms[*token], tag);
-                let chain = std::iter::successors(uses.get(*token as usize), |this| uses.get(this.next as usize));
-                let same = chain
-                    .map(|this| this.type_id)
-                    .find(|&id| id != NEW && types.pos[id as usize] == tag.pos() && types.words[id] == lemma);
-                let this = Use {
-                    tag,
-                    type_id: same.unwrap_or_else(|| types.push(&forms[*token], &lemma, tag.pos())),
-                    next: NEW,
-                };
-                if uses[at].type_id == NEW {
-                    uses[at] = this;
-                } else {
-                    (uses[at].next, at) = (uses.len() as u32, uses.len());
-                    uses.push(this);
+    let (mut pairs, mut starts) = (Vec::new(), Vec::with_capacity(forms.len()));
+    for (form, &tags) in (0u32..).zip(&tag_sets) {
+        starts.push(pairs.len() as u32);
+        pairs.extend(members(tags.into()).map(|tag| (form, FineTag::at(tag))));
+    }
+    let lemmas: Vec<String> =
+        pairs.par_iter().with_min_len(256).map(|&(form, tag)| model.lemma(&forms[form], tag)).collect();
+
+    let (mut types, mut ids) = (TokenTypes::default(), vec![None; pairs.len()]);
+    for (token, tag) in pieces.iter_mut().flat_map(|piece| piece.shard.tokens.iter_mut().zip(&piece.tags)) {
+        let (start, tags) = (starts[*token as usize] as usize, tag_sets[*token as usize]);
+        let pair = start + (tags & ((1 << tag.index()) - 1)).count_ones() as usize;
+        *token = ids[pair].unwrap_or_else(|| {
+            let id = types.push(&forms[*token], &lemmas[pair], tag.pos());
+            // "walked" is one type, as a past tense and as a participle.
+            for other in start..start + tags.count_ones() as usize {
+                if pairs[other].1.pos() == tag.pos() && lemmas[other] == lemmas[pair] {
+                    ids[other] = Some(id);
                 }
             }
-            *token = uses[at].type_id;
-        }
+            id
+        });
     }
     types
 }

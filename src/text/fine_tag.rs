@@ -20,12 +20,14 @@ const SPLITS: [(Pos, &[&str]); 9] = [
     (Pos::Adj, &["Degree=Cmp", "Degree=Sup"]),
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(try_from = "u8")]
 pub struct FineTag(u8);
 
 impl FineTag {
     pub const COUNT: usize = Pos::ALL.len() + SPLITS.len();
+    /// A bit for each tag.
+    pub const ALL: u32 = (1 << Self::COUNT) - 1;
 
     pub fn of(word: &TreeWord) -> Self {
         let has = |feature: &&str| word.features.contains(feature);
@@ -33,6 +35,11 @@ impl FineTag {
             Some(split) => Self::at(Pos::ALL.len() + split),
             None => Self::plain(word.pos),
         }
+    }
+
+    /// A bit for each tag of a part of speech.
+    pub fn all_of(pos: Pos) -> u32 {
+        (0..Self::COUNT).filter(|&tag| Self::at(tag).pos() == pos).map(|tag| 1 << tag).sum()
     }
 
     pub const fn plain(pos: Pos) -> Self {
@@ -62,6 +69,12 @@ impl FineTag {
             table
         };
         POS[self.index()]
+    }
+
+    /// Whether the tag hints at where clauses start and end.
+    #[inline]
+    pub fn is_landmark(self) -> bool {
+        matches!(self.pos(), Pos::Verb | Pos::Aux | Pos::Cconj | Pos::Sconj | Pos::Punct)
     }
 
     /// Whether a word with this tag may be its own lemma, as a singular or an infinitive is.

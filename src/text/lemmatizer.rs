@@ -7,9 +7,11 @@ use serde::{Deserialize, Serialize};
 use super::fine_tag::FineTag;
 use super::string_map::StringMap;
 use super::word_lists::{Readings, WordClass, WordLists};
-use super::{Pos, Tree};
+use super::{Pos, Tree, TreeWord};
 
 const MAX_ENDING_CHARS: usize = 5;
+/// The lengths in bytes at which the end of a new word, if it is a known word, is taken for its last part.
+const LAST_PART_BYTES: std::ops::Range<usize> = 5..20;
 /// An ending makes a rule when this many distinct words agree on it.
 const MIN_SUPPORT: u32 = 3;
 
@@ -27,7 +29,9 @@ pub struct Lemmatizer {
 impl Lemmatizer {
     pub fn train(trees: &[Tree], lists: &WordLists) -> Self {
         let mut lemmas = Votes::default();
-        for word in trees.iter().flatten().filter(|word| inflects(word.pos) && !word.features.contains("Typo=Yes")) {
+        // Treebanks correct slips and spell out abbreviations, which is guesswork in other text.
+        let is_plain = |word: &TreeWord| !word.features.contains("Typo=Yes") && !word.features.contains("Abbr=Yes");
+        for word in trees.iter().flatten().filter(|word| inflects(word.pos) && is_plain(word)) {
             if let Some(lemma) = &word.lemma {
                 lemmas.add(&word.form.to_lowercase().replace('’', "'"), FineTag::of(word), Some(lemma.clone()));
             }
@@ -54,6 +58,7 @@ impl Lemmatizer {
 
     /// In lower case.
     pub fn lemma(&self, form: &str, tag: FineTag, lists: &WordLists) -> String {
+        let is_acronym = form.ends_with(char::is_uppercase);
         let mut form = form.to_lowercase();
         if !inflects(tag.pos()) {
             return form;
@@ -63,14 +68,23 @@ impl Lemmatizer {
         }
         let known =
             |form: &str| find(&self.seen, form, tag).map(str::to_owned).or_else(|| listed_lemma(form, tag, lists));
+        if let Some(lemma) = known(&form) {
+            return lemma;
+        }
+        let hyphenated = form.rsplit_once('-');
+        // "re-elected" is a form of a verb, but "best-known" and "award-winning" are words of their own.
+        let is_epithet = |(first, _): (&str, &str)| tag.pos() == Pos::Adj || tag.pos() == Pos::Verb && first.len() > 3;
+        if is_acronym || hyphenated.is_some_and(is_epithet) {
+            return form;
+        }
         let by_last_part = || {
-            let (first, last) = form.rsplit_once('-')?;
-            // "best-known" and "longest-serving" are not forms of other adjectives.
-            Some(if tag.pos() == Pos::Adj { form.clone() } else { format!("{first}-{}", known(last)?) })
+            let lengths = hyphenated.map(|(_, last)| last.len()).into_iter().chain(LAST_PART_BYTES.rev());
+            let mut cuts = lengths.filter_map(|len| form.split_at_checked(form.len().checked_sub(len)?));
+            cuts.find_map(|(first, last)| Some([first, &known(last)?].concat()))
         };
         let by_ending =
             || splits(&form).find_map(|(stem, ending)| Some([stem, find(&self.endings, ending, tag)?].concat()));
-        known(&form).or_else(by_last_part).or_else(by_ending).unwrap_or(form)
+        by_last_part().or_else(by_ending).unwrap_or(form)
     }
 }
 

@@ -6,38 +6,52 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::dictionary::Dictionary;
 use super::fine_tag::FineTag;
-use super::weights::{combine, features};
+use super::network::{combine, features};
 use super::word_lists::{WordClass, WordLists};
 
 /// Rarer words are known by their class alone, so that training learns what to do with new ones.
 const MIN_COUNT: u32 = 2;
+/// From this count on, the treebank's tags are a form's class.
+const CLASS_COUNT: u32 = 5;
+/// From this count on, a form may take only the tags that the treebank or the word lists give it.
+const SETTLED_COUNT: u32 = 20;
 
 /// Hashes that features are made of.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Lexeme {
     pub word: u32,
-    /// The tags that the form may have.
+    /// Shared by forms with the same usual tags.
     pub class: u32,
     pub suffix: u32,
     pub shape: u8,
     /// WordNet's coarse meaning, as a noun and as a verb.
     pub topics: [u8; 2],
-    /// The only tag that the form takes.
-    pub sure: Option<FineTag>,
+    /// A bit for each tag that the form may take.
+    pub choices: u32,
 }
 
 /// The tagger's features that depend on nothing but the form.
 pub type FormFeatures = [u32; 20];
 
 impl Lexeme {
+    /// What lies outside the sentence.
+    pub const NONE: Self = Self { word: 0, class: 0, suffix: 0, shape: 0, topics: [0; 2], choices: 0 };
+
+    /// The form's tag, if it has no choice.
+    #[inline]
+    pub fn sure_tag(&self) -> Option<FineTag> {
+        self.choices.is_power_of_two().then(|| FineTag::at(self.choices.ilog2() as usize))
+    }
+
     pub fn new(form: &str, dictionary: &Dictionary, lists: &WordLists) -> (Self, FormFeatures) {
         let normal = normalize(form);
         let (shape, is_capital) = (shape(form), form.starts_with(char::is_uppercase));
         let entry = dictionary.get(&normal).copied().unwrap_or_default();
-        let (usage, other_case) = (entry.usage[usize::from(is_capital)], entry.usage[usize::from(!is_capital)]);
+        let (usage, other_case) = (entry[usize::from(is_capital)], entry[usize::from(!is_capital)]);
+        let count = usage.count.saturating_add(other_case.count);
         // A compound is much like its last part.
         let last_part = normal.rsplit_once('-').map(|(_, last)| last).filter(|last| !last.is_empty());
-        let part_tags = last_part.and_then(|last| dictionary.get(last)).map_or(0, |entry| entry.usage[0].tags);
+        let part_tags = last_part.and_then(|last| dictionary.get(last)).map_or(0, |entry| entry[0].tags);
         let mut listed = Listed::new(&normal, lists);
         if let (0, Some(last)) = (listed.classes, last_part) {
             listed = Listed::new(last, lists);
@@ -48,19 +62,19 @@ impl Lexeme {
         let prefix = |len| hash(normal.char_indices().nth(len).map_or(&normal, |(at, _)| &normal[..at]));
         let (suffix_2, suffix_3) = (suffix(2), suffix(3));
         let (shape_atom, capital) = (u32::from(shape), u32::from(is_capital));
-        let is_known = entry.count >= MIN_COUNT;
-        let class = if entry.count >= 5 && usage.tags != 0 {
+        let is_known = count >= MIN_COUNT;
+        let class = if count >= CLASS_COUNT && usage.tags != 0 {
             combine([usage.tags])
         } else {
             combine([listed.classes, capital + 1, if listed.classes == 0 { shape_atom } else { 0 }])
         };
         let word = if is_known { hash(&normal) } else { combine([listed.likeliest, shape_atom, 1]) };
         let commonest = usage.commonest.map_or(0, |tag| tag.index() as u32 + 1);
-        let frequency = (entry.count + 1).ilog2().min(4);
+        let frequency = (count.min(15) + 1).ilog2();
         let [noun, verb, adjective, adverb, name] = listed.strengths;
         let features = features![
             [word],
-            [word, shape_atom],
+            [class],
             [suffix(1), capital],
             [suffix_2, capital],
             [suffix_3],
@@ -80,8 +94,15 @@ impl Lexeme {
             [name, noun, capital],
             [listed.topics[0].into(), listed.likeliest, capital],
         ];
-        let sure = usage.commonest.filter(|_| usage.is_sure);
-        (Self { word, class, suffix: suffix_2, shape, topics: listed.topics, sure }, features)
+        let choices = match usage.commonest {
+            Some(tag) if usage.count >= SETTLED_COUNT => {
+                // WordNet lists "a" and "in" as nouns, so it has a say only on open classes.
+                let is_open = WordClass::of(tag.pos()).is_some();
+                (usage.possible | if is_open { listed.tags() } else { 0 }) & FineTag::ALL | 1 << tag.index()
+            }
+            _ => FineTag::ALL,
+        };
+        (Self { word, class, suffix: suffix_2, shape, topics: listed.topics, choices }, features)
     }
 }
 
@@ -98,6 +119,11 @@ struct Listed {
 }
 
 impl Listed {
+    fn tags(&self) -> u32 {
+        let classes = WordClass::ALL.into_iter().filter(|&class| self.strengths[class as usize] > 0);
+        classes.map(|class| FineTag::all_of(class.pos())).sum()
+    }
+
     fn new(form: &str, lists: &WordLists) -> Self {
         let found = lists.find(form);
         let readings = WordClass::ALL.into_iter().flat_map(|class| {
@@ -148,7 +174,7 @@ pub fn normalize(form: &str) -> Cow<'_, str> {
     normal.into()
 }
 
-/// A bit for each kind of character in the form.
+/// A bit for each kind of character in the form; the lowest for a capital at its start.
 fn shape(form: &str) -> u8 {
     let bit = |(at, c): (usize, char)| match c {
         _ if c.is_uppercase() => 1 << u8::from(at > 0),

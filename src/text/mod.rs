@@ -6,17 +6,20 @@ mod fine_tag;
 mod lemmatizer;
 mod lexeme;
 mod model;
+mod network;
 mod parser;
 mod periods;
+mod prepared;
 mod shard;
 mod splitter;
 mod string_map;
 mod tagger;
 mod tags;
+#[cfg(test)]
+mod tests;
 mod tokenizer;
 mod train;
 mod tree;
-mod weights;
 mod word_lists;
 
 pub use annotate::{annotate, byte_ranges};
@@ -28,4 +31,4 @@ pub use tree::{Tree, TreeWord};
 pub use word_lists::{WordClass, WordLists};
 
 /// Rises whenever `annotate` or the shipped model gives a different result, so that old parses are not reused.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;

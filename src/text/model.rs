@@ -8,16 +8,17 @@ use serde::{Deserialize, Serialize};
 use super::dictionary::Dictionary;
 use super::fine_tag::FineTag;
 use super::lemmatizer::Lemmatizer;
-use super::lexeme::Lexeme;
-use super::parser::{Parser, State};
+use super::parser::Parser;
 use super::periods::Periods;
+use super::prepared::Prepared;
+use super::tagger::Tagger;
 use super::tokenizer::Tokenizer;
-use super::weights::{Weights, best};
-use super::{Pos, Relation, WordLists, tagger};
+use super::{Pos, Relation, WordLists};
+use crate::base::Strings;
 
 const MAGIC: &[u8] = b"sensemill model\n";
 /// Rises with every change to the layout or to a feature, as old weights would then mean something else.
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 /// Far above what any treebank yields.
 const MAX_UNPACKED_BYTES: u64 = 512 << 20;
 
@@ -28,7 +29,7 @@ pub struct Model {
     pub(super) dictionary: Dictionary,
     pub(super) lists: WordLists,
     pub(super) lemmatizer: Lemmatizer,
-    pub(super) tagger: Weights<{ tagger::LANES }>,
+    pub(super) tagger: Tagger,
     pub(super) parser: Parser,
 }
 
@@ -42,28 +43,19 @@ pub struct Analysis {
     pub relation: Relation,
 }
 
-/// All the work that does not depend on a form's context.
-pub(super) struct Prepared {
-    lexeme: Lexeme,
-    tag_scores: [i16; tagger::LANES],
-}
-
-/// The tags and parse of the latest sentence, in space that the next one reuses.
-#[derive(Default)]
-pub(super) struct Workspace {
-    words: Vec<Lexeme>,
-    pub tags: Vec<FineTag>,
-    pub parse: State,
-}
-
 impl Model {
     /// The file of the model that ships in the binary.
-    pub const ENGLISH: &[u8] = include_bytes!("../../models/en.model");
+    const ENGLISH: &[u8] = include_bytes!("../../models/en.model");
 
     pub fn english() -> &'static Self {
         static MODEL: LazyLock<Model> =
             LazyLock::new(|| Model::from_bytes(Model::ENGLISH).expect("the shipped model has the current format"));
         &MODEL
+    }
+
+    /// Whether these bytes start as a model of any version does.
+    pub fn is_model(bytes: &[u8]) -> bool {
+        bytes.starts_with(MAGIC)
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, String> {
@@ -78,7 +70,9 @@ impl Model {
         zstd::Decoder::with_buffer(packed)
             .and_then(|decoder| decoder.take(MAX_UNPACKED_BYTES).read_to_end(&mut unpacked))
             .map_err(|cause| damaged(&cause))?;
-        postcard::from_bytes(&unpacked).map_err(|cause| damaged(&cause))
+        let model: Self = postcard::from_bytes(&unpacked).map_err(|cause| damaged(&cause))?;
+        let is_sound = model.tagger.0.class_count() == FineTag::COUNT && model.parser.is_sound();
+        if is_sound { Ok(model) } else { Err(damaged(&"its tags or relations are not ours")) }
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -97,12 +91,13 @@ impl Model {
 
     /// Annotates one sentence that is already tokenized. For running text, `annotate` is much faster.
     pub fn analyze(&self, forms: &[&str]) -> Vec<Analysis> {
-        let prepared: Vec<Prepared> = forms.iter().map(|form| self.prepare(form)).collect();
-        let mut work = Workspace::default();
-        tag_and_parse(self, &prepared, &(0..forms.len() as u32).collect::<Vec<_>>(), &mut work);
-        let words = forms.iter().zip(&work.tags).zip(work.parse.arcs());
+        let tokens: Vec<u32> = (0..forms.len() as u32).collect();
+        let mut arcs = Vec::new();
+        let prepared = Prepared::new(self, &forms.iter().collect::<Strings>());
+        let tags = prepared.tag_and_parse(&[&tokens], |_, head, relation| arcs.push((head, relation)));
+        let words = forms.iter().zip(tags).zip(arcs);
         words
-            .map(|((form, &tag), (head, relation))| Analysis {
+            .map(|((form, tag), (head, relation))| Analysis {
                 lemma: self.lemma(form, tag),
                 pos: tag.pos(),
                 head,
@@ -115,33 +110,49 @@ impl Model {
         Tokenizer::new(&self.periods, &self.language)
     }
 
-    pub(super) fn prepare(&self, form: &str) -> Prepared {
-        let (lexeme, features) = Lexeme::new(form, &self.dictionary, &self.lists);
-        Prepared { lexeme, tag_scores: self.tagger.add(&features, [0; _]) }
-    }
-
     pub(super) fn lemma(&self, form: &str, tag: FineTag) -> String {
         self.lemmatizer.lemma(form, tag, &self.lists)
     }
 }
 
-/// Leaves in `work` the annotation of a sentence, which is given as indexes into `forms`.
-#[multiversion::multiversion(targets(
-    "x86_64+avx2+avx512f+avx512bw+avx512vl+avx512dq+bmi1+bmi2",
-    "x86_64+avx2+bmi1+bmi2"
-))]
-pub(super) fn tag_and_parse(model: &Model, forms: &[Prepared], sentence: &[u32], work: &mut Workspace) {
-    work.words.clear();
-    work.words.extend(sentence.iter().map(|&form| forms[form as usize].lexeme));
-    tagger::tag(
-        &work.words,
-        &mut work.tags,
-        #[inline(always)]
-        |at, features| {
-            let scores = model.tagger.add(features, forms[sentence[at] as usize].tag_scores);
-            FineTag::at(best(&scores, FineTag::COUNT))
-        },
-    );
-    work.parse.start(&work.words, &work.tags);
-    model.parser.parse(&mut work.parse);
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::TreeWord;
+
+    #[test]
+    fn a_wrong_file_is_named_for_what_it_is() {
+        let error = |bytes: &[u8]| Model::from_bytes(bytes).err().unwrap();
+        assert!(error(b"1\tcats\tcat").contains("not a model"));
+        assert!(error(&[MAGIC, &[VERSION + 1]].concat()).contains("train it again"));
+        assert!(error(&Model::ENGLISH[..Model::ENGLISH.len() - 1]).contains("cut short"));
+        let mut flipped = Model::ENGLISH.to_vec();
+        flipped[500_000] ^= 1;
+        assert!(error(&flipped).contains("damaged"));
+    }
+
+    #[test]
+    fn damage_under_a_right_checksum_never_panics() {
+        let word = |form: &str, pos, head, relation| TreeWord {
+            lemma: Some(form.trim_end_matches('s').into()),
+            ..TreeWord::new(form, pos, head, relation)
+        };
+        let tree =
+            vec![word("cats", Pos::Noun, Some(1), Relation::Nsubj), word("nap", Pos::Verb, None, Relation::Root)];
+        let model = crate::text::train(&vec![tree; 20], "xx", WordLists::default(), &|| ());
+        let sound = postcard::to_stdvec(&model).unwrap();
+        let (mut rng, mut loaded) = (fastrand::Rng::with_seed(1), 0);
+        for _ in 0..1000 {
+            let mut bytes = sound.clone();
+            // The ends hold everything but weights.
+            let at = [rng.usize(..200), sound.len() - rng.usize(1..200), rng.usize(..sound.len())][rng.usize(..3)];
+            bytes[at] = rng.u8(..);
+            let file = [MAGIC, &[VERSION], &zstd::bulk::compress(&bytes, 1).unwrap()].concat();
+            if let Ok(model) = Model::from_bytes(&file) {
+                assert_eq!(model.analyze(&["cats", "nap", "Dogs", "."]).len(), 4);
+                loaded += 1;
+            }
+        }
+        assert!((1..1000).contains(&loaded));
+    }
 }

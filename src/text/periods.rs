@@ -42,14 +42,17 @@ impl Periods {
     /// The abbreviations that ship for the wanted languages.
     pub fn listed(is_wanted: impl Fn(&str) -> bool) -> Self {
         let lines = LISTS.iter().filter(|(language, _)| is_wanted(language)).flat_map(|(_, list)| list.lines());
-        let abbreviations = lines.filter_map(|line| line.split_once(": ")).flat_map(|(kind, words)| {
-            let kind = match kind {
-                "leading" => Abbreviation::Leading,
-                "numbered" => Abbreviation::Numbered,
-                _ => Abbreviation::Other,
-            };
-            words.split(' ').map(move |word| (word, kind))
-        });
+        let abbreviations = lines
+            .filter(|line| !line.starts_with('#'))
+            .filter_map(|line| line.split_once(": "))
+            .flat_map(|(kind, words)| {
+                let kind = match kind {
+                    "leading" => Abbreviation::Leading,
+                    "numbered" => Abbreviation::Numbered,
+                    _ => Abbreviation::Other,
+                };
+                words.split(' ').map(move |word| (word, kind))
+            });
         Self { abbreviations: abbreviations.collect(), openers: StringMap::default() }
     }
 

@@ -38,7 +38,8 @@ pub fn sentence_len(text: &str, tokens: &[Range<usize>], periods: &Periods) -> u
             !first.starts_with([',', ';', ':', ')', '.'])
                 && (!first.starts_with(char::is_lowercase) || form(0).starts_with(char::is_lowercase))
         };
-        if is_end && at > 0 {
+        // A list item's "1." is no sentence.
+        if is_end && at > usize::from(form(0).starts_with(|c: char| c.is_ascii_digit())) {
             return next;
         }
     }

@@ -19,4 +19,12 @@ pub struct TreeWord {
     pub space_after: bool,
 }
 
+impl TreeWord {
+    /// A word between spaces, with no lemma or features.
+    pub fn new(form: &str, pos: Pos, head: Option<usize>, relation: Relation) -> Self {
+        let (form, written) = (form.to_owned(), form.to_owned());
+        Self { form, written, lemma: None, pos, features: String::new(), head, relation, space_after: true }
+    }
+}
+
 pub type Tree = Vec<TreeWord>;

@@ -19,7 +19,11 @@ impl WordClass {
     pub const ALL: [Self; 4] = [Self::Noun, Self::Verb, Self::Adjective, Self::Adverb];
 
     pub fn of(pos: Pos) -> Option<Self> {
-        [Pos::Noun, Pos::Verb, Pos::Adj, Pos::Adv].iter().position(|&open| open == pos).map(|at| Self::ALL[at])
+        Self::ALL.into_iter().find(|class| class.pos() == pos)
+    }
+
+    pub fn pos(self) -> Pos {
+        [Pos::Noun, Pos::Verb, Pos::Adj, Pos::Adv][self as usize]
     }
 
     /// The endings of regular forms and of their bases, as in WordNet's `morphy`.

@@ -6,53 +6,63 @@
 mod features;
 mod state;
 
+use std::collections::VecDeque;
+
 use serde::{Deserialize, Serialize};
 
 pub use self::state::{Action, State};
 use super::Relation;
-use super::weights::{Weights, best};
+use super::fine_tag::FineTag;
+use super::network::{Network, Sums};
 
-pub const ACTION_LANES: usize = 4;
-pub const LABEL_LANES: usize = 48;
+pub const HIDDEN: usize = 64;
+/// The actions, then the relations of a left arc, then those of a right arc.
+pub const CLASSES: usize = Action::ALL.len() + 2 * Relation::ALL.len();
+
+/// For a left and a right arc, and each tag of its dependent, a bit for each relation that it may have.
+pub type LabelChoices = [[u64; FineTag::COUNT]; 2];
 
 #[derive(Serialize, Deserialize)]
 pub struct Parser {
-    pub actions: Weights<ACTION_LANES>,
-    pub labels: Weights<LABEL_LANES>,
+    pub network: Network<HIDDEN>,
+    pub labels: LabelChoices,
 }
 
 impl Parser {
-    /// Parses the sentence that `state` was started on, in two steps a word.
-    #[inline(always)]
-    pub fn parse(&self, state: &mut State) {
-        while !state.is_done() {
-            let action = match state.forced_action() {
-                Some(action) => action,
-                None => {
-                    let scores = self.actions.add(&state.action_features(), [0; _]);
-                    state.best_action(|action| scores[action as usize])
-                }
-            };
-            if action == Action::Shift {
-                state.shift();
-                continue;
+    /// Parses the sentences that the states were started on, in two steps a word.
+    /// They take turns, so that one's rows reach the cache while the others step.
+    pub fn parse(&self, states: &mut [State]) {
+        let mut waiting = VecDeque::with_capacity(states.len());
+        for state in states {
+            if let Some(choices) = state.next_choices() {
+                waiting.push_back((self.network.find(&state.features()), choices, state));
             }
-            let relation = match state.forced_relation(action) {
-                Some(relation) => relation,
-                None => LABELS[best(&self.labels.add(&state.label_features(action), [0; _]), LABELS.len())],
-            };
-            state.attach(action, relation);
         }
+        while let Some((rows, choices, state)) = waiting.pop_front() {
+            let mut sums = Sums::ZERO;
+            self.network.add(&rows, &mut sums);
+            match Action::ALL[self.network.choose(&sums, 0, choices)] {
+                Action::Shift => state.shift(),
+                action => {
+                    let (first, choices) = relation_choices(&self.labels, state, action);
+                    state.attach(action, Relation::ALL[self.network.choose(&sums, first, choices)]);
+                }
+            }
+            if let Some(choices) = state.next_choices() {
+                waiting.push_back((self.network.find(&state.features()), choices, state));
+            }
+        }
+    }
+
+    pub fn is_sound(&self) -> bool {
+        let is_set_of_relations = |choices: &u64| (1..1 << Relation::ALL.len()).contains(choices);
+        self.network.class_count() == CLASSES && self.labels.as_flattened().iter().all(is_set_of_relations)
     }
 }
 
-/// The relations that the labeller chooses from: all but `root`.
-pub const LABELS: [Relation; Relation::ALL.len() - 1] = {
-    let mut labels = [Relation::Dep; _];
-    let mut at = 0;
-    while at < labels.len() {
-        labels[at] = Relation::ALL[at + (at >= Relation::Root as usize) as usize];
-        at += 1;
-    }
-    labels
-};
+/// The class of the first relation of the arc that `action` makes, and a bit for each relation that it may have.
+#[inline(always)]
+pub fn relation_choices(labels: &LabelChoices, state: &State, action: Action) -> (usize, u64) {
+    let side = usize::from(action == Action::Right);
+    (Action::ALL.len() + side * Relation::ALL.len(), labels[side][state.top_tag().index()])
+}

@@ -27,6 +27,8 @@ pub(super) struct Node {
     pub word: u32,
     /// The fine tag; the word itself for punctuation and particles.
     pub tag: u32,
+    pub class: u32,
+    /// The tag with WordNet's coarse meaning.
     pub topic: u32,
     pub suffix: u32,
     /// The word of its preposition or subordinator.
@@ -48,7 +50,7 @@ pub(super) struct Node {
     pub verbs_before: u16,
     pub head: u32,
     pub relation: Option<Relation>,
-    pub is_punctuation: bool,
+    pub fine_tag: FineTag,
 }
 
 /// Reusable from sentence to sentence.
@@ -80,7 +82,7 @@ impl State {
             };
             node.topic = node.tag ^ u32::from(topic) << 8;
             node.suffix = word.suffix;
-            node.is_punctuation = pos == Pos::Punct;
+            (node.class, node.fine_tag) = (word.class, *tag);
             (node.marks_before, node.verbs_before) = (marks, verbs);
             marks = marks.wrapping_add(u16::from(pos == Pos::Punct));
             verbs = verbs.wrapping_add(u16::from(matches!(pos, Pos::Verb | Pos::Aux)));
@@ -95,44 +97,27 @@ impl State {
             }
             in_nouns = is_noun;
             (node.phrase_head, node.landmark) = (phrase_head as u32, landmark);
-            if matches!(pos, Pos::Verb | Pos::Aux | Pos::Cconj | Pos::Sconj | Pos::Punct) {
+            if tag.is_landmark() {
                 landmark = node.tag;
             }
         }
     }
 
+    /// Moves on to the next decision, and gives a bit for each legal action. `None` when the parse is done.
     #[inline(always)]
-    pub fn is_done(&self) -> bool {
-        self.next == self.end && self.stack.len() == PADDING
-    }
-
-    /// The only legal action, if there is no choice. The last word on the stack becomes the root, by `Right`.
-    #[inline(always)]
-    pub fn forced_action(&self) -> Option<Action> {
-        if self.next == self.end { Some(Action::Right) } else { (self.stack.len() == PADDING).then_some(Action::Shift) }
-    }
-
-    /// The actions to choose from when none is forced.
-    #[inline(always)]
-    pub fn choices(&self) -> &'static [Action] {
-        &Action::ALL[..if self.stack.len() > PADDING + 1 { 3 } else { 2 }]
-    }
-
-    #[inline(always)]
-    pub fn best_action<S: PartialOrd>(&self, score: impl Fn(Action) -> S) -> Action {
-        self.choices()
-            .iter()
-            .fold(Action::Shift, |best, &action| if score(action) > score(best) { action } else { best })
-    }
-
-    #[inline(always)]
-    pub fn forced_relation(&self, action: Action) -> Option<Relation> {
-        let (head, dependent) = self.arc_nodes(action);
-        if head < PADDING {
-            Some(Relation::Root)
-        } else {
-            self.nodes[dependent].is_punctuation.then_some(Relation::Punct)
+    pub fn next_choices(&mut self) -> Option<u64> {
+        if self.stack.len() == PADDING && self.next < self.end {
+            self.shift();
         }
+        let (can_read, can_join) = (self.next < self.end, self.stack.len() > PADDING + 1);
+        let bit = |is_legal: bool, action: Action| u64::from(is_legal) << action as u8;
+        let choices = bit(can_read, Action::Shift) | bit(can_read, Action::Left) | bit(can_join, Action::Right);
+        (choices != 0).then_some(choices)
+    }
+
+    #[inline(always)]
+    pub fn top_tag(&self) -> FineTag {
+        self.nodes[self.below(0)].fine_tag
     }
 
     #[inline(always)]
@@ -195,7 +180,7 @@ impl State {
     /// Each word's head and relation, once the parse is done.
     #[inline(always)]
     pub fn arcs(&self) -> impl Iterator<Item = (Option<usize>, Relation)> {
-        let arc = |node: &Node| ((node.head as usize).checked_sub(PADDING), node.relation.unwrap_or(Relation::Dep));
+        let arc = |node: &Node| ((node.head as usize).checked_sub(PADDING), node.relation.unwrap_or(Relation::Root));
         self.nodes[PADDING..self.end].iter().map(arc)
     }
 }

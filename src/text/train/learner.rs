@@ -1,115 +1,199 @@
-//! Learns `Weights` online: an averaged perceptron with a margin and feature dropout.
+//! Trains a `Network` by stochastic gradient descent on the log loss, in floats, one example at a time.
 
-use crate::text::weights::{Weights, locate};
+use multiversion::multiversion;
 
-pub fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
+use crate::base::Map;
+use crate::text::network::{Lanes, MAX_WEIGHT, Network, SLOTS, locate, members};
 
-#[derive(Clone)]
-struct Row<const N: usize> {
-    weights: [f32; N],
-    check: i8,
-    /// Updates of the row's feature less those of its rivals. At zero the next feature to come takes the row.
-    claim: u32,
-    updates: u32,
-}
+/// The first learning rate of the features' rows. It falls linearly to zero.
+const RATE: f32 = 0.02;
+/// Every example changes the classes' rows, so they learn more slowly.
+const CLASS_RATE_SHARE: f32 = 0.3;
+/// The share of each row that is lost after an epoch at the first rate.
+const DECAY: f32 = 0.05;
+/// A feature gets a row when the first epoch has met it this often.
+const MIN_COUNT: u32 = 10;
+/// The shares of features and of hidden units that each example goes without, in 256ths.
+const FEATURE_DROPOUT: u8 = 25;
+const HIDDEN_DROPOUT: u8 = 12;
+/// A feature met this often is left out half of the time; a rarer one, more.
+const RARE_COUNT: u32 = 5;
+/// An example whose right classes are this likely has too little to teach to be worth an update.
+const LEARNED: f32 = 0.995;
+/// This share of the weights is clipped, which leaves finer steps for all the others.
+const CLIPPED: f32 = 2e-5;
 
-/// Trains in the table that will be shipped, so nothing is lost to pruning afterwards.
-pub struct Learner<const N: usize> {
-    rows: Vec<Row<N>>,
-    /// Each update times the step at which it was made, from which the average follows.
-    dated: Vec<[f32; N]>,
-    bits: u32,
-    step: u32,
+pub struct Learner<const H: usize> {
+    rate: f32,
+    /// Counts the features without a row, in the first epoch only.
+    waiting: Option<Map<u32, u32>>,
+    /// For each slot, its feature's row from 1.
+    index: Vec<u16>,
+    features: Vec<u32>,
+    counts: Vec<u32>,
+    rows: Vec<Lanes<f32, H>>,
+    classes: Vec<Lanes<f32, H>>,
     rng: fastrand::Rng,
-    /// The features that the latest `scores` kept.
-    active: Vec<u32>,
-    margin: f32,
-    dropout: u8,
-    decay: f32,
+    /// The latest example: its rows, its hidden layer, and what has been learned of it.
+    active: Vec<usize>,
+    hidden: Lanes<f32, H>,
+    change: Option<Lanes<f32, H>>,
 }
 
-impl<const N: usize> Learner<N> {
-    /// A table of `2^bits` rows.
-    pub fn new(bits: u32) -> Self {
-        let rows = vec![Row { weights: [0.0; N], check: 0, claim: 0, updates: 0 }; 1 << bits];
+impl<const H: usize> Learner<H> {
+    pub fn new(classes: usize) -> Self {
+        let mut rng = fastrand::Rng::with_seed(1);
         Self {
-            rows,
-            dated: vec![[0.0; N]; 1 << bits],
-            bits,
-            step: 0,
-            rng: fastrand::Rng::with_seed(1),
+            rate: RATE,
+            waiting: Some(Map::default()),
+            index: vec![0; SLOTS],
+            features: Vec::new(),
+            counts: Vec::new(),
+            rows: Vec::new(),
+            classes: (0..classes).map(|_| random_row(&mut rng, 0.2)).collect(),
+            rng,
             active: Vec::new(),
-            margin: knob(&format!("M{N}"), 20.0),
-            dropout: knob(&format!("D{N}"), 25.0) as u8,
-            decay: knob(&format!("A{N}"), 0.0),
+            hidden: Lanes([0.0; H]),
+            change: None,
         }
     }
 
-    /// Scores an example with a few of its features left out at random, so that no weight is relied on alone.
-    pub fn scores<'a>(&mut self, features: impl IntoIterator<Item = &'a u32>) -> [f32; N] {
-        self.step += 1;
+    /// Visits the examples in a new order in each epoch.
+    pub fn run<T>(
+        mut self,
+        examples: &mut [T],
+        epochs: usize,
+        epoch_done: &dyn Fn(),
+        mut visit: impl FnMut(&mut Self, &T, usize),
+    ) -> Network<H> {
+        let mut left = examples.len() * epochs;
+        let step = RATE / left as f32;
+        for epoch in 0..epochs {
+            self.rng.shuffle(examples);
+            for example in examples.iter() {
+                (self.rate, left) = (step * left as f32, left - 1);
+                visit(&mut self, example, epoch);
+            }
+            let keep = 1.0 - DECAY * self.rate / RATE;
+            self.rows.iter_mut().flat_map(|row| &mut row.0).for_each(|weight| *weight *= keep);
+            self.waiting = None;
+            epoch_done();
+        }
+        self.quantize()
+    }
+
+    /// Starts on an example, which `choose` then decides one or more things about.
+    pub fn look_at<'a>(&mut self, features: impl IntoIterator<Item = &'a u32>) {
+        if let Some(change) = self.change.take() {
+            add_to_rows(&mut self.rows, &self.active, &change);
+        }
         self.active.clear();
-        self.active.extend(features.into_iter().filter(|_| self.rng.u8(..) >= self.dropout));
-        let mut scores = [0.0; N];
-        for &feature in &self.active {
-            let (at, check) = locate(feature, self.bits);
-            let row = &self.rows[at];
-            let weights = std::hint::select_unpredictable(row.check == check, &row.weights, &[0.0; N]);
-            scores.iter_mut().zip(weights).for_each(|(score, weight)| *score += weight);
-        }
-        scores
-    }
-
-    /// Learns from the latest example, unless its best right class leads every wrong one by the margin.
-    pub fn learn(&mut self, scores: &[f32], is_right: impl Fn(usize) -> bool) {
-        let best_of = |right| best((0..scores.len()).filter(|&class| is_right(class) == right), scores);
-        let (Some(right), Some(wrong)) = (best_of(true), best_of(false)) else { return };
-        if scores[right] - scores[wrong] >= self.margin {
-            return;
-        }
-        for &feature in &self.active {
-            let (at, check) = locate(feature, self.bits);
-            let (row, dated) = (&mut self.rows[at], &mut self.dated[at]);
-            if row.check != check {
-                if row.claim > 0 {
-                    row.claim -= 1;
-                    continue;
+        for &feature in features {
+            if let Some(row) = self.row(feature) {
+                let rare = (256 * RARE_COUNT / (RARE_COUNT + self.counts[row])) as u8;
+                if self.rng.u8(..) >= FEATURE_DROPOUT.max(rare) {
+                    self.active.push(row);
                 }
-                (*row, *dated) = (Row { weights: [0.0; N], check, claim: 0, updates: 0 }, [0.0; N]);
-            }
-            row.claim += 1;
-            row.updates += 1;
-            let rate = 1.0 / (1.0 + self.decay * row.updates as f32).sqrt();
-            for (class, change) in [(right, rate), (wrong, -rate)] {
-                row.weights[class] += change;
-                dated[class] += change * self.step as f32;
             }
         }
+        let mut noise = [0; H];
+        self.rng.fill(&mut noise);
+        self.hidden = activate(&self.rows, &self.active, &noise);
     }
 
-    /// The weights averaged over all steps, scaled to fill a byte.
-    pub fn finish(self) -> Weights<N> {
-        let steps = self.step.max(1) as f32;
-        let averages = || {
-            let rows = self.rows.iter().zip(&self.dated);
-            rows.map(|(row, dated)| std::array::from_fn::<f32, N, _>(|class| row.weights[class] - dated[class] / steps))
-        };
-        let scale = 127.0 / averages().flatten().fold(1.0, |largest, weight| weight.abs().max(largest));
-        let floor = knob("FLOOR", 0.0);
-        let rows = averages().zip(&self.rows).map(|(weights, row)| {
-            let mut bytes = weights.map(|weight| if weight.abs() < floor { 0 } else { (weight * scale).round() as i8 });
-            if bytes != [0; N] {
-                bytes[N - 1] = row.check;
+    /// As `Network::choose`, and learns to prefer the choices in `right`, if there are any.
+    pub fn choose(&mut self, first: usize, choices: u64, right: u64) -> usize {
+        let classes = &mut self.classes[first..];
+        let mut odds = [0.0; 64];
+        score(classes, choices, &self.hidden, &mut odds);
+        let best = members(choices).reduce(|a, b| if odds[b] > odds[a] { b } else { a }).expect("there is a choice");
+        let top = odds[best];
+        members(choices).for_each(|choice| odds[choice] = (odds[choice] - top).max(-30.0).exp());
+        let [all, good] = [choices, choices & right].map(|set| members(set).map(|choice| odds[choice]).sum::<f32>());
+        if good > 0.0 && good < LEARNED * all {
+            let change = self.change.get_or_insert(Lanes([0.0; H]));
+            for choice in members(choices) {
+                let error = odds[choice] * (if right >> choice & 1 == 1 { 1.0 / good } else { 0.0 } - 1.0 / all);
+                if error.abs() > 1e-3 {
+                    descend(&mut classes[choice], change, &self.hidden, error * self.rate);
+                }
             }
-            bytes
-        });
-        Weights::new(rows.collect()).expect("the table has 2^bits rows")
+        }
+        best
+    }
+
+    fn row(&mut self, feature: u32) -> Option<usize> {
+        let slot = &mut self.index[locate(feature).0];
+        if *slot == 0 {
+            let count = self.waiting.as_mut()?.entry(feature).or_default();
+            *count += 1;
+            if *count < MIN_COUNT {
+                return None;
+            }
+            *slot = u16::try_from(self.rows.len() + 1).ok()?;
+            self.features.push(feature);
+            self.counts.push(*count);
+            self.rows.push(random_row(&mut self.rng, 0.05));
+        }
+        let row = usize::from(*slot) - 1;
+        let is_own = self.features[row] == feature;
+        self.counts[row] += u32::from(is_own && self.waiting.is_some());
+        is_own.then_some(row)
+    }
+
+    fn quantize(self) -> Network<H> {
+        let bytes = |rows: &[Lanes<f32, H>], limit: i8, clipped: f32| -> Vec<i8> {
+            let weights = || rows.iter().flat_map(|row| row.0);
+            let mut sizes: Vec<f32> = weights().map(f32::abs).chain([f32::MIN_POSITIVE]).collect();
+            let rank = (sizes.len() as f32 * clipped) as usize;
+            let scale = f32::from(limit) / *sizes.select_nth_unstable_by(rank, |a, b| b.total_cmp(a)).1;
+            weights().map(|weight| ((weight * scale).round() as i8).clamp(-limit, limit)).collect()
+        };
+        Network::new(&self.features, &bytes(&self.rows, MAX_WEIGHT, CLIPPED), &bytes(&self.classes, i8::MAX, 0.0))
+            .expect("each feature has a row")
     }
 }
 
-/// The class with the highest score.
-pub fn best(classes: impl Iterator<Item = usize>, scores: &[f32]) -> Option<usize> {
-    classes.reduce(|best, class| if scores[class] > scores[best] { class } else { best })
+fn random_row<const H: usize>(rng: &mut fastrand::Rng, size: f32) -> Lanes<f32, H> {
+    Lanes(std::array::from_fn(|_| (rng.f32() * 2.0 - 1.0) * size))
+}
+
+// These four add in the same order at any vector width, so the model does not depend on it.
+
+#[multiversion(targets = "simd")]
+fn activate<const H: usize>(rows: &[Lanes<f32, H>], active: &[usize], noise: &[u8; H]) -> Lanes<f32, H> {
+    let mut sums = [0.0; H];
+    for &row in active {
+        sums.iter_mut().zip(&rows[row].0).for_each(|(sum, weight)| *sum += weight);
+    }
+    for (sum, &noise) in sums.iter_mut().zip(noise) {
+        *sum = if (*sum > 0.0) & (noise >= HIDDEN_DROPOUT) { *sum } else { 0.0 };
+    }
+    Lanes(sums)
+}
+
+#[multiversion(targets = "simd")]
+fn score<const H: usize>(classes: &[Lanes<f32, H>], choices: u64, hidden: &Lanes<f32, H>, scores: &mut [f32; 64]) {
+    for choice in members(choices) {
+        let mut sums = [0.0; 16];
+        for (weights, values) in classes[choice].0.as_chunks::<16>().0.iter().zip(hidden.0.as_chunks::<16>().0) {
+            (0..16).for_each(|lane| sums[lane] += weights[lane] * values[lane]);
+        }
+        scores[choice] = sums.iter().sum();
+    }
+}
+
+#[multiversion(targets = "simd")]
+fn descend<const H: usize>(class: &mut Lanes<f32, H>, change: &mut Lanes<f32, H>, hidden: &Lanes<f32, H>, step: f32) {
+    for ((weight, change), &value) in class.0.iter_mut().zip(&mut change.0).zip(&hidden.0) {
+        *change += if value > 0.0 { step * *weight } else { 0.0 };
+        *weight += step * CLASS_RATE_SHARE * value;
+    }
+}
+
+#[multiversion(targets = "simd")]
+fn add_to_rows<const H: usize>(rows: &mut [Lanes<f32, H>], active: &[usize], change: &Lanes<f32, H>) {
+    for &row in active {
+        rows[row].0.iter_mut().zip(&change.0).for_each(|(weight, change)| *weight += change);
+    }
 }

@@ -3,6 +3,7 @@
 mod learner;
 mod parser;
 mod periods;
+mod quotes;
 mod retokenize;
 mod tagger;
 
@@ -16,7 +17,10 @@ use super::{Model, Tree, WordLists, dictionary};
 
 /// The treebank is cut into this many runs of sentences. Each is seen through the dictionary and the tagger of the
 /// others, so that training meets as many new words and wrong tags as real text has.
-const FOLDS: usize = 5;
+const FOLDS: usize = 4;
+
+/// One sentence in this many gets a phrase in quotes.
+const QUOTE_EVERY: usize = 10;
 
 /// How often `train` reports progress.
 pub const TRAINING_STEPS: usize = (FOLDS + 1) * tagger::EPOCHS + parser::EPOCHS;
@@ -25,6 +29,7 @@ pub const TRAINING_STEPS: usize = (FOLDS + 1) * tagger::EPOCHS + parser::EPOCHS;
 struct Example {
     tree: Tree,
     fold: usize,
+    tags: Vec<FineTag>,
     words: Vec<Lexeme>,
     form_features: Vec<FormFeatures>,
 }
@@ -34,8 +39,10 @@ pub fn train(trees: &[Tree], language: &str, lists: WordLists, step_done: &(dyn 
     let tokenizer = Tokenizer::new(&periods, language);
     // A sentence that we tokenize differently is learned both ways, to serve raw text and treebank tokens alike.
     let mut folded: Vec<(usize, Tree)> = Vec::new();
+    let mut rng = fastrand::Rng::with_seed(1);
     for (at, tree) in trees.iter().enumerate() {
-        let versions = [retokenize::retokenize(tree, tokenizer), Some(tree.clone())];
+        let quoted = (at % QUOTE_EVERY == 0).then(|| quotes::quote_a_phrase(tree, &mut rng)).flatten();
+        let versions = [retokenize::retokenize(tree, tokenizer), quoted.or_else(|| Some(tree.clone()))];
         folded.extend(versions.into_iter().flatten().map(|tree| (at * FOLDS / trees.len(), tree)));
     }
     let dictionary_without =
@@ -44,7 +51,7 @@ pub fn train(trees: &[Tree], language: &str, lists: WordLists, step_done: &(dyn 
     let example = |(fold, tree): (usize, Tree)| {
         let (words, form_features) =
             tree.iter().map(|word| Lexeme::new(&word.form, &dictionaries[fold], &lists)).unzip();
-        Example { tree, fold, words, form_features }
+        Example { tags: tree.iter().map(FineTag::of).collect(), tree, fold, words, form_features }
     };
     let examples: Vec<Example> = folded.into_par_iter().map(example).collect();
 

@@ -1,49 +1,73 @@
 //! Trains the parser with a dynamic oracle (Goldberg and Nivre 2013), so that it learns to go on after a mistake.
 
 use super::Example;
-use super::learner::{Learner, best, knob};
-use crate::text::TreeWord;
+use super::learner::Learner;
 use crate::text::fine_tag::FineTag;
-use crate::text::parser::{Action, LABELS, Parser, State};
+use crate::text::network::members;
+use crate::text::parser::{Action, CLASSES, HIDDEN, LabelChoices, Parser, State, relation_choices};
+use crate::text::{Relation, TreeWord};
 
-pub const EPOCHS: usize = 12;
+pub const EPOCHS: usize = 30;
 
 /// Takes each sentence with the tags that a tagger gave it.
 pub fn train(mut examples: Vec<(&Example, Vec<FineTag>)>, epoch_done: &dyn Fn()) -> Parser {
-    let (mut actions, mut labels) = (Learner::new(knob("PB", 19.0) as u32), Learner::new(knob("LB", 15.0) as u32));
-    let (mut rng, mut state) = (fastrand::Rng::with_seed(1), State::default());
-    for epoch in 0..knob("PE", EPOCHS as f32) as usize {
-        rng.shuffle(&mut examples);
-        for (Example { tree, words, .. }, tags) in &examples {
-            state.start(words, tags);
-            while !state.is_done() {
-                let action = state.forced_action().unwrap_or_else(|| {
-                    let scores = &actions.scores(&state.action_features())[..state.choices().len()];
-                    let costs = costs(&state, tree);
-                    let is_right = |action: usize| costs[..scores.len()].iter().all(|&cost| costs[action] <= cost);
-                    actions.learn(scores, is_right);
-                    let explores = epoch > 0 && rng.u8(..10) > 0;
-                    Action::ALL
-                        [best((0..scores.len()).filter(|&action| explores || is_right(action)), scores).unwrap_or(0)]
-                });
-                if action == Action::Shift {
-                    state.shift();
-                    continue;
-                }
-                let relation = state.forced_relation(action).unwrap_or_else(|| {
-                    let scores = &labels.scores(&state.label_features(action))[..LABELS.len()];
+    let labels = label_choices(&examples);
+    let mut state = State::default();
+    let learner = Learner::new(CLASSES);
+    let network = learner.run(&mut examples, EPOCHS, epoch_done, |learner, (example, tags), epoch| {
+        state.start(&example.words, tags);
+        while let Some(choices) = state.next_choices() {
+            learner.look_at(&state.features());
+            // The first epoch's guesses are too poor to learn from their consequences.
+            match learn_action(learner, &state, choices, &example.tree, epoch > 0) {
+                Action::Shift => state.shift(),
+                action => {
+                    let (first, choices) = relation_choices(&labels, &state, action);
                     let (head, dependent) = state.arc(action);
-                    if tree[dependent].head == head {
-                        labels.learn(scores, |label| LABELS[label] == tree[dependent].relation);
-                    }
-                    LABELS[best(0..scores.len(), scores).unwrap_or(0)]
-                });
-                state.attach(action, relation);
+                    let word = &example.tree[dependent];
+                    let right = u64::from(word.head == head) << word.relation as u8;
+                    state.attach(action, Relation::ALL[learner.choose(first, choices, right)]);
+                }
             }
         }
-        epoch_done();
+    });
+    Parser { network, labels }
+}
+
+/// Leaves out the relations that a tag has less than once in 300 times, as each choice takes time to score.
+fn label_choices(examples: &[(&Example, Vec<FineTag>)]) -> LabelChoices {
+    let mut counts = [[[0; Relation::ALL.len()]; FineTag::COUNT]; 2];
+    for (example, tags) in examples {
+        for (at, (word, tag)) in example.tree.iter().zip(tags).enumerate() {
+            if let Some(head) = word.head.filter(|_| word.relation != Relation::Root) {
+                counts[usize::from(head < at)][tag.index()][word.relation as usize] += 1;
+            }
+        }
     }
-    Parser { actions: actions.finish(), labels: labels.finish() }
+    let usual = |counts: [u64; _]| {
+        let total: u64 = counts.iter().sum();
+        let choices = (0..counts.len()).filter(|&relation| counts[relation] * 300 > total);
+        choices.map(|relation| 1 << relation).reduce(|a, b| a | b).unwrap_or(1 << Relation::Dep as u8)
+    };
+    counts.map(|side| side.map(usual))
+}
+
+/// Teaches the actions that lose the fewest arcs, and returns the one to take.
+fn learn_action(
+    learner: &mut Learner<HIDDEN>,
+    state: &State,
+    choices: u64,
+    tree: &[TreeWord],
+    explores: bool,
+) -> Action {
+    if choices == 1 << Action::Right as u8 {
+        return Action::Right;
+    }
+    let costs = costs(state, tree);
+    let least = members(choices).map(|action| costs[action]).min();
+    let right: u64 = members(choices).filter(|&action| Some(costs[action]) == least).map(|action| 1 << action).sum();
+    let guess = learner.choose(0, choices, right);
+    Action::ALL[if explores || right >> guess & 1 == 1 { guess } else { right.ilog2() as usize }]
 }
 
 /// How many arcs of `tree` each action puts out of reach. With crossing arcs, all three may lose some.
@@ -60,4 +84,47 @@ fn costs(state: &State, tree: &[TreeWord]) -> [usize; 3] {
     let left = unread_dependents + usize::from(is_head_ahead(next + 1) || head.is_some() && head == second);
     let right = unread_dependents + usize::from(is_head_ahead(next));
     [shift, left, right]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::Pos;
+    use crate::text::lexeme::Lexeme;
+
+    /// Heads for the words of `range`, with no crossing arcs.
+    fn grow(heads: &mut [Option<usize>], range: std::ops::Range<usize>, head: Option<usize>, rng: &mut fastrand::Rng) {
+        if range.is_empty() {
+            return;
+        }
+        let end = if head.is_some() { rng.usize(range.clone()) + 1 } else { range.end };
+        let top = rng.usize(range.start..end);
+        heads[top] = head;
+        grow(heads, range.start..top, Some(top), rng);
+        grow(heads, top + 1..end, Some(top), rng);
+        grow(heads, end..range.end, head, rng);
+    }
+
+    #[test]
+    fn the_costs_of_any_actions_add_up_to_the_wrong_heads() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let len = rng.usize(1..12);
+            let mut heads = vec![None; len];
+            grow(&mut heads, 0..len, None, &mut rng);
+            let tree: Vec<TreeWord> =
+                heads.iter().map(|&head| TreeWord::new("w", Pos::X, head, Relation::Dep)).collect();
+            let (mut state, mut total) = (State::default(), 0);
+            state.start(&vec![Lexeme::NONE; len], &vec![FineTag::default(); len]);
+            while let Some(choices) = state.next_choices() {
+                let action = rng.choice(members(choices).collect::<Vec<_>>()).unwrap();
+                total += if state.next_word() < len { costs(&state, &tree)[action] } else { 0 };
+                match Action::ALL[action] {
+                    Action::Shift => state.shift(),
+                    action => state.attach(action, Relation::Dep),
+                }
+            }
+            assert_eq!(total, state.arcs().zip(&heads).filter(|((guess, _), head)| guess != *head).count());
+        }
+    }
 }

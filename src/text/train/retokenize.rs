@@ -37,3 +37,29 @@ pub fn retokenize(tree: &Tree, tokenizer: Tokenizer) -> Option<Tree> {
     };
     Some(groups.iter().map(merge).collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hyphenated_words_and_contractions_become_one_word() {
+        let mut tree = vec![
+            TreeWord::new("zu", Pos::Adp, Some(5), Relation::Case),
+            TreeWord::new("dem", Pos::Det, Some(5), Relation::Det),
+            TreeWord::new("oil", Pos::Noun, Some(4), Relation::Compound),
+            TreeWord::new("-", Pos::Punct, Some(2), Relation::Punct),
+            TreeWord::new("based", Pos::Verb, Some(5), Relation::Amod),
+            TreeWord::new("paint", Pos::Noun, None, Relation::Root),
+        ];
+        (tree[0].written, tree[1].written) = ("zum".into(), String::new());
+        [0, 2, 3].into_iter().for_each(|at| tree[at].space_after = false);
+        let expected = vec![
+            TreeWord::new("zum", Pos::Adp, Some(2), Relation::Case),
+            TreeWord::new("oil-based", Pos::Adj, Some(2), Relation::Amod),
+            TreeWord::new("paint", Pos::Noun, None, Relation::Root),
+        ];
+        assert_eq!(retokenize(&expected, Tokenizer::of_any_language()), None);
+        assert_eq!(retokenize(&tree, Tokenizer::of_any_language()), Some(expected));
+    }
+}

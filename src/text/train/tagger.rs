@@ -1,36 +1,29 @@
 //! Trains the tagger on its own guesses for the words before.
 
 use super::Example;
-use super::learner::{self, Learner, knob};
+use super::learner::Learner;
 use crate::text::fine_tag::FineTag;
-use crate::text::tagger::{LANES, tag};
-use crate::text::weights::{Weights, best};
+use crate::text::tagger::{History, Tagger, context_features, style};
 
-pub const EPOCHS: usize = 8;
+pub const EPOCHS: usize = 12;
 
-pub fn train(mut examples: Vec<&Example>, epoch_done: &dyn Fn()) -> Weights<LANES> {
-    let mut learner = Learner::new(knob("TB", 16.0) as u32);
-    let (mut rng, mut tags) = (fastrand::Rng::with_seed(1), Vec::new());
-    let mut gold: Vec<(&Example, Vec<FineTag>)> =
-        examples.drain(..).map(|example| (example, example.tree.iter().map(FineTag::of).collect())).collect();
-    for _ in 0..knob("TE", EPOCHS as f32) as usize {
-        rng.shuffle(&mut gold);
-        for (example, gold) in &gold {
-            tag(&example.words, &mut tags, |at, context| {
-                let scores = &learner.scores(example.form_features[at].iter().chain(context))[..FineTag::COUNT];
-                learner.learn(scores, |tag| tag == gold[at].index());
-                FineTag::at(learner::best(0..scores.len(), scores).expect("there are tags"))
+pub fn train(mut examples: Vec<&Example>, epoch_done: &dyn Fn()) -> Tagger {
+    Tagger(Learner::new(FineTag::COUNT).run(&mut examples, EPOCHS, epoch_done, |learner, example, _| {
+        let (mut history, style) = (History::default(), style(&example.words));
+        for (at, word) in example.words.iter().enumerate() {
+            let tag = word.sure_tag().unwrap_or_else(|| {
+                let (context, history) = (context_features(&example.words, at, style), history.features(word));
+                learner.look_at(example.form_features[at].iter().chain(&context).chain(&history));
+                FineTag::at(learner.choose(0, word.choices.into(), 1 << example.tags[at].index()))
             });
+            history.push(tag);
         }
-        epoch_done();
-    }
-    learner.finish()
+    }))
 }
 
-pub fn predict(weights: &Weights<LANES>, example: &Example) -> Vec<FineTag> {
+pub fn predict(tagger: &Tagger, example: &Example) -> Vec<FineTag> {
+    let sums: Vec<_> = example.form_features.iter().map(|features| tagger.form_sums(features)).collect();
     let mut tags = Vec::new();
-    tag(&example.words, &mut tags, |at, context| {
-        FineTag::at(best(&weights.add(context, weights.add(&example.form_features[at], [0; _])), FineTag::COUNT))
-    });
+    tagger.tag(&example.words, |at| &sums[at], &mut tags);
     tags
 }

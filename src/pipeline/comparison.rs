@@ -72,7 +72,7 @@ impl Comparison<'_> {
         let Some((previous, old)) =
             self.previous.and_then(|previous| Some((previous, previous.stages.get(&node.name)?)))
         else {
-            return if self.was_built(index) { "a partial run withdrew it" } else { "not built yet" }.into();
+            return if self.was_built(index) { "a partial run withdrew it" } else { "new in this folder" }.into();
         };
         let changes = recipe.changes(&old.recipe, |own| {
             let Binding { input, name } = node.inputs.iter().find(|binding| binding.input.name == own)?;

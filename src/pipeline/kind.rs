@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::stage::{self, Stage};
+use super::workers::TASK_MEMORY;
 use super::{Job, Part, Settings, Tasks, Values, settings};
 use crate::base::Result;
 
@@ -46,7 +47,7 @@ pub trait Kind: Sized + Send + Sync + 'static {
 
     /// The most bytes that one task of a round holds, buffers aside. Tasks that do not fit together wait.
     fn task_memory(&self, _round: usize) -> u64 {
-        200 << 20
+        TASK_MEMORY
     }
 }
 

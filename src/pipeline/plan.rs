@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 pub use wiring::{Binding, Node};
 
-use super::spec::StageSpec;
+use super::spec::{self, StageSpec};
 use super::suggest::unknown;
 use super::{Build, Registered, Request, Source, Spec};
 use crate::base::{Error, Result};
@@ -144,8 +144,24 @@ impl Plan {
                 return Ok(());
             }
         }
-        self.nodes.push(Node { inputs: present, ..node });
+        node.inputs = present;
+        if !(self.is_as_lent(&node, request) && self.borrow(&node.outputs[0].0, kinds)?) {
+            self.nodes.push(node);
+        }
         Ok(())
+    }
+
+    /// Whether the request asks nothing of a stage but what the lender has: the lender's own settings then stand.
+    fn is_as_lent(&self, node: &Node, request: &Request) -> bool {
+        let Some(lent) = self.lender.as_ref().map(|lender| &lender.manifest().request) else { return false };
+        let is_set = request.settings.keys().any(|setting| setting.split('.').next() == Some(&node.name));
+        let is_seeded = node.kind.seeded && request.seed.is_some();
+        let is_lent = |binding: &Binding| {
+            binding.input.source == Source::Table
+                && self.maker(&binding.name).is_some_and(|maker| self.nodes[maker].lent.is_some())
+        };
+        let is_same_pipeline = spec::is_built_in(&request.pipeline) && request.pipeline == lent.pipeline;
+        is_same_pipeline && !is_set && !is_seeded && node.inputs.iter().all(is_lent)
     }
 
     /// Takes from the lender the stage that made a table there.

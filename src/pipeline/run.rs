@@ -71,7 +71,8 @@ impl Runner {
         let located = inputs::locate_all(&plan.files)?;
         store::check_names(&self.folder, plan.nodes.iter().flat_map(|node| node.tables()))?;
         let _locks = store::lock_for_run(&self.folder, self.cache.as_deref(), self.wait.then_some(&*self.interrupt))?;
-        let store = Store::open(&self.folder, self.cache.as_deref(), self.tmp.as_deref())?;
+        let lender = plan.lender.as_ref().map(Build::shelf);
+        let store = Store::open(&self.folder, self.cache.as_deref(), lender, self.tmp.as_deref())?;
         let previous = Manifest::read(&store::manifest_path(&self.folder))?;
         self.check_corpus(&plan, previous.as_ref())?;
         space::check(&store.folder, self.tmp.as_deref(), &located, previous.as_ref(), observe)?;

@@ -109,20 +109,22 @@ pub struct Store {
     pub folder: PathBuf,
     pub shelf: Shelf,
     cache: Option<Shelf>,
+    /// Another build's, which is only read.
+    lender: Option<Shelf>,
     pub scratch: PathBuf,
     pub hashes: Hashes,
     pub syncer: Syncer,
 }
 
 impl Store {
-    pub fn open(folder: &Path, cache: Option<&Path>, tmp: Option<&Path>) -> Result<Self> {
+    pub fn open(folder: &Path, cache: Option<&Path>, lender: Option<Shelf>, tmp: Option<&Path>) -> Result<Self> {
         let folder = folder.canonicalize().at(folder)?;
         let (shelf, cache) = (Shelf { root: folder.join(STORE) }, cache.map(|cache| Shelf { root: cache.join(CACHE) }));
         // The same name each time, so that what a killed run left there is cleared by the next.
         let elsewhere = |tmp: &Path| tmp.join(format!(".sensemill-{}", digest::of_value(&folder.to_string_lossy())));
         let scratch = tmp.map_or(shelf.drafts().join("scratch"), elsewhere);
         let hashes = remembered_hashes(&folder);
-        let store = Self { folder, shelf, cache, scratch, hashes, syncer: Syncer::start() };
+        let store = Self { folder, shelf, cache, lender, scratch, hashes, syncer: Syncer::start() };
         store.clear_drafts().map(|()| store)
     }
 
@@ -136,12 +138,12 @@ impl Store {
         self.hashes.save(&self.shelf.root.join(HASHES))
     }
 
-    /// A whole entry on the folder's own shelf, taken from the shared cache if it is only there.
+    /// A whole entry on the folder's own shelf, taken from another if it is only there.
     pub fn find(&self, key: &Path) -> Result<Option<Entry>> {
         if let Some(entry) = self.shelf.find(key, &self.hashes) {
             return Ok(Some(entry));
         }
-        let shared = self.cache.as_ref().and_then(|cache| cache.find(key, &self.hashes));
+        let shared = self.cache.iter().chain(&self.lender).find_map(|shelf| shelf.find(key, &self.hashes));
         shared.map(|entry| self.shelf.adopt(&entry, &self.hashes)).transpose()
     }
 

@@ -52,10 +52,11 @@ impl Survey<'_> {
         let comparison = Comparison { plan, files: &files, folder, previous, hashes: &hashes };
         let (own, cache) =
             (Shelf { root: folder.join(STORE) }, self.cache.map(|cache| Shelf { root: cache.join(CACHE) }));
+        let lender = plan.lender.as_ref().map(Build::shelf);
         let (mut entries, mut stages) = (vec![None; plan.nodes.len()], Vec::new());
         for (index, node) in plan.nodes.iter().enumerate() {
             let recipe = comparison.recipe(index, &entries);
-            let mut shelves = [&own].into_iter().chain(&cache).filter(|_| !self.forced.contains(&index));
+            let mut shelves = [&own].into_iter().chain(&cache).chain(&lender).filter(|_| !self.forced.contains(&index));
             entries[index] =
                 comparison.lent_entry(index)?.or_else(|| shelves.find_map(|shelf| shelf.find(&recipe.key(), &hashes)));
             let state = match (&entries[index], self.wanted.contains(&index)) {

@@ -14,6 +14,8 @@ use crate::base::{Error, Result};
 
 /// rayon cannot wake a thread that waits for our work, so an idle one looks for parallel loops this often.
 const POLL: Duration = Duration::from_micros(500);
+/// What a task is taken to hold unless its kind says otherwise.
+pub const TASK_MEMORY: u64 = 200 << 20;
 const STACK_BYTES: usize = 16 << 20;
 
 #[derive(Clone)]
@@ -209,14 +211,16 @@ impl Workers {
     /// One stage and one task may always run, whatever they need: waiting would free nothing.
     fn can_start(&self, state: &State, lane: usize) -> bool {
         let residents = || state.lanes.iter().filter_map(|lane| lane.resident);
-        let fits = |bytes: u64| {
-            let reserved = self.limits.buffer_memory() + residents().sum::<u64>() + state.task_memory;
-            reserved.max(state.measured_memory) + bytes <= self.limits.memory
+        let fits = |bytes: u64, for_tasks: u64| {
+            let reserved = self.limits.buffer_memory() + residents().sum::<u64>() + for_tasks;
+            reserved.max(state.measured_memory).saturating_add(bytes) <= self.limits.memory
         };
+        // Another open stage is not worth an idle thread.
+        let for_all_threads = (state.threads_allowed as u64 * TASK_MEMORY).min(self.limits.memory / 2);
         state.lanes[lane].queue.front().is_some_and(|work| match work.need {
             Need::Nothing => true,
-            Need::Stage(bytes) => residents().next().is_none() || fits(bytes),
-            Need::Task(bytes) => state.tasks == 0 || fits(bytes),
+            Need::Stage(bytes) => residents().next().is_none() || fits(bytes, for_all_threads.max(state.task_memory)),
+            Need::Task(bytes) => state.tasks == 0 || fits(bytes, state.task_memory),
         })
     }
 

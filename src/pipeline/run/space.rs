@@ -11,9 +11,9 @@ use crate::pipeline::{Event, InputFile, Manifest};
 
 /// How much text grows when it is decompressed.
 const EXPANSION: f64 = 3.0;
-/// What a build takes for each byte of text, and what its spill files take at their peak.
-const TABLES_PER_BYTE: f64 = 2.0;
-const SPILL_PER_BYTE: f64 = 2.0;
+/// What `lexicon` takes for each byte of text, and what its spill files take at their peak.
+const TABLES_PER_BYTE: f64 = 2.5;
+const SPILL_PER_BYTE: f64 = 2.5;
 /// Not even the parsed text fits in less.
 const LEAST_PER_BYTE: f64 = 0.1;
 

@@ -85,7 +85,7 @@ fn another_build_lends_the_tables_that_cannot_be_made() {
     let mut project = Project::built();
     project.request.inputs.clear();
     project.runner.folder = project.root.join("second");
-    assert_eq!(project.input("lexicon", "out").set("counts.least", "2").run(), "counts top noisy");
+    assert_eq!(project.input("lexicon", "out").set("top.least", "3").run(), "top");
     project.write("toy.toml", "[stages.few]\nkind = 'total'\ninputs = { words = 'top' }\nwithout = ['the']");
     project.request.settings.clear();
     assert_eq!((project.run(), project.run()), ("few".into(), String::new()));

@@ -51,6 +51,16 @@ fn a_second_folder_reuses_the_parse_and_the_counts() {
 }
 
 #[test]
+fn another_build_lends_all_that_a_run_does_not_change() {
+    let space = project();
+    space.run(&format!("{RUN} --out one --set thesaurus.neighbors=3"));
+    let report = space.json("run jobimtext pcz --input lexicon=one --seed 1 --out two");
+    assert_eq!(in_state(&report, "built"), ["senses", "pcz"]);
+    assert_eq!(space.rows("two/thesaurus", &["neighbor"]), space.rows("one/thesaurus", &["neighbor"]));
+    space.run("status --out two --check");
+}
+
+#[test]
 fn every_numeric_or_boolean_setting_makes_its_stage_stale() {
     let (pipeline, mut tried) = (TOY.json("init --out out"), 0);
     let status = TOY.json("status --out out");

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::digest::Hashes;
+use super::digest::{self, Hashes};
 use super::inputs::{self, Files};
-use super::plan::{Binding, Plan};
+use super::plan::{Binding, Node, Plan};
 use super::recipe::Recipe;
 use super::shelf::{Entry, Shelf};
 use super::store::STORE;
-use super::{InputFile, Manifest, Source};
+use super::{Build, InputFile, Manifest, Source};
 use crate::base::{Error, Result};
 
 pub struct Comparison<'a> {
@@ -26,12 +26,31 @@ pub type Entries = [Option<Entry>];
 impl Comparison<'_> {
     /// A table that is yet to be made has an empty hash, which no entry has.
     pub fn recipe(&self, node: usize, entries: &Entries) -> Recipe {
-        Recipe::new(&self.plan.nodes[node], self.plan.seed, |binding| match binding.input.source {
+        let node = &self.plan.nodes[node];
+        let recipe = Recipe::new(node, self.plan.seed, |binding| match binding.input.source {
             Source::Files => inputs::fingerprint(&self.files[&binding.name]),
             Source::Table => {
                 self.source(binding, entries).map(|(entry, own)| entry.record.table_hash(own)).unwrap_or_default()
             }
-        })
+            Source::Build(tables) => {
+                let all = &self.plan.builds[&binding.name].manifest().tables;
+                digest::of_value(
+                    &tables.iter().map(|&table| all.get(table).map(|found| &found.checksum)).collect::<Vec<_>>(),
+                )
+            }
+        });
+        self.unchanged_but_for_itself(node, &recipe).unwrap_or(recipe)
+    }
+
+    /// A stage that reads the build it belongs to would be stale after every run, so that alone does not count.
+    fn unchanged_but_for_itself(&self, node: &Node, recipe: &Recipe) -> Option<Recipe> {
+        let old = &self.previous?.stages.get(&node.name)?.recipe;
+        let is_own = |build: &Build| self.folder.canonicalize().is_ok_and(|folder| folder == build.folder());
+        let mut both = [old.clone(), recipe.clone()];
+        for binding in node.inputs.iter().filter(|binding| self.plan.builds.get(&binding.name).is_some_and(is_own)) {
+            both.iter_mut().for_each(|recipe| _ = recipe.inputs.remove(binding.input.name));
+        }
+        (both[0] == both[1]).then(|| old.clone())
     }
 
     /// The entry that holds an input table, and the table's name there.
@@ -43,7 +62,7 @@ impl Comparison<'_> {
 
     pub fn lent_entry(&self, node: usize) -> Result<Option<Entry>> {
         let node = &self.plan.nodes[node];
-        let Some((stage, lender)) = node.lent.as_ref().zip(self.plan.lender.as_ref()) else { return Ok(None) };
+        let Some((stage, lender)) = node.lent.as_ref().zip(self.plan.lender()) else { return Ok(None) };
         let whole = lender.shelf().entry(&stage.entry).filter(|entry| entry.damage(self.hashes).is_none());
         whole
             .map(Some)
@@ -79,7 +98,7 @@ impl Comparison<'_> {
             Some(match input.source {
                 Source::Files => file_changes(name, previous.inputs.get(name)?, &self.files[name]),
                 Source::Table if recipe.inputs[own].is_empty() => format!("{name} is stale"),
-                Source::Table => format!("{name} changed"),
+                Source::Table | Source::Build(_) => format!("{name} changed"),
             })
         });
         if !changes.is_empty() {

@@ -6,9 +6,10 @@ use std::sync::{Arc, Mutex};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::InputFile;
+use super::plan::Binding;
 use super::shelf::Record;
 use super::stage::Stage;
+use super::{InputFile, Source};
 use crate::base::{Error, Result};
 use crate::table::{Schema, Table};
 
@@ -43,10 +44,17 @@ impl Job {
         Ok(opened.get().cloned())
     }
 
+    /// A table of an input that is a build. None if the input was not given, or is optional and lacks the table.
+    pub fn table_of(&self, input: &str, table: &str) -> Result<Option<Table>> {
+        let Some(Binding { input, name }) = self.binding(input) else { return Ok(None) };
+        assert!(matches!(input.source, Source::Build(tables) if tables.contains(&table)), "{table} is not declared");
+        let build = &self.stage.session.plan.builds[name];
+        if input.optional { build.optional_table(table) } else { build.table(table).map(Some) }
+    }
+
     /// An input's files, ordered by content hash so that renaming changes nothing; none if it was not given.
     pub fn files(&self, input: &str) -> &[InputFile] {
-        let binding = self.stage.node().inputs.iter().find(|binding| binding.input.name == input);
-        binding.and_then(|binding| self.stage.session.files.get(&binding.name)).map_or(&[], Vec::as_slice)
+        self.binding(input).and_then(|binding| self.stage.session.files.get(&binding.name)).map_or(&[], Vec::as_slice)
     }
 
     /// What earlier rounds wrote to one of the outputs.
@@ -91,6 +99,10 @@ impl Job {
 
     pub fn recall<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
         serde_json::from_str(&self.remembered(key)?).ok()
+    }
+
+    fn binding(&self, input: &str) -> Option<&Binding> {
+        self.stage.node().inputs.iter().find(|binding| binding.input.name == input)
     }
 
     fn remembered(&self, key: &str) -> Option<String> {

@@ -67,6 +67,8 @@ pub enum Source {
     Table,
     /// The user's files, folders or globs.
     Files,
+    /// These tables of another build, or of the one that the run replaces.
+    Build(&'static [&'static str]),
 }
 
 impl Input {
@@ -76,6 +78,10 @@ impl Input {
 
     pub const fn files(name: &'static str) -> Self {
         Self { name, source: Source::Files, optional: false, how_to_get: None }
+    }
+
+    pub const fn build(name: &'static str, tables: &'static [&'static str]) -> Self {
+        Self { name, source: Source::Build(tables), optional: false, how_to_get: None }
     }
 
     pub const fn optional(self) -> Self {

@@ -1,12 +1,14 @@
 //! Which stages a request means, what each reads, and in which order they can run.
 
+mod supplied;
 mod wiring;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub use wiring::{Binding, Node};
 
+use self::supplied::{imports, open_builds, superfluous};
 use super::spec::{self, StageSpec};
 use super::suggest::unknown;
 use super::{Build, Registered, Request, Source, Spec};
@@ -28,22 +30,19 @@ pub struct Plan {
     pub skipped: Vec<(Node, String)>,
     /// The inputs that some node reads as files.
     pub files: BTreeMap<String, Vec<PathBuf>>,
-    pub lender: Option<Build>,
+    /// The inputs that are builds.
+    pub builds: BTreeMap<String, Build>,
 }
 
 impl Plan {
     pub const NEEDS_CORPUS: &str = "needs a corpus: pass --corpus PATH";
 
-    pub fn new(request: &Request, spec: Spec, kinds: &'static [Registered]) -> Result<Self> {
+    pub fn new(request: &Request, spec: Spec, kinds: &'static [Registered], folder: &Path) -> Result<Self> {
         let spec = spec.resolve(&request.settings, kinds)?;
         let declared = wiring::wire(&spec.stages, kinds)?;
-        let lender = match request.inputs.get(LENDER).map(Vec::as_slice) {
-            None => None,
-            Some([folder]) => Some(Build::open(folder)?),
-            Some(_) => return Err(Error::Usage(format!("--input {LENDER}=DIR takes one folder"))),
-        };
+        let builds = open_builds(request, &declared, folder)?;
         let (seed, nodes) = (request.seed.unwrap_or(DEFAULT_SEED), imports(request, &declared, kinds)?);
-        let mut plan = Self { spec, seed, nodes, skipped: Vec::new(), files: BTreeMap::new(), lender };
+        let mut plan = Self { spec, seed, nodes, skipped: Vec::new(), files: BTreeMap::new(), builds };
         let superfluous = superfluous(&declared, &plan.nodes);
         for node in declared.iter().cloned() {
             match superfluous.get(&node.name) {
@@ -63,6 +62,10 @@ impl Plan {
             return Err(Error::Usage(format!("nothing can be built: {reason}")));
         }
         Ok(plan)
+    }
+
+    pub fn lender(&self) -> Option<&Build> {
+        self.builds.get(LENDER)
     }
 
     pub fn has_supplied_tables(&self) -> bool {
@@ -131,6 +134,7 @@ impl Plan {
             let Binding { input, name } = binding;
             let found = match input.source {
                 Source::Files => request.inputs.contains_key(name),
+                Source::Build(_) => self.builds.contains_key(name),
                 // An optional table that the pipeline leaves out stays out, unless it leaves out what is required too.
                 Source::Table if input.optional && !is_declared(name) && !is_fragment => self.maker(name).is_some(),
                 Source::Table => self.maker(name).is_some() || self.borrow(name, kinds)?,
@@ -153,7 +157,7 @@ impl Plan {
 
     /// Whether the request asks nothing of a stage but what the lender has: the lender's own settings then stand.
     fn is_as_lent(&self, node: &Node, request: &Request) -> bool {
-        let Some(lent) = self.lender.as_ref().map(|lender| &lender.manifest().request) else { return false };
+        let Some(lent) = self.lender().map(|lender| &lender.manifest().request) else { return false };
         let is_set = request.settings.keys().any(|setting| setting.split('.').next() == Some(&node.name));
         let is_seeded = node.kind.seeded && request.seed.is_some();
         let is_lent = |binding: &Binding| {
@@ -166,7 +170,7 @@ impl Plan {
 
     /// Takes from the lender the stage that made a table there.
     fn borrow(&mut self, table: &str, kinds: &'static [Registered]) -> Result<bool> {
-        let Some(manifest) = self.lender.as_ref().map(Build::manifest) else { return Ok(false) };
+        let Some(manifest) = self.builds.get(LENDER).map(Build::manifest) else { return Ok(false) };
         let Some(name) = manifest.tables.get(table).map(|table| &table.stage) else { return Ok(false) };
         let stage = &manifest.stages[name];
         let made = manifest.tables.iter().filter(|(_, table)| table.stage == *name);
@@ -187,47 +191,10 @@ impl Plan {
         match (input.source, input.how_to_get, upstream) {
             (Source::Table, _, Some(reason)) if reason.starts_with("needs") => reason.clone(),
             (Source::Table, ..) => format!("needs the table `{name}`: pass --input {name}=PATH"),
-            (Source::Files, Some(how), _) => format!("needs the input `{name}`: {how}"),
+            (_, Some(how), _) => format!("needs the input `{name}`: {how}"),
             (Source::Files, ..) if name == "corpus" => Self::NEEDS_CORPUS.into(),
+            (Source::Build(_), ..) => format!("needs another build: pass --input {name}=DIR"),
             (Source::Files, ..) => format!("needs the input `{name}`: pass --input {name}=PATH"),
         }
     }
-}
-
-/// A stage for each table that the user supplies.
-fn imports(request: &Request, declared: &[Node], kinds: &'static [Registered]) -> Result<Vec<Node>> {
-    let files: BTreeSet<&str> = declared.iter().flat_map(|node| node.reads(Source::Files)).chain([LENDER]).collect();
-    let read = declared.iter().flat_map(|node| &node.inputs).filter(|binding| binding.input.source == Source::Table);
-    let read = read.filter_map(|binding| Some((&*binding.name, Schema::named(binding.input.name)?)));
-    let made = declared.iter().flat_map(|node| &node.outputs).map(|(table, schema)| (&**table, *schema));
-    let tables: BTreeMap<&str, &'static Schema> = read.chain(made).collect();
-    let import = |name: &String| {
-        let schema = tables.get(&**name).ok_or_else(|| unknown("input", name, files.iter().chain(tables.keys())))?;
-        let kind = StageSpec { kind: IMPORT.0.into(), ..StageSpec::default() }.registered(kinds)?;
-        let input = kind.inputs.iter().filter(|input| input.name == IMPORT.1);
-        Ok(Node {
-            name: name.clone(),
-            kind,
-            settings: (kind.resolve)(&BTreeMap::new()).map_err(Error::Failed)?,
-            inputs: input.map(|&input| Binding { input, name: name.clone() }).collect(),
-            outputs: vec![(name.clone(), *schema)],
-            lent: None,
-        })
-    };
-    request.inputs.keys().filter(|name| !files.contains(name.as_str())).map(import).collect()
-}
-
-/// The stages that supplied tables replace, and those that only fed them, each with the reason.
-fn superfluous(declared: &[Node], imports: &[Node]) -> BTreeMap<String, String> {
-    let mut found = BTreeMap::new();
-    for node in declared.iter().rev() {
-        let reads_it = |other: &&Node| other.reads(Source::Table).any(|table| node.makes(table));
-        let readers: Vec<&Node> = declared.iter().filter(reads_it).collect();
-        if let Some(import) = imports.iter().find(|import| node.makes(&import.name) || node.name == import.name) {
-            found.insert(node.name.clone(), format!("is replaced by --input {}", import.name));
-        } else if !readers.is_empty() && readers.iter().all(|reader| found.contains_key(&reader.name)) {
-            found.insert(node.name.clone(), "only feeds tables that are supplied".into());
-        }
-    }
-    found
 }

@@ -56,7 +56,7 @@ impl Runner {
     }
 
     pub(super) fn plan(&self, request: &Request) -> Result<Plan> {
-        Plan::new(request, Spec::load(&request.pipeline)?, self.kinds)
+        Plan::new(request, Spec::load(&request.pipeline)?, self.kinds, &self.folder)
     }
 
     fn build(
@@ -71,7 +71,7 @@ impl Runner {
         let located = inputs::locate_all(&plan.files)?;
         store::check_names(&self.folder, plan.nodes.iter().flat_map(|node| node.tables()))?;
         let _locks = store::lock_for_run(&self.folder, self.cache.as_deref(), self.wait.then_some(&*self.interrupt))?;
-        let lender = plan.lender.as_ref().map(Build::shelf);
+        let lender = plan.lender().map(Build::shelf);
         let store = Store::open(&self.folder, self.cache.as_deref(), lender, self.tmp.as_deref())?;
         let previous = Manifest::read(&store::manifest_path(&self.folder))?;
         self.check_corpus(&plan, previous.as_ref())?;

@@ -17,7 +17,7 @@ pub fn status(build: &Build, kinds: &'static [Registered]) -> Result<Report> {
     let file = Path::new(&request.pipeline);
     let is_gone = file.is_absolute() && !file.exists();
     let spec = if is_gone { build.manifest().pipeline.clone() } else { Spec::load(&request.pipeline)? };
-    let plan = Plan::new(&request, spec, kinds)?;
+    let plan = Plan::new(&request, spec, kinds, build.folder())?;
     let found = |patterns: &[_]| {
         let present: Vec<_> = patterns.chunks(1).filter(|one| inputs::locate(one).is_ok()).flatten().cloned().collect();
         inputs::locate(&present)
@@ -52,7 +52,7 @@ impl Survey<'_> {
         let comparison = Comparison { plan, files: &files, folder, previous, hashes: &hashes };
         let (own, cache) =
             (Shelf { root: folder.join(STORE) }, self.cache.map(|cache| Shelf { root: cache.join(CACHE) }));
-        let lender = plan.lender.as_ref().map(Build::shelf);
+        let lender = plan.lender().map(Build::shelf);
         let (mut entries, mut stages) = (vec![None; plan.nodes.len()], Vec::new());
         for (index, node) in plan.nodes.iter().enumerate() {
             let recipe = comparison.recipe(index, &entries);

@@ -58,7 +58,7 @@ impl Session {
             );
         }
         // Borrowed tables may name the lender's files by their hashes.
-        let lent = self.plan.lender.iter().flat_map(|lender| &lender.manifest().inputs);
+        let lent = self.plan.lender().into_iter().flat_map(|lender| &lender.manifest().inputs);
         let lent = lent.map(|(name, files)| (format!("lexicon.{name}"), files.clone()));
         Manifest {
             format: FORMAT,

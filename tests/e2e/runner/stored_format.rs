@@ -45,11 +45,13 @@ fn a_later_format_is_refused_by_name() {
 }
 
 #[test]
-#[ignore = "writes to tests/fixtures; run it once for each format"]
-fn store_a_build_of_this_format() {
+fn a_build_of_this_format_is_stored() {
     let project = tempfile::Builder::new().prefix("project").tempdir().unwrap();
     std::fs::write(project.path().join("corpus.txt"), toy_corpus::text(1, 2000)).unwrap();
-    assert!(Space::new().command(RUN).args(["--out", "out"]).current_dir(&project).status().unwrap().success());
+    assert!(Space::new().command(RUN).args(["--out", "out"]).current_dir(&project).output().unwrap().status.success());
     let format = Build::open(&project.path().join("out")).unwrap().manifest().format;
-    tar("-czf", &fixture(format), project.path(), &["--exclude=hashes", "corpus.txt", "out"]);
+    if std::env::var_os("STORE_FIXTURE").is_some() {
+        tar("-czf", &fixture(format), project.path(), &["--exclude=hashes", "corpus.txt", "out"]);
+    }
+    assert!(fixture(format).exists(), "run this test with STORE_FIXTURE=1");
 }

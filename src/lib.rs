@@ -13,6 +13,7 @@ pub mod pipeline;
 pub mod formats;
 
 pub mod counts;
+pub mod curation;
 pub mod graph;
 pub mod senses;
 pub mod taxonomy;

@@ -1,6 +1,7 @@
 //! The command line: each command parses its arguments, calls the library and prints.
 
 mod clean;
+mod diff;
 mod eval;
 mod fetch;
 mod init;
@@ -27,6 +28,7 @@ enum Command {
     Status(status::Args),
     Show(show::Args),
     Why(why::Args),
+    Diff(diff::Args),
     Eval(eval::Args),
     Sweep(sweep::Args),
     Clean(clean::Args),
@@ -41,6 +43,7 @@ pub fn main() -> ExitCode {
         Command::Status(args) => status::run(args),
         Command::Show(args) => show::run(args),
         Command::Why(args) => why::run(args),
+        Command::Diff(args) => diff::run(args),
         Command::Eval(args) => eval::run(args),
         Command::Sweep(args) => sweep::run(args),
         Command::Clean(args) => clean::run(args),

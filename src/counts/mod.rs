@@ -2,6 +2,7 @@
 
 mod arcs;
 mod contexts;
+mod keyness;
 mod pairs;
 mod reranking;
 mod significance;
@@ -11,6 +12,7 @@ mod term_merger;
 mod vocabulary;
 
 pub use contexts::{Contexts, Extractor, Feature};
+pub use keyness::{Frequency, Keyness};
 pub use pairs::{BUCKETS, FeatureLimits, Observations, Pair, PairCount, PairCounter};
 pub use reranking::{Reranker, crowding};
 pub use significance::{Counts, Significance, association};

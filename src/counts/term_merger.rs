@@ -10,6 +10,8 @@ use crate::text::{Link, Pos, Sentence, Shard, TokenTypes};
 /// The longest phrase that is found from the corpus. A longer run of names is a list or a title in capitals.
 pub(super) const MAX_TOKENS: usize = 6;
 
+const FILTER_BITS: u32 = 22;
+
 fn extend(hash: u64, token: u64) -> u64 {
     (hash.rotate_left(29) ^ token).wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
@@ -95,9 +97,10 @@ struct Entry {
 }
 
 /// The known terms, as a trie of hashes.
-#[derive(Default)]
 pub struct TermMerger {
     entries: Map<u64, Entry>,
+    /// A bit for the high bits of each hash. Most lookups find nothing, and this says so from the cache.
+    filter: Vec<u64>,
     has_names: bool,
 }
 
@@ -108,26 +111,54 @@ struct Match {
     pos: Option<Pos>,
 }
 
+impl Default for TermMerger {
+    fn default() -> Self {
+        Self { entries: Map::default(), filter: vec![0; 1 << (FILTER_BITS - 6)], has_names: false }
+    }
+}
+
+fn filter_bit(hash: u64) -> (usize, u64) {
+    let bit = hash >> (64 - FILTER_BITS);
+    (bit as usize / 64, 1 << (bit % 64))
+}
+
 impl TermMerger {
     /// A name matches capitalised words, a noun ends in a noun, and a term of any other tag matches any words.
     pub fn add(&mut self, term: &str, pos: Pos) {
         let mut hash = 0;
         for word in term.split(' ') {
-            self.entries.entry(hash).or_default().continues = true;
+            self.entry_mut(hash).continues = true;
             hash = extend(hash, xxh3_64(word.as_bytes()));
         }
-        let entry = self.entries.entry(hash).or_default();
+        self.has_names |= pos == Pos::Propn;
+        let entry = self.entry_mut(hash);
         match pos {
-            Pos::Propn => (entry.name, self.has_names) = (true, true),
+            Pos::Propn => entry.name = true,
             Pos::Noun => entry.compound = true,
             _ => entry.listed = true,
+        }
+    }
+
+    fn entry_mut(&mut self, hash: u64) -> &mut Entry {
+        let (word, bit) = filter_bit(hash);
+        self.filter[word] |= bit;
+        self.entries.entry(hash).or_default()
+    }
+
+    #[inline]
+    fn entry(&self, hash: u64) -> Entry {
+        let (word, bit) = filter_bit(hash);
+        if self.filter[word] & bit == 0 {
+            Entry::default()
+        } else {
+            self.entries.get(&hash).copied().unwrap_or_default()
         }
     }
 
     pub fn merge(&self, shard: &mut Shard) {
         let spellings = Spellings::new(&shard.types);
         let starts_term: Vec<bool> =
-            spellings.types.iter().map(|token| self.entries.contains_key(&extend(0, token.form_hash))).collect();
+            spellings.types.iter().map(|token| self.entry(extend(0, token.form_hash)).continues).collect();
         let (mut tokens, mut links) = (Vec::with_capacity(shard.tokens.len()), Vec::with_capacity(shard.links.len()));
         let (mut new_types, mut known) = (TokenTypes::default(), Map::<u64, u32>::default());
         let (mut matches, mut places) = (Vec::new(), Vec::new());
@@ -185,7 +216,7 @@ impl TermMerger {
 
     fn longest(&self, sentence: Sentence, spellings: &Spellings, start: usize) -> Option<Match> {
         let spelling = |at: usize| &spellings.types[sentence.tokens[at] as usize];
-        let entry = |hash| self.entries.get(&hash).copied().unwrap_or_default();
+        let entry = |hash| self.entry(hash);
         let (mut hash, mut best) = (extend(0, spelling(start).form_hash), None);
         for at in start + 1..sentence.len() {
             let last = spelling(at);

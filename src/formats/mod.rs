@@ -4,6 +4,7 @@ pub mod conllu;
 pub mod corpus;
 pub mod datasets;
 mod delimited;
+pub mod edits;
 mod foreign_tags;
 pub mod gold;
 pub mod input;

@@ -79,6 +79,18 @@ impl Graph {
         Self::from_edges(self.len(), both)
     }
 
+    /// Keeps the edges that pass, asking about each in order.
+    pub fn retain_edges(&mut self, mut keep: impl FnMut(u32, Scored) -> bool) {
+        self.retain_rows(|source, row| {
+            let mut kept = 0;
+            for index in 0..row.len() {
+                row[kept] = row[index];
+                kept += usize::from(keep(source, row[index]));
+            }
+            kept
+        });
+    }
+
     pub fn truncate_rows(&mut self, count: usize) {
         self.retain_rows(|_, row| row.len().min(count));
     }

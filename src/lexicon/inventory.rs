@@ -14,3 +14,17 @@ pub fn read_inventory(senses: &Table) -> Result<Inventory> {
     })?;
     Inventory::new(words, names, members)
 }
+
+/// The lasting id of each sense of an inventory, from the table that it was read from.
+pub fn read_sense_ids(senses: &Table, inventory: &Inventory) -> Result<Vec<i64>> {
+    let mut ids = vec![0; inventory.len()];
+    for batch in senses.batches(&["sense", "sense_id"]) {
+        let batch = batch?;
+        for (sense, &id) in
+            batch.text("sense").map(|name| inventory.names.id(name)).into_iter().zip(batch.int64("sense_id"))
+        {
+            sense.into_iter().for_each(|sense| ids[sense as usize] = id);
+        }
+    }
+    Ok(ids)
+}

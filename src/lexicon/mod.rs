@@ -6,6 +6,7 @@ mod graphs;
 mod inventory;
 mod vocabulary;
 
+pub mod difference;
 pub mod entry;
 pub mod evidence;
 pub mod hypernyms;
@@ -15,5 +16,5 @@ pub mod shards;
 pub use corpus::Corpus;
 pub use features::FeatureMatrix;
 pub use graphs::{Thesaurus, read_graph, read_named_graph, read_names};
-pub use inventory::read_inventory;
-pub use vocabulary::{WordColumns, read_counts, read_vocabulary, read_words};
+pub use inventory::{read_inventory, read_sense_ids};
+pub use vocabulary::{WordColumns, count_tokens, read_counts, read_vocabulary, read_words};

@@ -79,13 +79,17 @@ pub fn read_words(words: &Table, min_count: u64) -> Result<(Vocabulary, Vec<u64>
     Ok((vocabulary, counts))
 }
 
-/// The count that `words` gives each word of a vocabulary; `u64::MAX` for one that it lacks.
-pub fn read_counts(words: &Table, vocabulary: &Vocabulary) -> Result<Vec<u64>> {
+/// The count that `words` gives each word of a vocabulary; `absent` for one that it lacks.
+pub fn read_counts(words: &Table, vocabulary: &Vocabulary, absent: u64) -> Result<Vec<u64>> {
     let found = words.scan(&["word", "pos", "count"], |batch| {
         let rows = WordColumns::WORD.ids(&batch, vocabulary).into_iter().zip(batch.int64("count").iter().copied());
         Ok(rows.filter(|&(id, _)| id != u32::MAX).collect::<Vec<_>>())
     })?;
-    let mut counts = vec![u64::MAX; vocabulary.len()];
+    let mut counts = vec![absent; vocabulary.len()];
     found.into_iter().flatten().for_each(|(id, count)| counts[id as usize] = count as u64);
     Ok(counts)
+}
+
+pub fn count_tokens(words: &Table) -> Result<u64> {
+    Ok(words.scan(&["count"], |batch| Ok(batch.int64("count").iter().sum::<i64>() as u64))?.into_iter().sum())
 }

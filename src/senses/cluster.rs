@@ -1,4 +1,5 @@
 use crate::base::{Scored, sort_best_first};
+use crate::counts::Vocabulary;
 
 /// Some of a word's neighbours: a sense, if it passes the tests.
 #[derive(Clone, Debug)]
@@ -12,6 +13,15 @@ impl Cluster {
     pub fn new(word: u32, mut members: Vec<Scored>) -> Self {
         sort_best_first(&mut members);
         Self { word, members }
+    }
+
+    /// The members of both, as a sense of this one's word.
+    pub fn joined(&self, other: &Self) -> Self {
+        let new = other
+            .members
+            .iter()
+            .filter(|member| other.word == self.word || self.members.iter().all(|own| own.id != member.id));
+        Self::new(self.word, self.members.iter().chain(new).filter(|member| member.id != self.word).copied().collect())
     }
 
     /// The members that speak for it. The rest are a tail whose length says little.
@@ -30,4 +40,14 @@ impl Cluster {
         let mass = |sense: &Self| sense.strength().powi(2).max(f32::MIN_POSITIVE);
         mass(self) / senses.iter().filter(|sense| sense.word == self.word).map(mass).sum::<f32>()
     }
+}
+
+/// Members as their spellings, which mean the same in every build.
+pub fn spelled<'a>(members: &[Scored], words: &'a Vocabulary) -> Vec<&'a str> {
+    members.iter().map(|member| words.word(member.id)).collect()
+}
+
+/// A sense's three best members, which tell it from the word's others at a glance.
+pub fn label(members: &[Scored], words: &Vocabulary) -> String {
+    spelled(&members[..members.len().min(3)], words).join(", ")
 }

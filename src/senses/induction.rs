@@ -6,6 +6,8 @@ use crate::graph::{DenseGraph, EgoNetwork, Graph, Whispers, clusters_of};
 
 /// A word admires those that it has among this many nearest.
 const ADMIRED: usize = 30;
+/// The rank at which an edge weighs half.
+const HALF_RANK: f32 = 10.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Granularity {
@@ -16,6 +18,8 @@ pub struct Granularity {
     pub admirers: usize,
     /// n: each node is joined to those of its own n nearest that are in the network.
     pub connectivity: usize,
+    /// Weigh an edge by its rank, not its score. Close neighbours then outvote the many that are fairly close.
+    pub rank_weights: bool,
 }
 
 /// A thesaurus, made ready for induction.
@@ -23,6 +27,8 @@ pub struct EgoNetworks {
     pub thesaurus: Graph,
     /// For each word, those that admire it, best first.
     admirers: Graph,
+    /// The edges, when they are not the thesaurus's own.
+    ranked: Option<Graph>,
     granularity: Granularity,
 }
 
@@ -44,7 +50,13 @@ impl EgoNetworks {
             sort_best_first(row);
             row.len().min(granularity.neighbors + granularity.admirers)
         });
-        Ok(Self { thesaurus, admirers, granularity })
+        let by_rank = |word| {
+            let nearest = thesaurus.first(word, granularity.connectivity).iter().zip(0u16..);
+            nearest.map(move |(near, rank)| (word, Scored::new(near.id, HALF_RANK / (HALF_RANK + f32::from(rank)))))
+        };
+        let ranked =
+            granularity.rank_weights.then(|| Graph::from_edges(thesaurus.len(), thesaurus.nodes().flat_map(by_rank)));
+        Ok(Self { ranked: ranked.transpose()?, thesaurus, admirers, granularity })
     }
 
     pub fn inducer(&self) -> Inducer<'_> {
@@ -56,7 +68,7 @@ impl EgoNetworks {
 impl Inducer<'_> {
     /// The clusters of the word's ego network, largest first.
     pub fn clusters(&mut self, word: u32, rng: &mut fastrand::Rng) -> Vec<Cluster> {
-        let EgoNetworks { thesaurus, admirers, granularity } = self.networks;
+        let EgoNetworks { thesaurus, admirers, ranked, granularity } = self.networks;
         let mut nodes = thesaurus.first(word, granularity.neighbors).to_vec();
         let Some(&Scored { score: last_score, .. }) = nodes.last() else { return Vec::new() };
         self.ego.select(nodes.iter().map(|node| node.id));
@@ -65,7 +77,8 @@ impl Inducer<'_> {
             unnamed.take(granularity.admirers).map(|admirer| Scored::new(admirer.id, admirer.score.min(last_score))),
         );
         self.ego.extend(nodes.iter().map(|node| node.id));
-        self.ego.connect(self.ego.nodes().len(), |node| thesaurus.first(node, granularity.connectivity));
+        let edges = ranked.as_ref().unwrap_or(thesaurus);
+        self.ego.connect(self.ego.nodes().len(), |node| edges.first(node, granularity.connectivity));
         self.dense.fill(&self.ego);
         let cluster =
             |places: Vec<u32>| Cluster::new(word, places.into_iter().map(|place| nodes[place as usize]).collect());
@@ -84,7 +97,7 @@ mod tests {
         let edges =
             (0..).zip(lists).flat_map(|(word, list)| list.iter().map(move |&near| (word, Scored::new(near, 1.0))));
         let members = |admirers| {
-            let granularity = Granularity { neighbors: 9, admirers, connectivity: 9 };
+            let granularity = Granularity { neighbors: 9, admirers, connectivity: 9, rank_weights: false };
             let networks = EgoNetworks::new(Graph::from_edges(7, edges.clone()).unwrap(), granularity).unwrap();
             let clusters = networks.inducer().clusters(0, &mut fastrand::Rng::with_seed(1));
             clusters

@@ -67,6 +67,11 @@ impl Inventory {
         self.owners[sense as usize]
     }
 
+    /// The members of each of a word's senses.
+    pub fn spelled_members(&self, word: u32) -> Vec<Vec<&str>> {
+        self.senses_of(word).iter().map(|&sense| super::spelled(&self.members[sense], &self.words)).collect()
+    }
+
     #[inline]
     pub fn senses_of(&self, word: u32) -> &[u32] {
         &self.by_word[self.word_starts[word as usize] as usize..self.word_starts[word as usize + 1] as usize]

@@ -9,7 +9,7 @@ mod refinement;
 mod sense_graph;
 
 pub use clues::CluePooler;
-pub use cluster::Cluster;
+pub use cluster::{Cluster, label, spelled};
 pub use disambiguator::Disambiguator;
 pub use induction::{EgoNetworks, Granularity, Inducer};
 pub use inventory::{Inventory, SenseName};

@@ -1,7 +1,5 @@
 //! Turns the clusters of a spelling into its senses: a sense that was split is joined, and junk is dropped.
 
-use std::cmp::Reverse;
-
 use super::Cluster;
 use crate::counts::Vocabulary;
 use crate::graph::Graph;
@@ -32,14 +30,14 @@ pub struct Refiner<'a> {
 }
 
 impl Refiner<'_> {
-    /// Takes the clusters of each word of one spelling, and returns the senses by word, largest first.
+    /// Takes the clusters of each word of one spelling, and returns their senses.
     pub fn senses(&self, clusters: impl Iterator<Item = Vec<Cluster>>) -> Vec<Cluster> {
         let mut senses: Vec<Cluster> = clusters.flat_map(|clusters| self.merged(clusters)).collect();
         senses.retain(|sense| sense.members.len() >= self.min_size);
         if self.min_support > 0.0 {
             senses = senses.iter().filter(|sense| self.is_sound(sense, &senses)).cloned().collect();
         }
-        senses.sort_by_key(|sense| (sense.word, Reverse(sense.members.len())));
+
         senses
     }
 
@@ -56,9 +54,7 @@ impl Refiner<'_> {
                 .map(|other| (self.kinship(&cluster, other), other))
                 .max_by(|a, b| a.0.total_cmp(&b.0));
             match closest {
-                Some((kinship, other)) if kinship > self.merge_above => {
-                    *other = Cluster::new(other.word, [&other.members[..], &cluster.members].concat())
-                }
+                Some((kinship, other)) if kinship > self.merge_above => *other = other.joined(&cluster),
                 _ => merged.push(cluster),
             }
         }
@@ -102,7 +98,7 @@ impl Refiner<'_> {
             self.counts.is_none_or(|counts| counts[sense.word as usize] as f32 * sense.share(all) >= self.min_uses)
                 && is_supported()
         } else {
-            self.kinship(sense, sense) >= LEAST_COHESION || is_supported()
+            is_supported() || self.kinship(sense, sense) >= LEAST_COHESION
         }
     }
 

@@ -26,15 +26,10 @@ impl SenseEdges {
         let mut edges = Graph::from_edges(related.len(), upward)?;
         edges.retain_rows(|_, row| {
             row.sort_unstable_by_key(|edge| edge.id);
-            let mut distinct = 0;
-            for index in 0..row.len() {
-                if distinct == 0 || row[distinct - 1].id != row[index].id {
-                    row[distinct] = row[index];
-                    distinct += 1;
-                }
-            }
-            distinct
+            row.len()
         });
+        let mut last = None;
+        edges.retain_edges(|source, edge| last.replace((source, edge.id)) != Some((source, edge.id)));
         let position = |(source, arc): (u32, Scored)| {
             let (low, high) = (source.min(arc.id), source.max(arc.id));
             (edges.span(low).start + edges[low].partition_point(|edge| edge.id < high)) as u32

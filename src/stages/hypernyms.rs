@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::edits;
+use super::hypernym_edits::{HypernymEdits, PairEditor};
 use crate::base::{Interner, Result, Set};
 use crate::lexicon::hypernyms::{
     read_class_labels, read_classes, read_hypernym_names, read_language, read_pairs, read_sense_labels,
@@ -28,6 +30,7 @@ pub struct Stage {
     words: Vec<String>,
     senses: Lists<Sense>,
     sense_names: Interner,
+    editor: PairEditor,
 }
 
 /// A sense by its ids in `Stage::sense_names` and among the owners of sense labels and of class labels.
@@ -53,6 +56,10 @@ impl Kind for Stage {
         Input::table("classes").optional(),
         Input::table("class_labels").optional(),
         Input::table("shards").optional(),
+        Input::table("senses").optional(),
+        Input::table("dropped_labels").optional(),
+        edits::HYPERNYM_EDITS,
+        edits::STOP_WORDS,
     ];
     const OUTPUTS: &[&str] = &["hypernyms", "removed_hypernyms"];
     type Settings = Settings;
@@ -61,7 +68,9 @@ impl Kind for Stage {
     fn open(settings: Settings, job: &Job) -> Result<Self> {
         let noisy = job.table("noisy_hypernyms")?;
         let (of_senses, of_classes) = (job.optional_table("sense_hypernyms")?, job.optional_table("class_labels")?);
-        let hypernyms = read_hypernym_names([&noisy].into_iter().chain(&of_senses).chain(&of_classes))?;
+        let editor = PairEditor::new(HypernymEdits::read(job)?, job)?;
+        let hypernyms =
+            editor.edits.extend(read_hypernym_names([&noisy].into_iter().chain(&of_senses).chain(&of_classes))?);
         let sense_labels = of_senses.map(|table| read_sense_labels(&table, &hypernyms, usize::MAX)).transpose()?;
         let class_labels = of_classes.map(|table| read_class_labels(&table, &hypernyms)).transpose()?;
         let (sense_labels, class_labels) = (sense_labels.unwrap_or_default(), class_labels.unwrap_or_default());
@@ -69,14 +78,15 @@ impl Kind for Stage {
         let (senses, sense_names) = index_senses(&sense_labels, &class_labels, &classes.unwrap_or_default());
         let pairs = read_pairs(&noisy, hypernyms)?;
         let mut words: Vec<String> = pairs.lists.names.iter().chain(senses.names.iter()).map(String::from).collect();
-        // Two sorted runs, which the stable sort merges.
+        words.extend(editor.edits.rules.all().iter().map(|rule| rule.subject.word.clone()));
+        // Three sorted runs, which the stable sort merges.
         words.sort();
         words.dedup();
         // A list that comes without its corpus is taken for English.
         let language = job.optional_table("shards")?.map_or(Ok("en".into()), |shards| read_language(&shards))?;
         let patterns = PatternSet::built_in(&language).unwrap_or_default();
         let denoiser = Denoiser::new(pairs, sense_labels, class_labels, |word| patterns.is_vacuous(word))?;
-        Ok(Self { settings, denoiser, words, senses, sense_names })
+        Ok(Self { settings, denoiser, words, senses, sense_names, editor })
     }
 
     fn plan(&self, _: usize, _: &Job, tasks: &mut Tasks<Range<u32>>) -> Result<()> {
@@ -84,7 +94,8 @@ impl Kind for Stage {
     }
 
     fn run(&self, words: Range<u32>, job: &Job, part: &Part) -> Result<()> {
-        let (kept, removed): (Vec<Row>, Vec<Row>) = self.judge(words).into_iter().partition(|row| row.verdict.accepted);
+        let (kept, removed): (Vec<Row>, Vec<Row>) =
+            self.judge(words, job).into_iter().partition(|row| row.verdict.accepted);
         let added = kept.chunk_by(|a, b| a.word == b.word).map(|rows| {
             let added = rows.iter().filter(|row| row.verdict.count.is_none()).map(|row| row.verdict.hypernym);
             added.collect::<Set<u32>>().len() as u64
@@ -112,7 +123,7 @@ impl Kind for Stage {
 }
 
 impl Stage {
-    fn judge(&self, words: Range<u32>) -> Vec<Row<'_>> {
+    fn judge<'a>(&'a self, words: Range<u32>, job: &Job) -> Vec<Row<'a>> {
         let Self { denoiser, settings, .. } = self;
         let (mut ballots, mut verdicts, mut rows) = (denoiser.ballots(), Vec::new(), Vec::new());
         for word in words {
@@ -130,11 +141,14 @@ impl Stage {
                 }
                 Denoising::Classes => denoiser.by_classes(spelling, &views, &mut verdicts),
             }
-            verdicts.sort_by(|a, b| {
-                a.sense.cmp(&b.sense).then(b.score.total_cmp(&a.score)).then(a.hypernym.cmp(&b.hypernym))
-            });
             let name = |verdict: &Verdict| verdict.sense.map_or("", |at| &self.sense_names[senses[at].name]);
-            rows.extend(verdicts.drain(..).map(|verdict| Row { word, sense: name(&verdict), verdict }));
+            let mut named: Vec<_> = verdicts.drain(..).map(|verdict| (name(&verdict), verdict)).collect();
+            self.editor.edit(spelling, &mut named, &denoiser.pairs.hypernyms, job);
+            let sense = |(sense, verdict): &(&'a str, Verdict)| if verdict.accepted { *sense } else { "" };
+            named.sort_by(|a, b| {
+                sense(a).cmp(sense(b)).then(b.1.score.total_cmp(&a.1.score)).then(a.1.hypernym.cmp(&b.1.hypernym))
+            });
+            rows.extend(named.into_iter().map(|(sense, verdict)| Row { word, sense, verdict }));
         }
         rows
     }

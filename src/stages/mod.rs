@@ -4,8 +4,11 @@ mod class_labels;
 mod classes;
 mod corpus;
 mod duplicates;
+mod edits;
+mod hypernym_edits;
 mod hypernyms;
 mod import;
+mod keywords;
 mod multiwords;
 mod noisy_hypernyms;
 mod pcz;
@@ -44,6 +47,8 @@ pub static KINDS: &[Registered] = &[
     Registered::of::<wordnet::Stage>(),
     Registered::of::<wordnet_links::Stage>(),
     Registered::of::<wordnet_types::Stage>(),
+    Registered::of::<edits::Stage>(),
+    Registered::of::<keywords::Stage>(),
     Registered::of::<import::Stage>(),
 ];
 

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use crate::base::{Result, Scored};
+use super::edits;
+use super::hypernym_edits::{HypernymEdits, senses_of};
+use crate::base::{Map, Result, Scored};
 use crate::lexicon::hypernyms::{read_hypernym_names, read_pairs};
 use crate::lexicon::read_inventory;
 use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
@@ -40,6 +42,9 @@ pub struct Stage {
     labeller: SenseLabeller,
     /// Each hypernym as a word of the inventory.
     hypernym_words: Vec<Option<u32>>,
+    is_stopped: Vec<bool>,
+    /// For a sense, the hypernyms that edits name, each with whether it is added or dropped.
+    edited: Map<u32, Vec<(u32, bool)>>,
 }
 
 struct Row {
@@ -52,8 +57,9 @@ struct Row {
 impl Kind for Stage {
     const NAME: &str = "sense_hypernyms";
     const VERSION: u32 = 1;
-    const INPUTS: &[Input] = &[Input::table("senses"), Input::table("noisy_hypernyms")];
-    const OUTPUTS: &[&str] = &["sense_hypernyms"];
+    const INPUTS: &[Input] =
+        &[Input::table("senses"), Input::table("noisy_hypernyms"), edits::HYPERNYM_EDITS, edits::STOP_WORDS];
+    const OUTPUTS: &[&str] = &["sense_hypernyms", "dropped_labels"];
     type Settings = Settings;
     type Task = Range<u32>;
 
@@ -61,12 +67,29 @@ impl Kind for Stage {
         let Settings { method, members, own_weight, inherited_weight, min_count, min_members, min_weight, labels } =
             settings;
         let (mut inventory, noisy) = (read_inventory(&job.table("senses")?)?, job.table("noisy_hypernyms")?);
-        let pairs = read_pairs(&noisy, read_hypernym_names([&noisy])?)?;
+        let edits = HypernymEdits::read(job)?;
+        let pairs = read_pairs(&noisy, edits.extend(read_hypernym_names([&noisy])?))?;
+
+        let mut edited = Map::<u32, Vec<(u32, bool)>>::default();
+        for (rule, hypernym) in
+            edits.rules.all().iter().filter_map(|rule| Some((rule, pairs.hypernyms.id(&rule.object)?)))
+        {
+            senses_of(rule, &inventory)
+                .into_iter()
+                .for_each(|sense| edited.entry(sense).or_default().push((hypernym, rule.action.adds())));
+        }
+        let is_stopped = pairs.hypernyms.iter().map(|word| edits.stops(word)).collect();
         inventory.members.truncate_rows(members);
         let as_word = |word| [Pos::Noun, Pos::X, Pos::Propn].into_iter().find_map(|pos| inventory.words.id(word, pos));
         let hypernym_words = pairs.hypernyms.iter().map(as_word).collect();
         let options = LabelOptions { method, own_weight, inherited_weight, min_count, min_members, labels };
-        Ok(Self { min_weight, labeller: SenseLabeller::new(inventory, pairs, options)?, hypernym_words })
+        Ok(Self {
+            min_weight,
+            labeller: SenseLabeller::new(inventory, pairs, options)?,
+            hypernym_words,
+            is_stopped,
+            edited,
+        })
     }
 
     fn plan(&self, _: usize, _: &Job, tasks: &mut Tasks<Range<u32>>) -> Result<()> {
@@ -76,14 +99,23 @@ impl Kind for Stage {
     fn run(&self, senses: Range<u32>, _: &Job, part: &Part) -> Result<()> {
         let SenseLabeller { inventory, pairs, .. } = &self.labeller;
         let (mut ballot, mut disambiguator) = (self.labeller.ballot(), Disambiguator::new(inventory, COMPARED_MEMBERS));
-        let (mut rows, mut labelled) = (Vec::new(), (u32::MAX, Vec::new()));
+        let (mut rows, mut dropped, mut labelled) = (Vec::new(), Vec::new(), (u32::MAX, Vec::new()));
         for sense in senses {
             let word = inventory.word_of(sense);
             if labelled.0 != word {
                 labelled = (word, self.labeller.label(word, &mut ballot));
             }
             let labels = &mut labelled.1[inventory.senses_of(word).partition_point(|&other| other < sense)];
-            labels.retain(|label| label.weight >= self.min_weight);
+            labels.retain(|label| label.weight >= self.min_weight && !self.is_stopped[label.hypernym as usize]);
+            for &(hypernym, is_added) in self.edited.get(&sense).into_iter().flatten() {
+                let weight = labels.first().map_or(1.0, |best| best.weight.max(1.0));
+                let was_there = labels.extract_if(.., |label| label.hypernym == hypernym).count() > 0;
+                if is_added {
+                    labels.insert(0, Label { hypernym, weight, support: 1.0 });
+                } else if was_there {
+                    dropped.push((sense, hypernym));
+                }
+            }
             let Some(best_member) = inventory.members[sense].first().filter(|_| !labels.is_empty()) else { continue };
             let word_of = |label: &Label| self.hypernym_words[label.hypernym as usize];
             let related = labels.iter().filter_map(word_of).chain([word]).map(|id| Scored::new(id, best_member.score));
@@ -93,6 +125,11 @@ impl Kind for Stage {
             rows.extend(labels.iter().zip(1..).map(row));
         }
         let name = |sense| if sense == u32::MAX { "" } else { &inventory.names[sense] };
+        dropped.sort_unstable();
+        part.rows("dropped_labels", &dropped)
+            .ids("sense", |row| row.0, name)
+            .ids("hypernym", |row| row.1, |id| &pairs.hypernyms[id])
+            .write()?;
         part.rows("sense_hypernyms", &rows)
             .ids("sense", |row| row.sense, name)
             .ids("hypernym", |row| row.label.hypernym, |id| &pairs.hypernyms[id])

@@ -1,25 +1,30 @@
 //! `senses` and `sense_summary`: each word's ego network is clustered, a range of spellings to a task.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
+use super::edits;
 use super::word_rows::WordRows;
 use crate::base::{Result, Scored, Strings, rng_for};
 use crate::counts::Vocabulary;
+use crate::curation::{Rules, lasting_ids};
 use crate::graph::DenseGraph;
-use crate::lexicon::{Thesaurus, WordColumns, read_counts};
+use crate::lexicon::{Thesaurus, WordColumns, read_counts, read_inventory, read_sense_ids};
 use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
-use crate::senses::{EgoNetworks, Granularity, Refiner, SenseName};
+use crate::senses::{Cluster, EgoNetworks, Granularity, Inducer, Inventory, Refiner, SenseName, label, spelled};
 
 settings! {
     pub struct Settings {
         /// N: the neighbours of a word that form its ego network.
         neighbors: usize = 200 => 1..=DenseGraph::MAX_NODES / 2,
         /// Further words for the network, which name the word though it does not name them.
-        admirers: usize = 40 => 0..=DenseGraph::MAX_NODES / 2,
+        admirers: usize = 60 => 0..=DenseGraph::MAX_NODES / 2,
         /// n: each is joined to this many of its own neighbours. Fewer give finer senses.
-        connectivity: usize = 70 => 1..,
+        connectivity: usize = 70 => 1..=10_000,
+        /// Weigh those edges by their rank, not their score.
+        rank_weights: bool = true,
         /// Two clusters are one sense when more than this share of the pairs between their best members are neighbours.
-        merge_above: f32 = 0.3 => 0.0..=1.0,
+        merge_above: f32 = 0.4 => 0.0..=1.0,
         /// How many of a cluster's ten best members must name the word in return; 0 keeps every cluster.
         min_support: f32 = 1.2 => 0.0..=10.0,
         /// With `min_support`: the estimated uses that a sense needs, unless it is the strongest of its word.
@@ -32,7 +37,6 @@ settings! {
 }
 
 const SPELLINGS_PER_TASK: usize = 2500;
-const LABEL_MEMBERS: usize = 3;
 
 pub struct Stage {
     settings: Settings,
@@ -41,10 +45,14 @@ pub struct Stage {
     networks: EgoNetworks,
     /// The spellings in the order of their senses' names, where "new york#" comes before "new#".
     order: Vec<u32>,
+    edits: Rules,
+    /// The senses of an earlier build, with their ids.
+    previous: Option<(Inventory, Vec<i64>)>,
 }
 
 struct Sense {
     name: u32,
+    id: i64,
     word: u32,
     members: Vec<Scored>,
     share: f32,
@@ -53,20 +61,43 @@ struct Sense {
 impl Kind for Stage {
     const NAME: &str = "senses";
     const VERSION: u32 = 1;
-    const INPUTS: &[Input] = &[Input::table("thesaurus"), Input::table("words").optional()];
+    const INPUTS: &[Input] = &[
+        Input::table("thesaurus"),
+        Input::table("words").optional(),
+        edits::STOP_WORDS,
+        edits::SENSE_EDITS,
+        Input::build("previous", &["senses"]).optional(),
+    ];
     const OUTPUTS: &[&str] = &["senses", "sense_summary"];
     const SEEDED: bool = true;
     type Settings = Settings;
     type Task = Range<u32>;
 
     fn open(settings: Settings, job: &Job) -> Result<Self> {
-        let Thesaurus { words, neighbors: thesaurus } = Thesaurus::read(&job.table("thesaurus")?)?;
+        let Thesaurus { words, neighbors: mut thesaurus } = Thesaurus::read(&job.table("thesaurus")?)?;
+        // A thesaurus that was supplied still holds the stopped words.
+        let stopped = edits::rules(job, edits::STOP_WORDS)?;
+        if !stopped.all().is_empty() {
+            let is_stopped: Vec<bool> =
+                thesaurus.nodes().map(|word| stopped.stops(words.word(word), Some(words.pos(word)))).collect();
+            thesaurus.retain_edges(|word, near| !is_stopped[word as usize] && !is_stopped[near.id as usize]);
+        }
         let prefix = |(spelling, word)| format!("{word}#{}", words.pos(words.with_spelling(spelling).start));
         let order = (0..).zip(words.spellings().iter()).map(prefix).collect::<Strings>().sorted_ids();
-        let Settings { neighbors, admirers, connectivity, .. } = settings;
-        let networks = EgoNetworks::new(thesaurus, Granularity { neighbors, admirers, connectivity })?;
-        let counts = job.optional_table("words")?.map(|table| read_counts(&table, &words)).transpose()?;
-        Ok(Self { settings, words, counts, networks, order })
+        let Settings { neighbors, admirers, connectivity, rank_weights, .. } = settings;
+        let networks = EgoNetworks::new(thesaurus, Granularity { neighbors, admirers, connectivity, rank_weights })?;
+        let counts = job.optional_table("words")?.map(|table| read_counts(&table, &words, u64::MAX)).transpose()?;
+        let edits = edits::rules(job, edits::SENSE_EDITS)?;
+        edits
+            .all()
+            .iter()
+            .filter(|rule| words.spelled(&rule.subject.word).is_empty())
+            .for_each(|rule| job.note(rule.unmatched()));
+        let with_ids = |table| {
+            read_inventory(&table).and_then(|inventory| read_sense_ids(&table, &inventory).map(|ids| (inventory, ids)))
+        };
+        let previous = job.table_of("previous", "senses")?.map(with_ids).transpose()?;
+        Ok(Self { settings, words, counts, networks, order, edits, previous })
     }
 
     fn plan(&self, _: usize, _: &Job, tasks: &mut Tasks<Range<u32>>) -> Result<()> {
@@ -74,19 +105,18 @@ impl Kind for Stage {
     }
 
     fn run(&self, places: Range<u32>, job: &Job, part: &Part) -> Result<()> {
-        let Settings { min_size, merge_above, min_support, min_uses, members, .. } = self.settings;
-        let (thesaurus, words, counts) = (&self.networks.thesaurus, &self.words, self.counts.as_deref());
-        let refiner = Refiner { thesaurus, words, counts, min_size, merge_above, min_support, min_uses };
         let (mut inducer, mut names, mut senses) = (self.networks.inducer(), Strings::default(), Vec::new());
         for spelling in places.map(|place| self.order[place as usize]) {
-            let clusters = |word| inducer.clusters(word, &mut rng_for(job.seed(), words.word(word)));
-            let found = refiner.senses(words.with_spelling(spelling).map(clusters));
-            for (cluster, number) in found.chunk_by(|a, b| a.word == b.word).flat_map(|of_word| of_word.iter().zip(0..))
-            {
-                let word = cluster.word;
-                let name = names.push(&SenseName { word: words.word(word), pos: words.pos(word), number }.to_string());
-                let members = cluster.members.iter().take(members).copied().collect();
-                senses.push(Sense { name, word, members, share: cluster.share(&found) });
+            let mut found = self.induce(spelling, &mut inducer, job);
+            found.sort_by_key(|sense| (sense.word, Reverse(sense.members.len())));
+            found.iter_mut().for_each(|sense| sense.members.truncate(self.settings.members));
+            for of_word in found.chunk_by(|a, b| a.word == b.word) {
+                let word = of_word[0].word;
+                for ((cluster, id), number) in of_word.iter().zip(self.ids(word, of_word)).zip(0..) {
+                    let name = SenseName { word: self.words.word(word), pos: self.words.pos(word), number };
+                    let (name, share) = (names.push(&name.to_string()), cluster.share(of_word));
+                    senses.push(Sense { name, id, word, members: cluster.members.clone(), share });
+                }
             }
         }
         senses.sort_by_key(|sense| &names[sense.name]);
@@ -106,32 +136,52 @@ impl Kind for Stage {
 }
 
 impl Stage {
+    /// The senses of each word of a spelling, as edited.
+    fn induce(&self, spelling: u32, inducer: &mut Inducer, job: &Job) -> Vec<Cluster> {
+        let Settings { min_size, merge_above, min_support, min_uses, .. } = self.settings;
+        let (thesaurus, words, counts) = (&self.networks.thesaurus, &self.words, self.counts.as_deref());
+        let refiner = Refiner { thesaurus, words, counts, min_size, merge_above, min_support, min_uses };
+        let clusters = |word| inducer.clusters(word, &mut rng_for(job.seed(), words.word(word)));
+        let mut senses = refiner.senses(words.with_spelling(spelling).map(clusters));
+        for rule in self.edits.of(&words.spellings()[spelling]) {
+            if !rule.edit_senses(&mut senses, words) {
+                job.note(rule.unmatched());
+            }
+        }
+        senses
+    }
+
+    fn ids(&self, word: u32, senses: &[Cluster]) -> Vec<i64> {
+        let (spelling, pos) = (self.words.word(word), self.words.pos(word));
+        let earlier = self.previous.as_ref().and_then(|(inventory, ids)| {
+            let word = inventory.words.id(spelling, pos)?;
+            let ids: Vec<i64> = inventory.senses_of(word).iter().map(|&sense| ids[sense as usize]).collect();
+            Some((inventory.spelled_members(word), ids))
+        });
+        let (old, old_ids) = earlier.unwrap_or_default();
+        let new: Vec<_> = senses.iter().map(|sense| spelled(&sense.members, &self.words)).collect();
+        lasting_ids(&old, &old_ids, &new, |place| {
+            format!("{spelling}#{pos}~{}", label(&senses[place].members, &self.words))
+        })
+    }
+
     fn write(&self, names: &Strings, senses: &[Sense], part: &Part) -> Result<()> {
-        let members: Vec<(u32, u32, Scored)> = senses
-            .iter()
-            .flat_map(|sense| sense.members.iter().map(|&member| (sense.name, sense.word, member)))
-            .collect();
+        let members: Vec<(&Sense, Scored)> =
+            senses.iter().flat_map(|sense| sense.members.iter().map(move |&member| (sense, member))).collect();
         part.rows("senses", &members)
-            .ids("sense", |row| row.0, |name| &names[name])
-            .words(WordColumns::WORD, &self.words, |row| row.1)
-            .words(WordColumns::MEMBER, &self.words, |row| row.2.id)
-            .float32("weight", |row| row.2.score)
+            .ids("sense", |row| row.0.name, |name| &names[name])
+            .words(WordColumns::WORD, &self.words, |row| row.0.word)
+            .words(WordColumns::MEMBER, &self.words, |row| row.1.id)
+            .float32("weight", |row| row.1.score)
+            .int64("sense_id", |row| row.0.id)
             .write()?;
-        let label = |sense: &Sense| {
-            sense
-                .members
-                .iter()
-                .take(LABEL_MEMBERS)
-                .map(|member| self.words.word(member.id))
-                .collect::<Vec<_>>()
-                .join(", ")
-        };
         part.rows("sense_summary", senses)
             .text("sense", |sense| &names[sense.name])
             .words(WordColumns::WORD, &self.words, |sense| sense.word)
-            .text("label", label)
+            .text("label", |sense| label(&sense.members, &self.words))
             .int32("size", |sense| sense.members.len() as i32)
             .float32("share", |sense| sense.share)
+            .int64("sense_id", |sense| sense.id)
             .write()
     }
 }

@@ -8,6 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::edits;
 use super::word_rows::WordRows;
 use crate::base::{Result, Scored};
 use crate::counts::{Reranker, SimilarityIndex, SimilarityScratch, Vocabulary, association, crowding};
@@ -75,7 +76,7 @@ fn ranked(word: u32, nearest: &[Scored]) -> impl Iterator<Item = Row> {
 impl Kind for Stage {
     const NAME: &str = "thesaurus";
     const VERSION: u32 = 1;
-    const INPUTS: &[Input] = &[Input::table("word_features")];
+    const INPUTS: &[Input] = &[Input::table("word_features"), edits::STOP_WORDS];
     const OUTPUTS: &[&str] = &["thesaurus"];
     const ROUNDS: usize = 2;
     type Settings = Settings;
@@ -93,7 +94,16 @@ impl Kind for Stage {
         let (limit, damping) = if cosine { (settings.words_per_feature, settings.damping) } else { (usize::MAX, 0.0) };
         let appeal = |word: u32| cells[word].len() as f32 / (cells[word].len() as f32 + damping);
         let mut groups = vec![Vec::new(); Pos::ALL.len()];
-        cells.nodes().for_each(|word| groups[settings.group(words.pos(word))].push(word));
+        let stopped = edits::rules(job, edits::STOP_WORDS)?;
+        for rule in stopped
+            .all()
+            .iter()
+            .filter(|rule| !words.spelled(&rule.subject.word).any(|word| rule.subject.allows(words.pos(word))))
+        {
+            job.note(rule.unmatched());
+        }
+        let wanted = cells.nodes().filter(|&word| !stopped.stops(words.word(word), Some(words.pos(word))));
+        wanted.for_each(|word| groups[settings.group(words.pos(word))].push(word));
         let index = |rows: Vec<u32>| SimilarityIndex::new(&cells, features, rows, limit, appeal);
         let indexes = groups.into_par_iter().with_max_len(1).map(index).collect::<Result<_>>()?;
         Ok(Self { settings, words, indexes, reranker: OnceLock::new() })

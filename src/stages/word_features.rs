@@ -8,10 +8,9 @@ use super::corpus;
 use super::word_rows::WordRows;
 use crate::base::{Error, Grouped, Result, keep_best};
 use crate::counts::{Contexts, Counts, Extractor, FeatureLimits, Observations, Pair, PairCounter, Significance};
-use crate::lexicon::{Corpus, WordColumns, read_words};
+use crate::lexicon::{Corpus, WordColumns, count_tokens, read_words};
 use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
 use crate::table::{Shuffle, ShuffleWriter};
-use crate::text::Pos;
 
 settings! {
     pub struct Settings {
@@ -83,14 +82,12 @@ impl Kind for Stage {
         };
         let min_word_count = match settings.min_word_count {
             Some(count) => count,
-            None => usual_min_count(
-                words.scan(&["count"], |batch| Ok(batch.int64("count").iter().sum::<i64>()))?.iter().sum(),
-            ),
+            None => usual_min_count(count_tokens(&words)?),
         };
         let (words, counts) = read_words(&words, min_word_count.min(settings.min_context_count))?;
-        let is_content = |pos| matches!(pos, Pos::Noun | Pos::Propn | Pos::Verb | Pos::Adj | Pos::Adv | Pos::X);
+
         let wanted: Vec<bool> =
-            (0..words.len() as u32).map(|id| !settings.content_words_only || is_content(words.pos(id))).collect();
+            (0..words.len() as u32).map(|id| !settings.content_words_only || words.pos(id).is_content()).collect();
         let has_features = |id: u32| wanted[id as usize] && counts[id as usize] >= min_word_count;
         let extractor =
             Extractor::new(words, contexts, has_features, |id| counts[id as usize] >= settings.min_context_count)?;
@@ -141,7 +138,7 @@ fn spilled(job: &Job, name: &str) -> Result<Shuffle> {
 }
 
 /// A larger corpus has more misspellings and one-off names at any count, so the bar rises with its square root.
-fn usual_min_count(tokens: i64) -> u64 {
+fn usual_min_count(tokens: u64) -> u64 {
     ((tokens as f64).sqrt() / 900.0).max(5.0) as u64
 }
 

@@ -1,10 +1,12 @@
 //! Each sense's synset, where the lexical resource has one.
 
+use super::edits;
 use crate::base::Result;
+use crate::lexicon::read_inventory;
 use crate::lexicon::resource::{WORDNET_TABLES, read_pcz, read_wordnet};
 use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
 use crate::text::Pos;
-use crate::wordnet::{Link, Linking, Similarity};
+use crate::wordnet::{Link, Linking, Similarity, Wordnet};
 
 settings! {
     pub struct Settings {
@@ -29,6 +31,7 @@ impl Kind for Stage {
         Input::table("senses"),
         Input::table("pcz"),
         Input::table("sense_hypernyms").optional(),
+        edits::LINK_EDITS,
     ];
     const OUTPUTS: &[&str] = &["wordnet_links"];
 
@@ -50,7 +53,8 @@ impl Kind for Stage {
             || read_pcz(&job.table("senses")?, &job.table("pcz")?, job.optional_table("sense_hypernyms")?.as_ref()),
         );
         let (wordnet, pcz) = (wordnet?, pcz?);
-        let links = self.0.link(&pcz, &wordnet)?;
+        let mut links = self.0.link(&pcz, &wordnet)?;
+        edit(&mut links, &wordnet, job)?;
         let rows: Vec<(u32, Link)> = (0..).zip(links).filter_map(|(sense, link)| Some((sense, link?))).collect();
         if rows.is_empty() && !pcz.names.is_empty() {
             job.note("no sense fits a synset; is the lexical resource in the corpus's language?");
@@ -64,4 +68,28 @@ impl Kind for Stage {
             .int32("iteration", |(_, link)| link.iteration as i32)
             .write()
     }
+}
+
+/// `links` has an entry for each sense of `senses`.
+fn edit(links: &mut [Option<Link>], wordnet: &Wordnet, job: &Job) -> Result<()> {
+    let rules = edits::rules(job, edits::LINK_EDITS)?;
+    if rules.all().is_empty() {
+        return Ok(());
+    }
+    let inventory = read_inventory(&job.table("senses")?)?;
+    for rule in rules.all() {
+        let (synset, mut matched) = (wordnet.ids.id(&rule.object), false);
+        for sense in rule.subject.senses(&inventory) {
+            let link = &mut links[sense as usize];
+            if !rule.action.adds() {
+                matched |= link.take_if(|link| rule.object.is_empty() || Some(link.synset) == synset).is_some();
+            } else if let Some(synset) = synset {
+                (*link, matched) = (Some(Link { synset, score: 1.0, iteration: 0 }), true);
+            }
+        }
+        if !matched {
+            job.note(rule.unmatched());
+        }
+    }
+    Ok(())
 }

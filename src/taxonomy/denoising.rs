@@ -34,6 +34,7 @@ pub enum Reason {
     Unconfirmed,
     Weak,
     NoClassLabel,
+    Edited,
 }
 
 impl Reason {
@@ -50,6 +51,7 @@ impl Reason {
             "seldom found, and nothing confirms it",
             "too little confirms it",
             "it labels no class of the word",
+            "an edit says so",
         ][index as usize]
     }
 }

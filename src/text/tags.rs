@@ -47,6 +47,11 @@ impl Pos {
         Self::from_name(name).unwrap_or(Self::X)
     }
 
+    /// Of an open class, or untagged.
+    pub fn is_content(self) -> bool {
+        self.is_nominal() || matches!(self, Self::Verb | Self::Adj | Self::Adv)
+    }
+
     /// A noun, a name, or an untagged word, which may be either.
     pub fn is_nominal(self) -> bool {
         matches!(self, Self::Noun | Self::Propn | Self::X)

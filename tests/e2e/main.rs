@@ -1,6 +1,7 @@
 //! Tests of the real binary, in one program so that it is linked once.
 
 mod corpora;
+mod curation;
 mod eval;
 mod fetch;
 mod hypernyms;

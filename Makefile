@@ -1,0 +1,73 @@
+# make demo                          build a lexicon from two dictionaries, and show some words
+# make test                          run the tests
+# make lexicon CORPUS=... OUT=...    build every table; or name one, as in `make thesaurus`
+# make wikipedia [WIKI=de]           fetch a Wikipedia and build its lexicon
+# make bench CORPUS=...              time each stage of a clean build
+# make model EWT=...                 retrain the English model
+
+OUT ?= out/lexicon
+PIPELINE ?= lexicon
+WORDNET ?= $(patsubst %/,%,$(dir $(wildcard /usr/share/wordnet/data.noun)))
+DICTD ?= /usr/share/dictd
+WIKI ?= simple
+# Further options of `sensemill run`, such as FLAGS='--memory 4G --set thesaurus.neighbors=50'.
+FLAGS ?=
+
+CARGO_TARGET_DIR ?= target
+SENSEMILL ?= $(CARGO_TARGET_DIR)/release/sensemill
+TABLES := $(basename $(notdir $(wildcard schemas/*.toml)))
+SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
+
+# A value as one word of the shell, whatever it holds.
+quote = '$(subst ','\'',$(1))'
+# Without CORPUS, a run takes the inputs that OUT was built from.
+inputs = $(if $(CORPUS),--corpus $(call quote,$(CORPUS)) $(if $(WORDNET),--input wordnet=$(call quote,$(WORDNET))))
+run = $(SENSEMILL) run $(call quote,$(PIPELINE)) $(1) --out $(call quote,$(OUT)) $(inputs) --wait $(FLAGS)
+
+.PHONY: demo test binary lexicon $(TABLES) wikipedia bench model
+
+demo: binary out/demo.txt
+	+$(SENSEMILL) run lexicon --corpus out/demo.txt --input wordnet=/usr/share/wordnet --out out/demo \
+		--set sentences.shard_bytes=3000000
+	@for word in $(DEMO_WORDS); do echo; $(SENSEMILL) show $$word --out out/demo; done
+
+DEMO_WORDS = mouse bark
+
+out/demo.txt: demo/dictionary-text.sh
+	@test -r $(DICTD)/gcide.dict.dz -a -r $(DICTD)/foldoc.dict.dz -a -r /usr/share/wordnet/data.noun || \
+		{ $(SUDO) apt-get update && $(SUDO) apt-get install -y --no-install-recommends dict-gcide dict-foldoc wordnet-base; }
+	mkdir -p out
+	sh demo/dictionary-text.sh $(DICTD) > $@.part
+	mv $@.part $@
+
+test:
+	cargo test --locked $(TEST_FLAGS)
+
+# A binary that the user names is used as it is.
+binary:
+ifeq ($(origin SENSEMILL),file)
+	+cargo build --release --locked --no-default-features
+endif
+
+lexicon: binary
+	+$(call run)
+
+$(TABLES): binary
+	+$(call run,$@)
+
+data/wikipedia-$(WIKI)/.fetched: | binary
+	$(SENSEMILL) fetch wikipedia --language $(WIKI)
+	touch $@
+
+wikipedia: data/wikipedia-$(WIKI)/.fetched
+	$(MAKE) lexicon CORPUS='data/wikipedia-$(WIKI)/*.bz2' OUT=out/wikipedia-$(WIKI) \
+		$(if $(filter simple en,$(WIKI)),,WORDNET= FLAGS=$(call quote,--set sentences.language=$(WIKI) $(FLAGS)))
+
+bench: OUT = out/bench
+bench: binary
+	$(if $(CORPUS),,$(error name the text to time, as in: make bench CORPUS=texts/))
+	$(call run,--force)
+
+model: binary
+	$(if $(EWT),,$(error name EWT's training set, as in: make model EWT=data/ud-en-ewt/en_ewt-ud-train.conllu))
+	$(SENSEMILL) train $(call quote,$(EWT)) --wordnet $(call quote,$(WORDNET)) --out models/en.model

@@ -1,0 +1,81 @@
+//! The edits file, as a table for each thing that it can change: an edit then reruns only the stages that it affects.
+
+use crate::base::Result;
+use crate::curation::{Action, Rule, Rules, Subject};
+use crate::formats::edits::read_edits;
+use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
+
+settings! {
+    pub struct Settings {
+        /// Lower-case the words of the rules. Turn it off for tokenized text that keeps its capitals.
+        fold_case: bool = true,
+    }
+}
+
+pub const STOP_WORDS: Input = Input::table("stop_words").optional();
+pub const SENSE_EDITS: Input = Input::table("sense_edits").optional();
+pub const HYPERNYM_EDITS: Input = Input::table("hypernym_edits").optional();
+pub const SYNONYM_EDITS: Input = Input::table("synonym_edits").optional();
+pub const LINK_EDITS: Input = Input::table("link_edits").optional();
+
+fn table_of(action: Action) -> &'static str {
+    match action {
+        Action::Stop => STOP_WORDS.name,
+        Action::DropSense | Action::MergeSenses => SENSE_EDITS.name,
+        Action::AddHypernym | Action::DropHypernym => HYPERNYM_EDITS.name,
+        Action::AddSynonym | Action::DropSynonym => SYNONYM_EDITS.name,
+        Action::AddLink | Action::DropLink => LINK_EDITS.name,
+    }
+}
+
+/// The rules of one of the inputs above; none without an edits file.
+pub fn rules(job: &Job, input: Input) -> Result<Rules> {
+    let mut rules = Vec::new();
+    for batch in
+        job.optional_table(input.name)?.iter().flat_map(|table| table.batches(&["subject", "action", "object"]))
+    {
+        let batch = batch?;
+        let rows = batch.text("subject").iter().zip(batch.text("action").iter()).zip(batch.text("object").iter());
+        rules.extend(rows.filter_map(|((subject, action), object)| {
+            Some(Rule { subject: Subject::parse(subject), action: Action::from_name(action)?, object: object.into() })
+        }));
+    }
+    Ok(Rules::new(rules))
+}
+
+pub struct Stage(Settings);
+
+impl Kind for Stage {
+    const NAME: &str = "edits";
+    const VERSION: u32 = 1;
+    const INPUTS: &[Input] = &[Input::files("edits").or_skip("to correct the resource, pass --input edits=FILE")];
+    const OUTPUTS: &[&str] =
+        &[STOP_WORDS.name, SENSE_EDITS.name, HYPERNYM_EDITS.name, SYNONYM_EDITS.name, LINK_EDITS.name];
+    type Settings = Settings;
+    type Task = ();
+
+    fn open(settings: Settings, _: &Job) -> Result<Self> {
+        Ok(Self(settings))
+    }
+
+    fn plan(&self, _: usize, _: &Job, tasks: &mut Tasks<()>) -> Result<()> {
+        tasks.extend([()])
+    }
+
+    fn run(&self, (): (), job: &Job, part: &Part) -> Result<()> {
+        let files = job.files("edits").iter().map(|file| read_edits(&file.path, self.0.fold_case));
+        let rules = Rules::new(files.collect::<Result<Vec<_>>>()?.concat());
+        job.count("rules", rules.all().len() as u64);
+        Self::OUTPUTS.iter().try_for_each(|&table| {
+            let rules = rules.all().iter().filter(|rule| table_of(rule.action) == table);
+            let mut rows: Vec<_> =
+                rules.map(|rule| (rule.subject.to_string(), rule.action.name(), &rule.object)).collect();
+            rows.sort();
+            part.rows(table, &rows)
+                .text("subject", |row| &row.0)
+                .text("action", |row| row.1)
+                .text("object", |row| row.2)
+                .write()
+        })
+    }
+}

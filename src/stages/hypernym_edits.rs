@@ -1,0 +1,133 @@
+//! The owner's hypernym rules and stopped words, as `sense_hypernyms` and `hypernyms` both apply them.
+
+use std::collections::BTreeMap;
+
+use super::edits;
+use crate::base::{Interner, Result, Set};
+use crate::curation::{Rule, Rules};
+use crate::lexicon::read_inventory;
+use crate::pipeline::Job;
+use crate::senses::Inventory;
+use crate::taxonomy::{Reason, Verdict};
+use crate::text::Pos;
+
+pub struct HypernymEdits {
+    pub rules: Rules,
+    stopped: Rules,
+}
+
+impl HypernymEdits {
+    pub fn read(job: &Job) -> Result<Self> {
+        Ok(Self { rules: edits::rules(job, edits::HYPERNYM_EDITS)?, stopped: edits::rules(job, edits::STOP_WORDS)? })
+    }
+
+    /// `hypernyms` with those that the rules add, in byte order.
+    pub fn extend(&self, hypernyms: Interner) -> Interner {
+        let mut added =
+            self.rules.all().iter().filter(|rule| rule.action.adds()).map(|rule| rule.object.as_str()).peekable();
+        if added.peek().is_none() { hypernyms } else { hypernyms.iter().chain(added).collect::<Interner>().sorted().0 }
+    }
+
+    /// Pairs are of nouns and names, and carry no tag.
+    pub fn stops(&self, word: &str) -> bool {
+        self.stopped.stops(word, Some(Pos::Noun))
+    }
+}
+
+/// The senses that a rule is about. A hypernym that is added to a bare word goes to its strongest noun or name sense.
+pub fn senses_of(rule: &Rule, inventory: &Inventory) -> Vec<u32> {
+    let mut senses = rule.subject.senses(inventory);
+    if rule.action.adds() && rule.subject.member.is_none() {
+        let merit = |sense: u32| {
+            let strength = inventory.members[sense].first().map_or(0.0, |member| member.score);
+            (inventory.words.pos(inventory.word_of(sense)).is_nominal(), strength.to_bits())
+        };
+        senses = senses.into_iter().max_by_key(|&sense| merit(sense)).into_iter().collect();
+    }
+    senses
+}
+
+/// Applies the rules to a word's denoised pairs, and reports those that match nothing.
+pub struct PairEditor {
+    pub edits: HypernymEdits,
+    /// The names of the senses that each rule is about.
+    senses: BTreeMap<Rule, Vec<String>>,
+    /// The senses and hypernyms that rules took out of the labels, and that may therefore be no pair by now.
+    dropped_labels: Set<(String, String)>,
+}
+
+impl PairEditor {
+    pub fn new(edits: HypernymEdits, job: &Job) -> Result<Self> {
+        let (mut senses, mut dropped_labels) = (BTreeMap::new(), Set::default());
+        if let Some(table) = job.optional_table("senses")?.filter(|_| !edits.rules.all().is_empty()) {
+            let inventory = read_inventory(&table)?;
+            let names =
+                |rule| senses_of(rule, &inventory).into_iter().map(|sense| inventory.names[sense].to_owned()).collect();
+            senses.extend(edits.rules.all().iter().map(|rule| (rule.clone(), names(rule))));
+        }
+        for batch in
+            job.optional_table("dropped_labels")?.iter().flat_map(|table| table.batches(&["sense", "hypernym"]))
+        {
+            let batch = batch?;
+            dropped_labels.extend(
+                batch.text("sense").iter().map(String::from).zip(batch.text("hypernym").iter().map(String::from)),
+            );
+        }
+        Ok(Self { edits, senses, dropped_labels })
+    }
+
+    /// `pairs` are the word's verdicts, each with its sense's name.
+    pub fn edit<'a>(&'a self, word: &str, pairs: &mut Vec<(&'a str, Verdict<'a>)>, hypernyms: &Interner, job: &Job) {
+        let mut changed = false;
+        let mut reject =
+            |verdict: &mut Verdict| (verdict.accepted, verdict.reason, changed) = (false, Reason::Edited, true);
+        let is_stopped = |verdict: &Verdict| self.edits.stops(word) || self.edits.stops(&hypernyms[verdict.hypernym]);
+        pairs.iter_mut().filter(|pair| is_stopped(&pair.1)).for_each(|pair| reject(&mut pair.1));
+        let rules = self.edits.rules.of(word);
+        for rule in rules {
+            let (senses, hypernym) = (self.senses.get(rule).map_or(&[][..], Vec::as_slice), hypernyms.id(&rule.object));
+            let same = |pair: &(&str, Verdict)| Some(pair.1.hypernym) == hypernym;
+            let mut matched = rule.subject.member.is_none() || !senses.is_empty();
+            if let Some(hypernym) = hypernym.filter(|_| matched && rule.action.adds()) {
+                let (sense, count) = (
+                    senses.first().map_or("", String::as_str),
+                    pairs.iter().find(|pair| same(pair)).and_then(|pair| pair.1.count),
+                );
+                let replaced: Vec<_> =
+                    pairs.extract_if(.., |pair| same(pair) && (pair.0 == sense || pair.0.is_empty())).collect();
+                let hypernym_sense = replaced.first().map_or("", |pair| pair.1.hypernym_sense);
+                pairs.push((
+                    sense,
+                    Verdict {
+                        hypernym,
+                        sense: None,
+                        hypernym_sense,
+                        score: 1.0,
+                        count,
+                        accepted: true,
+                        reason: Reason::Edited,
+                    },
+                ));
+            } else if matched {
+                let is_named = |sense: &str| {
+                    rule.subject.member.is_none() && rule.subject.pos.is_none() || senses.iter().any(|own| own == sense)
+                };
+                matched =
+                    senses.iter().any(|sense| self.dropped_labels.contains(&(sense.clone(), rule.object.clone())));
+                for pair in pairs.iter_mut().filter(|pair| same(pair) && (is_named(pair.0) || !pair.1.accepted)) {
+                    matched = true;
+                    reject(&mut pair.1);
+                }
+            }
+            if !matched {
+                job.note(rule.unmatched());
+            }
+        }
+        if changed || !rules.is_empty() {
+            // A pair counts as removed once, and only if patterns found it and no sense keeps it.
+            let mut listed: Set<u32> =
+                pairs.iter().filter(|pair| pair.1.accepted).map(|pair| pair.1.hypernym).collect();
+            pairs.retain(|(_, verdict)| verdict.accepted || verdict.count.is_some() && listed.insert(verdict.hypernym));
+        }
+    }
+}

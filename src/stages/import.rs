@@ -45,7 +45,7 @@ impl Kind for Stage {
     }
 
     fn finish(&self, job: &Job, _: &Part) -> Result<()> {
-        for (reason, count) in self.0.left_out.into_iter().filter(|&(_, count)| count > 0) {
+        for (reason, count) in &self.0.left_out {
             job.note(format!("left out {reason}: {count}"));
         }
         let merged = self.0.ranges().last().map_or(0, |last| last.end) - job.output(&job.output_schema().name)?.rows();

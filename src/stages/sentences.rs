@@ -60,7 +60,7 @@ type Cuts = Vec<(String, u64)>;
 
 impl Kind for Stage {
     const NAME: &str = "sentences";
-    const VERSION: u32 = 3 + 1000 * text::VERSION;
+    const VERSION: u32 = 4 + 1000 * text::VERSION;
     const INPUTS: &[Input] = &[Input::files("corpus"), Input::files("model").optional()];
     const OUTPUTS: &[&str] = &["sentences", "token_types", "shards", "shard_counts"];
     type Settings = Settings;

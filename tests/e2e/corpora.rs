@@ -286,6 +286,14 @@ fn quotes_in_raw_tsv_and_the_end_of_a_long_line_are_kept() {
     assert_eq!(sentences(&space).into_iter().map(|sentence| sentence.2).collect::<Vec<_>>(), lines);
 }
 
+#[test]
+fn an_accent_makes_the_same_word_however_it_was_typed() {
+    let space = Space::new();
+    space.write("a.txt", "caf\u{e9} cafe\u{301}");
+    space.run("run lexicon words --corpus a.txt --out out --set sentences.language=fr");
+    assert_eq!(space.rows("out/words", &["word", "count"]), [["caf\u{e9}", "2"]]);
+}
+
 fn options(piece_bytes: usize, skip_bad: bool) -> Options {
     Options {
         format: Format::Auto,

@@ -25,7 +25,8 @@ const PCZ: &str = "word\tcid\tcluster\tisas\nseal#NN\t2\tsea lion#NN#1:0.1,C##NP
 const CLASSES: &str = "cid\thypernyms\tsize\tsenses\n12\tmammal#0:41.2,animal#3:50\t2\tseal#0, Paris, Texas#1\n";
 
 /// A table, a file of the original tools, and its rows.
-const ORIGINALS: [(&str, &str, &[&str]); 16] = [
+const ORIGINALS: [(&str, &str, &[&str]); 17] = [
+    ("senses", "seal\t1:0.8, otter:0.5\n", &["seal#X#1|seal|X|otter|X|0.5"]),
     (
         "words",
         "otter#NN\t400\n\"\t7\notter#NNS\t12\nC#\t5000000000\n",

@@ -1,9 +1,20 @@
 //! Running text taken out of a piece, with the place that each paragraph came from.
 
+use std::borrow::Cow;
+
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
 use super::tally::BINARY;
 use super::{Fault, Options, Tally, plain, tokenized};
 use crate::base::Strings;
 use crate::text::{self, Model, Shard};
+
+/// In Unicode's composed form, so that "café" is one word however its accent was typed.
+pub fn composed(text: &str) -> Cow<'_, str> {
+    // Nothing below U+0300, whose first byte this is, changes.
+    let is_plain = text.bytes().max().is_none_or(|byte| byte < 0xCC);
+    if is_plain || is_nfc(text) { text.into() } else { text.nfc().collect() }
+}
 
 #[derive(Default)]
 pub struct Paragraphs {
@@ -53,7 +64,8 @@ impl Paragraphs {
     }
 
     pub fn annotate(self, model: Option<&Model>) -> Shard {
-        let shard = text::annotate(&self.texts.iter().collect::<Vec<_>>(), model);
+        let texts: Vec<Cow<str>> = self.texts.iter().map(composed).collect();
+        let shard = text::annotate(&texts.iter().map(Cow::as_ref).collect::<Vec<_>>(), model);
         self.place(shard)
     }
 

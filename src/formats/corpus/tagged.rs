@@ -1,5 +1,6 @@
 //! Builds a shard from sentences that come with their tags, and perhaps their parses.
 
+use super::paragraphs::composed;
 use super::{Fault, Options, Tally};
 use crate::base::Map;
 use crate::formats::conllu::check_heads;
@@ -105,7 +106,7 @@ impl<'a> Tagged<'a> {
     fn type_id(&mut self, form: &'a str, lemma: &'a str, pos: Pos) -> u32 {
         *self.written.entry((form, lemma, pos)).or_insert_with(|| {
             let word = if lemma.is_empty() { form } else { lemma };
-            let word = if self.verbatim { word.to_owned() } else { word.to_lowercase() };
+            let word = if self.verbatim { word.to_owned() } else { composed(word).to_lowercase() };
             *self
                 .stored
                 .entry((form, word, pos))

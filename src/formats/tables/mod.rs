@@ -12,6 +12,7 @@ mod scores;
 mod sorted;
 mod store;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use self::names::Names;
@@ -30,17 +31,18 @@ struct Collector {
     rows: Store,
     /// JoBimText's totals of words and features, by their names and tags.
     totals: Map<(u32, u32), u64>,
-    /// Rows that join a word or a sense to itself.
-    loops: u64,
-    /// Related senses written `word#?`.
-    unresolved: u64,
+    left_out: BTreeMap<&'static str, u64>,
 }
 
 impl Collector {
+    fn leave_out(&mut self, reason: &'static str) {
+        *self.left_out.entry(reason).or_default() += 1;
+    }
+
     fn push(&mut self, mut row: Row) -> Result<(), String> {
         self.names.complete(&self.columns, &mut row)?;
         if self.columns.is_loop(&row) {
-            self.loops += 1;
+            self.leave_out("rows that join a word or sense to itself");
             return Ok(());
         }
         self.rows.push(&row).map_err(|cause| cause.to_string())
@@ -54,7 +56,7 @@ pub fn read(schema: &'static Schema, paths: &[&Path]) -> Result<Sorted> {
     }
     let (columns, rows) = (Columns::of(schema), Store::new(schema));
     let mut collector =
-        Collector { columns, names: Names::new(), rows, totals: Map::default(), loops: 0, unresolved: 0 };
+        Collector { columns, names: Names::new(), rows, totals: Map::default(), left_out: BTreeMap::new() };
     for path in paths {
         let head = input::read_head(path)?;
         if input::is_parquet(&head) || input::extension(path) == "parquet" {

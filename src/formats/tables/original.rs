@@ -136,6 +136,14 @@ impl Collector {
             (Layout::SenseList { field, columns }, &[word, number, ..]) if number.parse::<u32>().is_ok() => {
                 self.push_list(&format!("{word}#{number}"), fields.get(field).unwrap_or(&""), columns)?;
             }
+            // A published inventory has `phrase⇥0:0.084, term:0.043`, where the first member was lost with its tab.
+            (Layout::SenseList { field: 2, .. }, &[word, list]) => {
+                let Some(((number, _), rest)) = items(list).first().copied().zip(list.split_once(',')) else {
+                    return Ok(false);
+                };
+                self.leave_out("members without a word");
+                return self.push_line(layout, &[word, number, rest.1]);
+            }
             (Layout::Classes, &[class, _, _, senses]) if self.columns.sense.is_some() => {
                 items(senses)
                     .into_iter()
@@ -157,7 +165,7 @@ impl Collector {
             let term = match (item, split_number(term)) {
                 ("member", Some((word, _))) if is_disambiguated => word,
                 ("related_sense", Some((_, None))) => {
-                    self.unresolved += 1;
+                    self.leave_out("senses written `#?`");
                     continue;
                 }
                 _ => term,

@@ -58,7 +58,7 @@ pub fn parse_number(column: &Column, text: &str) -> Result<u64, String> {
 
 /// Enough of a value to find it by.
 pub fn excerpt(text: &str) -> &str {
-    &text[..text.floor_char_boundary(60)]
+    text[..text.floor_char_boundary(60)].split('\r').next().unwrap_or_default()
 }
 
 /// Places in a schema.

@@ -2,6 +2,7 @@
 //! finished apart from the others.
 
 use std::cmp::Ordering;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use rayon::prelude::*;
@@ -23,7 +24,7 @@ type SortKey = (usize, bool);
 pub struct Sorted {
     pub strings: Strings,
     /// What was left out, and how much of it.
-    pub left_out: [(&'static str, u64); 2],
+    pub left_out: BTreeMap<&'static str, u64>,
     columns: Columns,
     rows: Store,
     /// Each string's place in byte order.
@@ -38,7 +39,7 @@ pub struct Sorted {
 }
 
 impl Sorted {
-    pub(super) fn new(Collector { columns, names, rows, totals, loops, unresolved }: Collector) -> Result<Self> {
+    pub(super) fn new(Collector { columns, names, rows, totals, left_out }: Collector) -> Result<Self> {
         let strings = names.strings.into_strings();
         let mut places = vec![0; strings.len()];
         let sorted_ids = strings.sorted_ids();
@@ -64,7 +65,6 @@ impl Sorted {
             *entry = u64::from(if is_text { places[first as usize] } else { first }) << 32 | index as u64;
         });
         grouped.par_sort_unstable();
-        let left_out = [("rows that join a word or sense to itself", loops), ("senses written `#?`", unresolved)];
         let sorted = Self { strings, left_out, columns, rows, places, grouped, key, order, ranked_within, features };
         sorted.check_one_group_each()?;
         Ok(sorted)

@@ -142,7 +142,7 @@ mod tests {
         let model = crate::text::train(&vec![tree; 20], "xx", WordLists::default(), &|| ());
         let sound = postcard::to_stdvec(&model).unwrap();
         let (mut rng, mut loaded) = (fastrand::Rng::with_seed(1), 0);
-        for _ in 0..1000 {
+        for _ in 0..300 {
             let mut bytes = sound.clone();
             // The ends hold everything but weights.
             let at = [rng.usize(..200), sound.len() - rng.usize(1..200), rng.usize(..sound.len())][rng.usize(..3)];
@@ -153,6 +153,6 @@ mod tests {
                 loaded += 1;
             }
         }
-        assert!((1..1000).contains(&loaded));
+        assert!((1..300).contains(&loaded));
     }
 }

@@ -39,7 +39,7 @@ fn any_language_without_a_model() {
         ("Es gibt z.B. Äpfel bzw. Birnen. Geht's?", "Es gibt z.B. Äpfel bzw. Birnen . | Geht's ?"),
         ("«Кто-то там?» — спросил я. Он молчал.", "« Кто-то там ? » — спросил я . | Он молчал ."),
         ("猫在睡。狗在叫。", "猫 在 睡 。 | 狗 在 叫 。"),
-        ("हिन्दी भाषा है। cafe\u{301} 👍🏽", "हिन्दी भाषा है । | cafe\u{301} 👍🏽"),
+        ("हिन्दी भाषा है। Cafe\u{301} 👍🏽", "हिन्दी भाषा है । | Cafe\u{301} 👍🏽"),
     ] {
         assert_eq!(cut(&annotate(&[text], None)), expected);
     }
@@ -118,8 +118,9 @@ fn any_text_is_restored_and_each_sentence_is_a_tree() {
 
 #[test]
 fn a_sentence_depends_on_neither_its_neighbours_nor_the_threads() {
-    // Enough text for two pieces.
-    let paragraphs = random_paragraphs(22_000);
+    let mut paragraphs = random_paragraphs(1000);
+    // A long paragraph ends a piece.
+    paragraphs[500] = "a".repeat(1 << 20);
     let paragraphs: Vec<&str> = paragraphs.iter().map(String::as_str).collect();
     let on = |threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
@@ -127,7 +128,7 @@ fn a_sentence_depends_on_neither_its_neighbours_nor_the_threads() {
     };
     let shard = on(1);
     assert!(shard == on(3));
-    for sentence in shard.sentences().step_by(100) {
+    for sentence in shard.sentences().step_by(10) {
         let forms: Vec<&str> = (0..sentence.len()).map(|at| sentence.form(at)).collect();
         for (at, alone) in Model::english().analyze(&forms).into_iter().enumerate() {
             let (pos, head, relation) = (sentence.pos(at), sentence.head(at), sentence.relation(at));

@@ -8,11 +8,6 @@ use crate::taxonomy::{Labels, Lists, Pair, Pairs, StoredLabel, discount_repeats}
 /// The weight of a mention in a list that gives only counts: that of a typical pattern.
 const PLAIN_WEIGHT: f32 = 0.6;
 
-/// Those of `optional` that the table has, after `required`.
-fn columns<'a>(table: &Table, required: &[&'a str], optional: &[&'a str]) -> Vec<&'a str> {
-    required.iter().chain(optional.iter().filter(|column| table.has_column(column))).copied().collect()
-}
-
 fn ids(batch: &Batch, column: &str, names: &Interner) -> Vec<u32> {
     batch.text(column).map(|name| names.id(name).unwrap_or(0))
 }
@@ -37,19 +32,16 @@ pub fn read_hypernym_names<'a>(tables: impl IntoIterator<Item = &'a Table>) -> R
 /// Loads `noisy_hypernyms`.
 pub fn read_pairs(table: &Table, hypernyms: Interner) -> Result<Pairs> {
     let mut lists = Lists::default();
-    let columns = columns(table, &["hyponym", "hypernym", "count"], &["weight", "name_share"]);
-    for batch in table.batches(&columns) {
+    for batch in table.batches(&["hyponym", "hypernym", "count", "weight", "name_share"]) {
         let batch = batch?;
-        let [weights, name_shares] =
-            ["weight", "name_share"].map(|name| columns.contains(&name).then(|| batch.float32(name)));
         let (hyponyms, counts) = (batch.text("hyponym"), batch.int64("count"));
+        let (weights, name_shares) = (batch.float32("weight"), batch.float32("name_share"));
         for (row, hypernym) in ids(&batch, "hypernym", &hypernyms).into_iter().enumerate() {
             let count = counts[row].max(0) as u64;
-            let weight = weights.map_or_else(
-                || discount_repeats(count as f32 * PLAIN_WEIGHT, count as usize),
-                |weights| weights[row].max(0.0),
-            );
-            let name_share = name_shares.map(|shares| shares[row].clamp(0.0, 1.0));
+            let (weight, name_share) = match weights[row] > 0.0 {
+                true => (weights[row], Some(name_shares[row].clamp(0.0, 1.0))),
+                false => (discount_repeats(count as f32 * PLAIN_WEIGHT, count as usize), None),
+            };
             push(&mut lists, hyponyms.get(row), Pair { hypernym, count, weight, name_share, reverse: 0.0 })?;
         }
     }
@@ -77,16 +69,16 @@ fn read_labels(
 ) -> Result<Labels> {
     let senses = read_names(table, &["hypernym_sense"])?;
     let hypernym_senses: Interner = [""].into_iter().chain(senses.iter()).collect();
-    let columns = columns(table, &[owner, "hypernym", "hypernym_sense", weight, "rank"], &[support]);
     let mut lists = Lists::default();
-    for batch in table.batches(&columns) {
+    for batch in table.batches(&[owner, "hypernym", "hypernym_sense", weight, "rank", support]) {
         let batch = batch?;
         let (words, senses) = (ids(&batch, "hypernym", hypernyms), ids(&batch, "hypernym_sense", &hypernym_senses));
-        let (weights, supports) = (batch.float32(weight), columns.contains(&support).then(|| batch.float32(support)));
+        let (weights, supports) = (batch.float32(weight), batch.float32(support));
+        let gives_support = supports.iter().any(|&support| support > 0.0);
         let owners = spell_owners(&batch);
         for (row, &rank) in batch.int32("rank").iter().enumerate() {
             // A list that says nothing of support still trusts its first labels most.
-            let support = supports.map_or(0.2 / rank.max(1) as f32, |supports| supports[row]);
+            let support = if gives_support { supports[row] } else { 0.2 / rank.max(1) as f32 };
             let label =
                 StoredLabel { hypernym: words[row], hypernym_sense: senses[row], weight: weights[row], support };
             if rank as usize <= count {

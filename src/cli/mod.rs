@@ -8,6 +8,7 @@ mod init;
 mod output;
 mod run;
 mod show;
+mod snapshot;
 mod status;
 mod sweep;
 mod train;
@@ -31,6 +32,7 @@ enum Command {
     Diff(diff::Args),
     Eval(eval::Args),
     Sweep(sweep::Args),
+    Snapshot(snapshot::Args),
     Clean(clean::Args),
     Train(train::Args),
     Fetch(fetch::Args),
@@ -46,6 +48,7 @@ pub fn main() -> ExitCode {
         Command::Diff(args) => diff::run(args),
         Command::Eval(args) => eval::run(args),
         Command::Sweep(args) => sweep::run(args),
+        Command::Snapshot(args) => snapshot::run(args),
         Command::Clean(args) => clean::run(args),
         Command::Train(args) => train::run(args),
         Command::Fetch(args) => fetch::run(args),

@@ -1,8 +1,9 @@
 use std::path::{Path, PathBuf};
 
 use super::Manifest;
+use super::digest::Hashes;
 use super::request::relocate;
-use super::shelf::Shelf;
+use super::shelf::{Entry, Shelf};
 use super::store::{self, STORE};
 use crate::base::{AtPath, Error, Result};
 use crate::table::Table;
@@ -53,7 +54,17 @@ impl Build {
     /// Where the input file with this content hash was when the build was made, or is now if the project has moved.
     pub fn input_path(&self, hash: &str) -> Option<PathBuf> {
         let file = self.manifest.inputs.values().flatten().find(|file| file.hash == hash)?;
-        Some(relocate(&file.path, &self.manifest.folder, &self.folder))
+        Some(self.relocate(&file.path))
+    }
+
+    pub(super) fn relocate(&self, path: &Path) -> PathBuf {
+        relocate(path, &self.manifest.folder, &self.folder)
+    }
+
+    pub(super) fn whole_entry(&self, stage: &str, hashes: &Hashes) -> Result<Entry> {
+        let whole =
+            self.shelf().entry(&self.manifest.stages[stage].entry).filter(|entry| entry.damage(hashes).is_none());
+        whole.ok_or_else(|| Error::bad_file(&self.folder, format!("`{stage}` was changed by hand; rebuild it")))
     }
 
     pub(super) fn shelf(&self) -> Shelf {

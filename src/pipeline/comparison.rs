@@ -10,7 +10,7 @@ use super::recipe::Recipe;
 use super::shelf::{Entry, Shelf};
 use super::store::STORE;
 use super::{Build, InputFile, Manifest, Source};
-use crate::base::{Error, Result};
+use crate::base::Result;
 
 pub struct Comparison<'a> {
     pub plan: &'a Plan,
@@ -62,11 +62,8 @@ impl Comparison<'_> {
 
     pub fn lent_entry(&self, node: usize) -> Result<Option<Entry>> {
         let node = &self.plan.nodes[node];
-        let Some((stage, lender)) = node.lent.as_ref().zip(self.plan.lender()) else { return Ok(None) };
-        let whole = lender.shelf().entry(&stage.entry).filter(|entry| entry.damage(self.hashes).is_none());
-        whole
-            .map(Some)
-            .ok_or_else(|| Error::bad_file(lender.folder(), format!("`{}` was changed by hand; rebuild it", node.name)))
+        let lender = self.plan.lender().filter(|_| node.lent.is_some());
+        lender.map(|lender| lender.whole_entry(&node.name, self.hashes)).transpose()
     }
 
     pub fn is_published(&self, node: usize, entry: &Entry) -> bool {

@@ -44,6 +44,11 @@ impl Job {
         Ok(opened.get().cloned())
     }
 
+    /// For a program that reads the table itself.
+    pub fn table_folder(&self, input: &str) -> Option<&Path> {
+        self.stage.tables.get(input).map(|(folder, _)| folder.as_path())
+    }
+
     /// A table of an input that is a build. None if the input was not given, or is optional and lacks the table.
     pub fn table_of(&self, input: &str, table: &str) -> Result<Option<Table>> {
         let Some(Binding { input, name }) = self.binding(input) else { return Ok(None) };
@@ -65,6 +70,19 @@ impl Job {
     /// The main output's schema. `Part::rows` knows the output by the schema's name.
     pub fn output_schema(&self) -> &'static Schema {
         self.stage.node().outputs[0].1
+    }
+
+    pub fn output_schemas(&self) -> impl Iterator<Item = &'static Schema> {
+        self.stage.node().outputs.iter().map(|output| output.1)
+    }
+
+    pub fn pipeline_folder(&self) -> &Path {
+        &self.stage.session.plan.base
+    }
+
+    /// Fails once the run is stopping, so that a long task can end early.
+    pub fn go_on(&self) -> Result<()> {
+        self.stage.session.go_on()
     }
 
     /// # Panics

@@ -1,3 +1,4 @@
+use std::path::Path;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -7,6 +8,7 @@ use super::stage::{self, Stage};
 use super::workers::TASK_MEMORY;
 use super::{Job, Part, Settings, Tasks, Values, settings};
 use crate::base::Result;
+use crate::table::Schema;
 
 /// What a stage does. The runner opens it, then in each round plans its tasks and runs them, then finishes it.
 ///
@@ -26,6 +28,12 @@ pub trait Kind: Sized + Send + Sync + 'static {
 
     type Settings: Settings;
     type Task: Serialize + DeserializeOwned + Send;
+
+    /// For a kind whose settings name its inputs and outputs, in place of the constants above.
+    /// `folder` is the pipeline file's.
+    fn declare(_settings: Self::Settings, _folder: &Path) -> Result<Option<Declared>, String> {
+        Ok(None)
+    }
 
     /// Loads what the tasks share, once in each process that runs any.
     fn open(settings: Self::Settings, job: &Job) -> Result<Self>;
@@ -51,6 +59,12 @@ pub trait Kind: Sized + Send + Sync + 'static {
     }
 }
 
+pub struct Declared {
+    pub inputs: Vec<Input>,
+    pub outputs: Vec<&'static Schema>,
+    pub seeded: bool,
+}
+
 /// Something that a kind reads.
 #[derive(Clone, Copy)]
 pub struct Input {
@@ -65,7 +79,7 @@ pub struct Input {
 pub enum Source {
     /// Another stage's output, or a table that the user supplies in its place.
     Table,
-    /// The user's files, folders or globs.
+    /// The user's files, folders or globs. A name with a `/` is itself their path, from the pipeline file's folder.
     Files,
     /// These tables of another build, or of the one that the run replaces.
     Build(&'static [&'static str]),
@@ -103,6 +117,7 @@ pub struct Registered {
     pub(super) docs: &'static [(&'static str, &'static str)],
     /// Checks some settings and fills in the rest.
     pub(super) resolve: fn(&Values) -> Result<Values, String>,
+    pub(super) declare: fn(&Values, &Path) -> Result<Option<Declared>, String>,
     pub(super) drive: fn(&Arc<Stage>) -> Result<()>,
 }
 
@@ -116,6 +131,7 @@ impl Registered {
             seeded: K::SEEDED,
             docs: K::Settings::DOCS,
             resolve: settings::resolve::<K::Settings>,
+            declare: |values, folder| K::declare(settings::typed(values)?, folder),
             drive: stage::drive::<K>,
         }
     }

@@ -23,6 +23,8 @@ const DEFAULT_SEED: u64 = 0;
 
 pub struct Plan {
     pub spec: Spec,
+    /// The pipeline file's folder.
+    pub base: PathBuf,
     pub seed: u64,
     /// Each comes after those that it reads.
     pub nodes: Vec<Node>,
@@ -39,10 +41,15 @@ impl Plan {
 
     pub fn new(request: &Request, spec: Spec, kinds: &'static [Registered], folder: &Path) -> Result<Self> {
         let spec = spec.resolve(&request.settings, kinds)?;
-        let declared = wiring::wire(&spec.stages, kinds)?;
+        let base = Path::new(&request.pipeline)
+            .parent()
+            .filter(|base| base.is_absolute())
+            .unwrap_or(Path::new("."))
+            .to_owned();
+        let declared = wiring::wire(&spec.stages, kinds, &base)?;
         let builds = open_builds(request, &declared, folder)?;
         let (seed, nodes) = (request.seed.unwrap_or(DEFAULT_SEED), imports(request, &declared, kinds)?);
-        let mut plan = Self { spec, seed, nodes, skipped: Vec::new(), files: BTreeMap::new(), builds };
+        let mut plan = Self { spec, base, seed, nodes, skipped: Vec::new(), files: BTreeMap::new(), builds };
         let superfluous = superfluous(&declared, &plan.nodes);
         for node in declared.iter().cloned() {
             match superfluous.get(&node.name) {
@@ -52,7 +59,9 @@ impl Plan {
             }
         }
         for input in plan.nodes.iter().flat_map(|node| node.reads(Source::Files)) {
-            plan.files.insert(input.to_owned(), request.inputs[input].clone());
+            let given = request.inputs.get(input).cloned();
+            plan.files
+                .insert(input.to_owned(), given.unwrap_or_else(|| vec![plan.base.join(input).components().collect()]));
         }
         if plan.nodes.is_empty() {
             let reason = plan
@@ -133,7 +142,7 @@ impl Plan {
         for binding in &node.inputs {
             let Binding { input, name } = binding;
             let found = match input.source {
-                Source::Files => request.inputs.contains_key(name),
+                Source::Files => request.inputs.contains_key(name) || name.contains('/'),
                 Source::Build(_) => self.builds.contains_key(name),
                 // An optional table that the pipeline leaves out stays out, unless it leaves out what is required too.
                 Source::Table if input.optional && !is_declared(name) && !is_fragment => self.maker(name).is_some(),
@@ -159,7 +168,7 @@ impl Plan {
     fn is_as_lent(&self, node: &Node, request: &Request) -> bool {
         let Some(lent) = self.lender().map(|lender| &lender.manifest().request) else { return false };
         let is_set = request.settings.keys().any(|setting| setting.split('.').next() == Some(&node.name));
-        let is_seeded = node.kind.seeded && request.seed.is_some();
+        let is_seeded = node.seeded && request.seed.is_some();
         let is_lent = |binding: &Binding| {
             binding.input.source == Source::Table
                 && self.maker(&binding.name).is_some_and(|maker| self.nodes[maker].lent.is_some())
@@ -174,15 +183,15 @@ impl Plan {
         let Some(name) = manifest.tables.get(table).map(|table| &table.stage) else { return Ok(false) };
         let stage = &manifest.stages[name];
         let made = manifest.tables.iter().filter(|(_, table)| table.stage == *name);
-        let outputs: Vec<_> =
-            made.filter_map(|(name, table)| Some((name.clone(), Schema::named(&table.schema)?))).collect();
+        let outputs = made.map(|(name, table)| Some((name.clone(), Schema::named(&table.schema)?)));
+        let Some(outputs) = outputs.collect::<Option<Vec<_>>>() else { return Ok(false) };
         if self.nodes.iter().any(|node| node.name == *name || outputs.iter().any(|(table, _)| node.makes(table))) {
             return Ok(false);
         }
         let spec = StageSpec { kind: stage.recipe.kind.clone(), ..StageSpec::default() };
         let (kind, settings, lent) = (spec.registered(kinds)?, stage.recipe.settings.clone(), Some(stage.clone()));
         self.skipped.retain(|(node, _)| node.name != *name);
-        self.nodes.push(Node { name: name.clone(), kind, settings, inputs: Vec::new(), outputs, lent });
+        self.nodes.push(Node { name: name.clone(), kind, settings, seeded: false, inputs: Vec::new(), outputs, lent });
         Ok(self.maker(table).is_some())
     }
 

@@ -36,7 +36,7 @@ impl Recipe {
             version: node.kind.version,
             schemas: digest::of_value(&node.outputs.iter().map(|output| layout(output.1)).collect::<Vec<_>>()),
             settings: node.settings.clone(),
-            seed: node.kind.seeded.then_some(seed),
+            seed: node.seeded.then_some(seed),
             inputs: node.inputs.iter().map(|binding| (binding.input.name.to_owned(), hash_of(binding))).collect(),
         }
     }

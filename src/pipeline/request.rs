@@ -23,9 +23,8 @@ impl Request {
     /// The one that made a build, as it would be given now.
     pub fn of(build: &Build) -> Self {
         let mut request = build.manifest().request.clone();
-        let moved = |path: &Path| relocate(path, &build.manifest().folder, build.folder());
-        request.pipeline = moved(Path::new(&request.pipeline)).display().to_string();
-        request.inputs.values_mut().flatten().for_each(|path| *path = moved(path));
+        request.pipeline = build.relocate(Path::new(&request.pipeline)).display().to_string();
+        request.inputs.values_mut().flatten().for_each(|path| *path = build.relocate(path));
         request
     }
 

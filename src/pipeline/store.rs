@@ -159,6 +159,12 @@ impl Store {
         cache.adopt(entry, &self.hashes).map(drop)
     }
 
+    /// Has an entry's folders and record flushed to the disk before the next build is published.
+    pub fn flush(&self, entry: &Entry, with_parts: bool) -> Result<()> {
+        let parts = entry.record.parts().filter(|_| with_parts).map(|part| entry.folder.join(&part.file));
+        parts.chain(entry.frame()).try_for_each(|path| self.syncer.add(&path))
+    }
+
     pub fn publish(&self, manifest: &Manifest, previous: Option<&Manifest>) -> Result<()> {
         let root = &self.shelf.root;
         let (id, draft) = (Path::new(BUILDS).join(unique_name()), self.shelf.new_draft()?);
@@ -188,7 +194,10 @@ impl Store {
 
     /// Links the published tables into the folder, and unlinks those that are gone.
     pub fn mend_links(&self, manifest: &Manifest) -> Result<()> {
-        self.add_links(manifest)?;
+        self.add_links(manifest).and_then(|()| self.remove_dead_links())
+    }
+
+    pub fn remove_dead_links(&self) -> Result<()> {
         let paths = disk::list(&self.folder)?;
         paths.iter().filter(|path| is_our_link(path) && !path.exists()).try_for_each(|path| disk::remove_file(path))
     }

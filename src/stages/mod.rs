@@ -2,6 +2,7 @@
 
 mod class_labels;
 mod classes;
+mod command;
 mod corpus;
 mod duplicates;
 mod edits;
@@ -17,6 +18,7 @@ mod sense_graph;
 mod sense_hypernyms;
 mod senses;
 mod sentences;
+mod supplied_rows;
 mod thesaurus;
 mod word_features;
 mod word_rows;
@@ -50,6 +52,7 @@ pub static KINDS: &[Registered] = &[
     Registered::of::<edits::Stage>(),
     Registered::of::<keywords::Stage>(),
     Registered::of::<import::Stage>(),
+    Registered::of::<command::Stage>(),
 ];
 
 /// Splits the ids below `count` into tasks.

@@ -51,6 +51,7 @@ pub fn imports(request: &Request, declared: &[Node], kinds: &'static [Registered
             settings: (kind.resolve)(&BTreeMap::new()).map_err(Error::Failed)?,
             inputs: input.map(|&input| Binding { input, name: name.clone() }).collect(),
             outputs: vec![(name.clone(), *schema)],
+            seeded: kind.seeded,
             lent: None,
         })
     };

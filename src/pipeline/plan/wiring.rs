@@ -1,9 +1,11 @@
 //! Connects a pipeline's stages by the names of their tables.
 
+use std::path::Path;
+
 use crate::base::{Error, Result};
 use crate::pipeline::spec::StageSpec;
 use crate::pipeline::suggest::unknown;
-use crate::pipeline::{Input, Registered, Source, StageRecord, Values};
+use crate::pipeline::{Declared, Input, Registered, Source, StageRecord, Values};
 use crate::table::Schema;
 
 /// An input of a kind, with the pipeline's name for it.
@@ -18,6 +20,7 @@ pub struct Node {
     pub name: String,
     pub kind: &'static Registered,
     pub settings: Values,
+    pub seeded: bool,
     pub inputs: Vec<Binding>,
     /// The pipeline's name for each output. The kind's own name is the schema's.
     pub outputs: Vec<(String, &'static Schema)>,
@@ -26,27 +29,30 @@ pub struct Node {
 }
 
 impl Node {
-    fn new(stage: &StageSpec, kinds: &'static [Registered]) -> Result<Self> {
+    fn new(stage: &StageSpec, kinds: &'static [Registered], folder: &Path) -> Result<Self> {
         let (name, kind) = (&stage.name, stage.registered(kinds)?);
-        let own_outputs = if kind.outputs.is_empty() { &[name.as_str()] } else { kind.outputs };
-        let own_inputs: Vec<&str> = kind.inputs.iter().map(|input| input.name).collect();
-        for (what, renames, known) in [("input", &stage.inputs, &*own_inputs), ("output", &stage.outputs, own_outputs)]
+        let declared =
+            (kind.declare)(&stage.settings, folder).map_err(|cause| Error::Usage(format!("{name}: {cause}")))?;
+        let names_main_table = declared.is_none() && name != kind.name;
+        let Declared { inputs, outputs, seeded } = declared.map_or_else(|| constants(kind, name), Ok)?;
+        let own_inputs: Vec<&str> = inputs.iter().map(|input| input.name).collect();
+        let own_outputs: Vec<&str> = outputs.iter().map(|schema| schema.name.as_str()).collect();
+        for (what, renames, known) in [("input", &stage.inputs, &own_inputs), ("output", &stage.outputs, &own_outputs)]
         {
             if let Some(key) = renames.keys().find(|key| !known.contains(&key.as_str())) {
                 return Err(unknown(&format!("`{name}` {what}"), key, known));
             }
         }
-        stage.outputs.values().chain([name]).try_for_each(|name| check_name(name))?;
+        stage.outputs.values().chain([name]).map(String::as_str).chain(own_outputs).try_for_each(check_name)?;
         let bind =
-            |&input: &Input| Binding { input, name: stage.inputs.get(input.name).map_or(input.name, |to| to).into() };
-        let output = |(index, &own): (usize, &&str)| {
-            let schema = Schema::named(own).ok_or_else(|| unknown("table", own, Schema::all().map(|all| &all.name)))?;
-            let default = if index == 0 && name != kind.name { name } else { own };
-            Ok((stage.outputs.get(own).map_or(default, |to| to).to_owned(), schema))
+            |input: Input| Binding { input, name: stage.inputs.get(input.name).map_or(input.name, |to| to).into() };
+        let output = |(index, schema): (usize, &'static Schema)| {
+            let default = if index == 0 && names_main_table { name } else { &schema.name };
+            (stage.outputs.get(&schema.name).unwrap_or(default).clone(), schema)
         };
-        let outputs = own_outputs.iter().enumerate().map(output).collect::<Result<_>>()?;
-        let inputs = kind.inputs.iter().map(bind).collect();
-        Ok(Self { name: name.clone(), kind, settings: stage.settings.clone(), inputs, outputs, lent: None })
+        let (inputs, outputs) =
+            (inputs.into_iter().map(bind).collect(), outputs.into_iter().enumerate().map(output).collect());
+        Ok(Self { name: name.clone(), kind, settings: stage.settings.clone(), seeded, inputs, outputs, lent: None })
     }
 
     pub fn tables(&self) -> impl Iterator<Item = &str> {
@@ -62,9 +68,20 @@ impl Node {
     }
 }
 
+fn constants(kind: &Registered, stage: &str) -> Result<Declared> {
+    let names = if kind.outputs.is_empty() { &[stage] } else { kind.outputs };
+    let schema =
+        |name: &&str| Schema::named(name).ok_or_else(|| unknown("table", name, Schema::all().map(|all| &all.name)));
+    Ok(Declared {
+        inputs: kind.inputs.to_vec(),
+        outputs: names.iter().map(schema).collect::<Result<_>>()?,
+        seeded: kind.seeded,
+    })
+}
+
 /// The stages, each after those that it reads and otherwise in the file's order.
-pub fn wire(stages: &[StageSpec], kinds: &'static [Registered]) -> Result<Vec<Node>> {
-    let mut waiting = stages.iter().map(|stage| Node::new(stage, kinds)).collect::<Result<Vec<_>>>()?;
+pub fn wire(stages: &[StageSpec], kinds: &'static [Registered], folder: &Path) -> Result<Vec<Node>> {
+    let mut waiting = stages.iter().map(|stage| Node::new(stage, kinds, folder)).collect::<Result<Vec<_>>>()?;
     waiting.iter().try_for_each(|node| check_tables(node, &waiting))?;
     let mut ordered = Vec::new();
     while !waiting.is_empty() {

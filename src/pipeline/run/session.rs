@@ -116,15 +116,12 @@ impl Session {
                 (stage.build()?, State::Built, stage.reused_tasks())
             }
         };
-        self.secure(&entry, state)?;
+        self.store.share(&entry)?;
+        if state != State::Fresh {
+            // The parts that a stage has just written are under way already.
+            self.store.flush(&entry, state == State::Cached)?;
+        }
         let report = StageReport::new(node, state, reason.unwrap_or_default(), Some(&entry.record));
         Ok(Some((entry, StageReport { reused_tasks, ..report })))
-    }
-
-    /// Shares an entry and has it flushed to the disk. The parts that a stage has just written are under way already.
-    fn secure(&self, entry: &Entry, state: State) -> Result<()> {
-        self.store.share(entry)?;
-        let parts = entry.record.parts().filter(|_| state == State::Cached).map(|part| entry.folder.join(&part.file));
-        parts.chain(entry.frame()).filter(|_| state != State::Fresh).try_for_each(|path| self.store.syncer.add(&path))
     }
 }

@@ -14,6 +14,7 @@ pub static KINDS: &[Registered] = &[
     Registered::of::<Total>(),
     Registered::of::<Jitter>(),
     Registered::of::<Import>(),
+    Registered::of::<Novel>(),
     Registered::of::<Probe>(),
 ];
 
@@ -175,6 +176,31 @@ impl Kind for Import {
 
     fn run(&self, path: PathBuf, _: &Job, part: &Part) -> Result<()> {
         write(&split(&path)?, part)
+    }
+}
+
+/// The words that another build's `counts` lacks.
+struct Novel(NoSettings);
+
+impl Kind for Novel {
+    toy_kind!(
+        "novel",
+        &[Input::table("words"), Input::build("previous", &["counts"]).optional()],
+        &["words"],
+        NoSettings,
+        ()
+    );
+
+    fn plan(&self, _: usize, _: &Job, tasks: &mut Tasks<()>) -> Result<()> {
+        tasks.extend([()])
+    }
+
+    fn run(&self, (): (), job: &Job, part: &Part) -> Result<()> {
+        let old = job.table_of("previous", "counts")?.map_or(Ok(Counts::new()), |table| read(&table))?;
+        write(
+            &read(&job.table("words")?)?.into_iter().filter(|row| old.iter().all(|known| known.0 != row.0)).collect(),
+            part,
+        )
     }
 }
 

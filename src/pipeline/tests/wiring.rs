@@ -94,6 +94,24 @@ fn another_build_lends_the_tables_that_cannot_be_made() {
 }
 
 #[test]
+fn a_stage_reads_another_build_or_the_one_that_it_replaces() {
+    let mut project = Project::new();
+    project.write("toy.toml", &format!("{PIPELINE}[stages.fresh]\nkind = 'novel'\ninputs = {{ words = 'counts' }}"));
+    project.input("previous", "out").run();
+    assert_eq!((project.tables()["fresh"].len(), project.run().as_str()), (6, ""));
+    project.build().snapshot(&project.root.join("kept")).unwrap();
+    for word in ["yak", "gnu"] {
+        project.write(&format!("corpus/{word}.txt"), word);
+        project.run();
+        assert_eq!((project.words("fresh"), project.run()), (format!("{word}:1"), String::new()));
+        assert_eq!(in_state(&project.status(), State::Stale), "");
+    }
+    assert_eq!(project.input("previous", "kept").run(), "fresh");
+    assert_eq!(project.words("fresh"), "gnu:1 yak:1");
+    assert!(project.input("previous", "corpus").error().contains("holds no finished build"));
+}
+
+#[test]
 fn an_empty_table_still_has_its_columns() {
     let mut project = Project::new();
     project.set("top.least", "99").run();

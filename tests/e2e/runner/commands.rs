@@ -104,6 +104,25 @@ fn runs_under_a_parallel_make_return_its_job_slots() {
 }
 
 #[test]
+fn a_snapshot_outlives_its_build_and_overwrites_nothing() {
+    let space = project();
+    space.run(&format!("{RUN} --out out"));
+    let before = contents(&space, "out");
+    space.run("snapshot kept/monday --out out");
+    space.run(&format!("{RUN} --out out --set thesaurus.neighbors=3"));
+    space.run("clean --out out");
+    for taken in ["kept/monday", "corpus", "out"] {
+        space.fails(&format!("snapshot {taken} --out out"), 1, &["overwrites nothing"]);
+    }
+    space.write("out/senses/part-000000.parquet", "edited");
+    space.fails("snapshot tuesday --out out", 1, &["`senses` was changed by hand"]);
+    std::fs::remove_dir_all(space.path("out")).unwrap();
+    assert_eq!(contents(&space, "kept/monday"), before);
+    space.run("status --out kept/monday --check");
+    space.run("snapshot tuesday --out kept/monday");
+}
+
+#[test]
 fn a_sweep_shares_its_stages_and_writes_one_table() {
     let space = project();
     space.run(&format!("{RUN} --out out"));

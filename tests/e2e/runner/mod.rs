@@ -2,6 +2,7 @@
 
 mod commands;
 mod failures;
+mod own_programs;
 mod rebuilds;
 mod stored_format;
 

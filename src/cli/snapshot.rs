@@ -1,0 +1,39 @@
+use std::fmt;
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::output::Output;
+use crate::base::Result;
+use crate::pipeline::Build;
+
+/// Keep a build as it is now in another folder. On the same file system it takes no room
+#[derive(clap::Args)]
+pub struct Args {
+    /// A new or empty folder
+    #[arg(value_name = "DEST")]
+    destination: PathBuf,
+    /// The build's folder
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(Serialize)]
+struct Kept {
+    folder: String,
+    tables: usize,
+}
+
+impl fmt::Display for Kept {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(out, "kept {} tables in {}", self.tables, self.folder)
+    }
+}
+
+pub fn run(Args { destination, out, output }: Args) -> Result<()> {
+    let build = Build::open(&out)?;
+    build.snapshot(&destination)?;
+    output.print(&Kept { folder: destination.display().to_string(), tables: build.manifest().tables.len() })
+}

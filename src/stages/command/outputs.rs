@@ -1,0 +1,116 @@
+//! The tables that a command declares, and the check of what it wrote.
+
+use std::path::Path;
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::{Float32Type, Int32Type, Int64Type};
+use arrow_array::{Array, ArrayRef, RecordBatch};
+use arrow_cast::{CastOptions, cast_with_options};
+use arrow_schema::DataType;
+use serde::{Deserialize, Serialize};
+
+use crate::base::{AtPath, Error, Result};
+use crate::formats::{input, tables};
+use crate::pipeline::{Job, Part};
+use crate::stages::supplied_rows;
+use crate::table::{Column, ColumnType, Schema};
+
+const PART_ROWS: usize = 1 << 20;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Output {
+    pub table: String,
+    #[serde(default)]
+    columns: Vec<String>,
+}
+
+impl Output {
+    pub fn schema(&self) -> Result<&'static Schema, String> {
+        let table = &self.table;
+        match (Schema::named(table), self.columns.is_empty()) {
+            (Some(schema), true) if !schema.internal => return Ok(schema),
+            (Some(_), true) => return Err(format!("`{table}` is an internal table, which a command cannot write")),
+            (Some(_), false) => {
+                return Err(format!("`{table}` is one of sensemill's tables: drop `columns`, or rename it"));
+            }
+            (None, true) => return Err(format!("the table `{table}` needs `columns`")),
+            (None, false) => {}
+        }
+        let columns: Vec<Column> = self.columns.iter().map(|text| column(text)).collect::<Result<_, _>>()?;
+        let key: Vec<String> = columns.iter().map(|column| column.name.clone()).collect();
+        if let Some(name) = key.iter().find(|&name| key.iter().filter(|&other| other == name).count() > 1) {
+            return Err(format!("the table `{table}` has two columns `{name}`"));
+        }
+        let schema = serde_json::json!({ "name": table, "row": "", "key": key, "internal": true, "columns": columns });
+        Ok(Box::leak(serde_json::from_value(schema).map_err(|cause| cause.to_string())?))
+    }
+}
+
+fn column(text: &str) -> Result<Column, String> {
+    let (name, kind) = text.trim().rsplit_once(' ').unwrap_or_default();
+    let kind = serde_json::from_value(kind.into()).ok().filter(|&kind| kind != ColumnType::Bytes);
+    let kind =
+        kind.ok_or_else(|| format!("the column `{text}` must be a name and then text, int32, int64 or float32"))?;
+    Ok(Column { name: name.trim().to_owned(), kind, doc: String::new(), optional: false, dense: false })
+}
+
+/// One of our tables is read as if the user had supplied it. Any other keeps its rows and their order.
+pub fn take(schema: &'static Schema, path: &Path, job: &Job, part: &Part) -> Result<()> {
+    let file = input::open_parquet(path)?;
+    if Schema::named(&schema.name).is_some() {
+        if file.metadata().file_metadata().num_rows() == 0 {
+            return Ok(());
+        }
+        let sorted = tables::read(schema, &[path])?;
+        let merged = sorted.ranges().into_iter().map(|range| supplied_rows::write(&sorted, schema, range, part));
+        let repeats = ("rows that repeat a key", merged.sum::<Result<usize>>()? as u64);
+        let left_out = sorted.left_out.into_iter().chain([repeats]).filter(|&(_, count)| count > 0);
+        left_out.for_each(|(reason, count)| job.note(format!("left out {reason}: {count}")));
+        return Ok(());
+    }
+    let found: Vec<&str> = file.schema().fields().iter().map(|field| field.name().as_str()).collect();
+    if found.len() != schema.key.len() || !schema.key.iter().all(|name| found.contains(&name.as_str())) {
+        let (found, declared) = (found.join(", "), schema.key.join(", "));
+        return Err(Error::bad_file(path, format!("its columns are {found}, but the pipeline declares {declared}")));
+    }
+    for batch in file.with_batch_size(PART_ROWS).build().at(path)? {
+        let batch = batch.map_err(|cause| Error::bad_file(path, cause))?;
+        let cells = schema.columns.iter().map(|column| cells(column, &batch)).collect::<Result<Vec<_>, _>>();
+        write(schema, &cells.map_err(|cause| Error::bad_file(path, cause))?, part)?;
+    }
+    Ok(())
+}
+
+/// A column in its declared type. Nothing is lost on the way, but for a float's precision.
+fn cells(Column { name, kind, .. }: &Column, batch: &RecordBatch) -> Result<ArrayRef, String> {
+    let array = &batch[name];
+    let found = if let DataType::Dictionary(_, values) = array.data_type() { values } else { array.data_type() };
+    let (fits, needed) = match kind {
+        ColumnType::Text | ColumnType::Bytes => (found.is_string(), "text"),
+        ColumnType::Int32 | ColumnType::Int64 => (found.is_integer(), "integers"),
+        ColumnType::Float32 => (found.is_numeric(), "numbers"),
+    };
+    if array.logical_null_count() > 0 {
+        return Err(format!("the column `{name}` holds nulls"));
+    }
+    if !fits {
+        return Err(format!("the column `{name}` needs {needed}, but holds {found}"));
+    }
+    let strict = CastOptions { safe: false, ..CastOptions::default() };
+    cast_with_options(array, &kind.arrow(), &strict).map_err(|cause| format!("the column `{name}`: {cause}"))
+}
+
+fn write(schema: &Schema, cells: &[ArrayRef], part: &Part) -> Result<()> {
+    let numbers: Vec<usize> = (0..cells[0].len()).collect();
+    let mut rows = part.rows(&schema.name, &numbers);
+    for (Column { name, kind, .. }, array) in schema.columns.iter().zip(cells) {
+        rows = match kind {
+            ColumnType::Text | ColumnType::Bytes => rows.text(name, |&row| array.as_string::<i32>().value(row)),
+            ColumnType::Int32 => rows.int32(name, |&row| array.as_primitive::<Int32Type>().value(row)),
+            ColumnType::Int64 => rows.int64(name, |&row| array.as_primitive::<Int64Type>().value(row)),
+            ColumnType::Float32 => rows.float32(name, |&row| array.as_primitive::<Float32Type>().value(row)),
+        };
+    }
+    rows.write()
+}

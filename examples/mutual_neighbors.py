@@ -13,8 +13,8 @@ ORDER BY ALL
 
 
 def main(thesaurus: str, result: str, nearest: int) -> None:
-    duckdb.read_parquet(f"{thesaurus}/*.parquet").filter(f"rank <= {nearest}").create_view("near")
-    duckdb.sql(QUERY).write_parquet(result)
+    near = duckdb.read_parquet(f"{thesaurus}/*.parquet").filter(f"rank <= {nearest}")
+    near.query("near", QUERY).write_parquet(result)
 
 
 if __name__ == "__main__":

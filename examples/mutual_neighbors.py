@@ -14,7 +14,9 @@ ORDER BY ALL
 
 def main(thesaurus: str, result: str, nearest: int) -> None:
     near = duckdb.read_parquet(f"{thesaurus}/*.parquet").filter(f"rank <= {nearest}")
-    near.query("near", QUERY).write_parquet(result)
+    pairs = near.query("near", QUERY)
+    assert pairs is not None, "a SELECT has a result"
+    pairs.write_parquet(result)
 
 
 if __name__ == "__main__":

@@ -3,12 +3,14 @@
 mod clean;
 mod diff;
 mod eval;
+mod export;
 mod fetch;
 mod init;
 mod output;
 mod run;
 mod show;
 mod snapshot;
+mod sql;
 mod status;
 mod sweep;
 mod train;
@@ -30,6 +32,8 @@ enum Command {
     Show(show::Args),
     Why(why::Args),
     Diff(diff::Args),
+    Sql(sql::Args),
+    Export(export::Args),
     Eval(eval::Args),
     Sweep(sweep::Args),
     Snapshot(snapshot::Args),
@@ -46,6 +50,8 @@ pub fn main() -> ExitCode {
         Command::Show(args) => show::run(args),
         Command::Why(args) => why::run(args),
         Command::Diff(args) => diff::run(args),
+        Command::Sql(args) => sql::run(args),
+        Command::Export(args) => export::run(args),
         Command::Eval(args) => eval::run(args),
         Command::Sweep(args) => sweep::run(args),
         Command::Snapshot(args) => snapshot::run(args),

@@ -9,9 +9,12 @@ mod vocabulary;
 pub mod difference;
 pub mod entry;
 pub mod evidence;
+pub mod export;
 pub mod hypernyms;
 pub mod resource;
 pub mod shards;
+#[cfg(feature = "sql")]
+pub mod sql;
 
 pub use corpus::Corpus;
 pub use features::FeatureMatrix;

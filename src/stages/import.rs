@@ -5,7 +5,6 @@ use std::ops::Range;
 use crate::base::Result;
 use crate::formats::tables::{self, Sorted};
 use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
-use crate::table::ColumnType;
 
 settings! { pub struct Settings {} }
 
@@ -13,7 +12,7 @@ pub struct Stage(Sorted);
 
 impl Kind for Stage {
     const NAME: &str = "import";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
     const INPUTS: &[Input] = &[Input::files("files")];
     /// The one output is whichever table was supplied.
     const OUTPUTS: &[&str] = &[];
@@ -30,18 +29,7 @@ impl Kind for Stage {
     }
 
     fn run(&self, range: Range<usize>, job: &Job, part: &Part) -> Result<()> {
-        let (schema, rows) = (job.output_schema(), self.0.rows(range));
-        let mut out = part.rows(&schema.name, &rows);
-        for (at, column) in schema.columns.iter().enumerate() {
-            out = match column.kind {
-                ColumnType::Text => out.ids(&column.name, move |row| row.id(at), |id| &self.0.strings[id]),
-                ColumnType::Int32 => out.int32(&column.name, move |row| row.whole(at) as i32),
-                ColumnType::Int64 => out.int64(&column.name, move |row| row.whole(at)),
-                ColumnType::Float32 => out.float32(&column.name, move |row| row.float(at)),
-                ColumnType::Bytes => unreachable!("a table with bytes is refused"),
-            };
-        }
-        out.write()
+        super::supplied_rows::write(&self.0, job.output_schema(), range, part).map(drop)
     }
 
     fn finish(&self, job: &Job, _: &Part) -> Result<()> {

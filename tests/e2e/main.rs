@@ -3,9 +3,11 @@
 mod corpora;
 mod curation;
 mod eval;
+mod exports;
 mod fetch;
 mod hypernyms;
 mod lexicon;
+mod querying;
 mod runner;
 mod supplied_tables;
 mod support;

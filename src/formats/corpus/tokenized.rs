@@ -60,7 +60,7 @@ pub fn split(text: &str) -> Shard {
 #[inline(always)]
 fn masks(block: &[u8; BLOCK]) -> (u64, u64) {
     let at_most =
-        |word: u64, limit: u8| !((word & (0x7F * ONES)) + u64::from(0x7F - limit) * ONES | word) & (0x80 * ONES);
+        |word: u64, limit: u8| !(((word & (0x7F * ONES)) + u64::from(0x7F - limit) * ONES) | word) & (0x80 * ONES);
     let gather = |high_bits: u64| (high_bits >> 7).wrapping_mul(0x0102_0408_1020_4080) >> 56;
     let (mut gaps, mut line_feeds) = (0, 0);
     for (index, &word) in block.as_chunks().0.iter().enumerate() {

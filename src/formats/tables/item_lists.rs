@@ -1,6 +1,7 @@
 //! Lists such as `otter#0:0.21,sea lion#2:0.19`, whose terms may hold the separators themselves.
 
 use super::names::split_number;
+use crate::text::Pos;
 
 const SEPARATORS: [&str; 3] = ["  ", ", ", ","];
 
@@ -9,12 +10,23 @@ fn split_weight(item: &str) -> Option<(&str, &str)> {
     item.rsplit_once(':').filter(|&(term, weight)| !term.is_empty() && is_number(weight))
 }
 
+fn has_our_tag(term: &str) -> bool {
+    let tagged = split_number(term).map_or(term, |(tagged, _)| tagged);
+    tagged.rsplit_once('#').is_some_and(|(_, tag)| Pos::from_name(tag).is_some())
+}
+
 /// Each term with its weight, which is 1 in a list without any.
 pub fn items(list: &str) -> Vec<(&str, &str)> {
     let list = list.trim().trim_end_matches(',');
     // A separator counts only after a weight or a sense number, if the list has those: "1,000:0.3" is one item.
-    let weighted = split_at_ends(list, |item| split_weight(item).is_some());
-    if let Some(weighted) = weighted {
+    if let Some(mut weighted) = split_at_ends(list, |item| split_weight(item).is_some()) {
+        // Where words have our tags, every one does: "3:1,5#NUM:0.3" is one item too.
+        if split_weight(list).is_some_and(|(last, _)| has_our_tag(last))
+            && !weighted[0].contains('#')
+            && !list.contains(' ')
+        {
+            weighted = vec![list];
+        }
         return weighted.into_iter().filter_map(split_weight).collect();
     }
     let terms = split_at_ends(list, |item| split_number(item).is_some()).unwrap_or_else(|| split_plainly(list));

@@ -7,7 +7,7 @@ use crate::senses::SenseName;
 use crate::text::Pos;
 
 /// The tags are interned first, so that a tag's id is its place in `Pos::ALL`.
-const EMPTY: u32 = Pos::ALL.len() as u32;
+pub const EMPTY: u32 = Pos::ALL.len() as u32;
 
 /// The ids of `word#POS#n`, of its word and of its tag.
 #[derive(Clone, Copy)]
@@ -87,8 +87,6 @@ impl Names {
                 (Some(word), Some(sense)) if !row.has(sense) => {
                     let text = self.strings[row.id(word)].to_owned();
                     let (tagged, number) = split_number(&text).unwrap_or((&text, None));
-                    // A row's own sense cannot be unknown.
-                    let number = number.or((Some(sense) == columns.sense).then_some(0));
                     row.set(word, self.strings.intern(split_tag(tagged).0));
                     row.set(sense, number.map_or(EMPTY, |number| self.strings.intern(&format!("{tagged}#{number}"))));
                 }
@@ -118,7 +116,11 @@ impl Names {
         };
         row.set(at, sense.name);
         if is_own {
-            columns.word.or(columns.hyponym).into_iter().for_each(|word| row.set(word, sense.word));
+            columns
+                .word
+                .or(columns.hyponym.filter(|&at| !row.has(at)))
+                .into_iter()
+                .for_each(|word| row.set(word, sense.word));
             columns.pos.into_iter().for_each(|pos| row.set(pos, sense.pos));
         }
         Ok(())

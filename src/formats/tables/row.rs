@@ -93,6 +93,7 @@ impl Columns {
         let edge = at("source").zip(at("target")).filter(|_| schema.name == "sense_graph");
         let senses = ["sense", "related_sense", "hypernym_sense"].into_iter().filter_map(at);
         let ends = pairs(&[("word", "neighbor"), ("pos", "neighbor_pos"), ("sense", "related_sense")]);
+        let may_be_empty = |column| Some(column) == at("sense") && at("hyponym").is_some();
         Self {
             schema,
             tagged: pairs(&[("word", "pos"), ("neighbor", "neighbor_pos"), ("member", "member_pos")]),
@@ -105,7 +106,13 @@ impl Columns {
             hypernym_sense: at("hypernym_sense"),
             origin: at("origin").filter(|_| at("hyponym").is_some()),
             edge,
-            named: schema.key.iter().filter_map(|name| at(name)).filter(is_text).collect(),
+            named: schema
+                .key
+                .iter()
+                .filter_map(|name| at(name))
+                .filter(is_text)
+                .filter(|&column| !may_be_empty(column))
+                .collect(),
             ends: ends.into_iter().chain(edge).collect(),
         }
     }

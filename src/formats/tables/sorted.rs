@@ -7,16 +7,17 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::names::EMPTY;
 use super::row::Columns;
 use super::scores::FeatureTotals;
 use super::store::Store;
 use super::{Collector, Row};
-use crate::base::{Buffer, Error, Map, Result, Strings};
+use crate::base::{Buffer, Error, Map, Result, Strings, lasting_id};
 use crate::table::ColumnType;
 
 const RANGE_ROWS: usize = 1 << 18;
 /// A list that says nothing of its labels' support still trusts the first ones most.
-const FIRST_LABEL_SHARE: f64 = 0.2;
+const FIRST_LABEL_SHARE: f32 = 0.2;
 
 /// A column to sort by, and whether it falls.
 type SortKey = (usize, bool);
@@ -101,7 +102,7 @@ impl Sorted {
     /// The finished rows of one of `ranges`. They are fewer if some shared a key.
     pub fn rows(&self, range: Range<usize>) -> Vec<Row> {
         let (mut rows, mut group) = (Vec::with_capacity(range.len()), Vec::new());
-        let [count, weight, rank] = ["count", "weight", "rank"].map(|name| self.columns.at(name));
+        let rank = self.columns.at("rank");
         let schema = &self.columns.schema.columns;
         let optional: Vec<usize> = (0..schema.len()).filter(|&at| schema[at].optional).collect();
         for entries in self.grouped[range].chunk_by(|a, b| a >> 32 == b >> 32) {
@@ -116,14 +117,28 @@ impl Sorted {
                     list.iter_mut().zip(1u32..).for_each(|(row, place)| row.set(rank, place));
                 }
             }
-            for row in &mut group {
-                count.into_iter().for_each(|count| row.fill(weight, row.whole(count) as f64));
-                let share = rank.map_or(0.0, |rank| FIRST_LABEL_SHARE / row.whole(rank) as f64);
-                optional.iter().for_each(|&at| row.fill(Some(at), share));
+            for &at in &optional {
+                group.iter_mut().filter(|row| !row.has(at)).for_each(|row| row.set(at, self.default_cell(row, at)));
             }
             rows.extend_from_slice(&group);
         }
         rows
+    }
+
+    /// For an optional column that the user's table lacks.
+    fn default_cell(&self, row: &Row, at: usize) -> u64 {
+        let column = &self.columns.schema.columns[at];
+        let whole = |name| self.columns.at(name).map(|at| row.whole(at));
+        let float = |value: f32| value.to_bits().into();
+        match (column.name.as_str(), column.kind) {
+            ("sense_id", _) => self.columns.sense.map_or(0, |sense| lasting_id(&self.strings[row.id(sense)]) as u64),
+            ("class_id", _) => whole("class").map_or(0, |class| lasting_id(&class.to_string()) as u64),
+            ("weight", _) => float(whole("count").unwrap_or(1) as f32),
+            ("name_share", _) => float(0.5),
+            (_, ColumnType::Float32) => float(whole("rank").map_or(0.0, |rank| FIRST_LABEL_SHARE / rank as f32)),
+            (_, ColumnType::Text) => EMPTY.into(),
+            _ => 0,
+        }
     }
 
     /// Merges rows that share a key: counts add up, and the other cells are those of the row that sorts first.

@@ -1,0 +1,120 @@
+use std::fmt::{self, Display};
+use std::fs;
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use super::output::Output;
+use crate::base::{AtPath, Error, Result};
+use crate::lexicon::export::{self, Sink};
+use crate::pipeline::Build;
+
+/// Write a build in another program's format
+#[derive(clap::Args)]
+pub struct Args {
+    format: Format,
+    /// The build's folder
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// The file to write [default: standard output]; for jobimtext and csv the folder [default: export]
+    #[arg(long, value_name = "PATH")]
+    to: Option<PathBuf>,
+    /// For jobimtext and csv: only this table; repeatable
+    #[arg(long, value_name = "NAME")]
+    table: Vec<String>,
+    /// For csv: do not put ' before text that a spreadsheet would take for a formula
+    #[arg(long)]
+    verbatim: bool,
+    /// For wn-lmf: the lexicon's id
+    #[arg(long, default_value = "sensemill", value_parser = xml_name)]
+    id: String,
+    /// For skos: what every IRI starts with
+    #[arg(long, value_name = "IRI", default_value = "urn:sensemill:", value_parser = iri)]
+    base: String,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Jobimtext,
+    WnLmf,
+    Skos,
+    Solr,
+    Csv,
+}
+
+fn xml_name(text: &str) -> Result<String, &'static str> {
+    let is_name = text.starts_with(char::is_alphabetic) && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
+    is_name.then(|| text.to_owned()).ok_or("use a letter, then letters, digits and hyphens")
+}
+
+fn iri(text: &str) -> Result<String, &'static str> {
+    let is_iri = text.contains(':') && !text.contains(|c| c <= ' ' || "<>\"{}|^`\\".contains(c));
+    is_iri.then(|| text.to_owned()).ok_or("use an absolute IRI, such as https://example.org/lexicon/")
+}
+
+#[derive(serde::Serialize)]
+struct Written {
+    files: Vec<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let build = Build::open(&args.out)?;
+    let write = |table: &str, sink: &mut Sink| match args.format {
+        Format::Jobimtext => export::jobimtext::write(&build, table, sink),
+        Format::Csv => export::csv::write(&build, table, !args.verbatim, sink),
+        Format::WnLmf => export::lmf::write(&build, &args.id, sink),
+        Format::Skos => export::skos::write(&build, &args.base, sink),
+        Format::Solr => export::solr::write(&build, sink),
+    };
+    let targets = match (args.format, &args.to) {
+        (Format::Jobimtext, _) => args.table_files(export::jobimtext::tables(&build))?,
+        (Format::Csv, _) => args.table_files(export::csv::tables(&build))?,
+        _ if !args.table.is_empty() => return Err(Error::Usage("--table is for jobimtext and csv".into())),
+        (_, Some(file)) => vec![("", file.clone())],
+        (_, None) if args.output.json => return Err(Error::Usage("--json lists files, so it needs --to".into())),
+        (_, None) => return fill(Path::new("standard output"), std::io::stdout().lock(), |sink| write("", sink)),
+    };
+    targets.iter().try_for_each(|(table, path)| replace(path, |sink| write(table, sink)))?;
+    args.output.print(&Written { files: targets.into_iter().map(|(_, path)| path).collect() })
+}
+
+impl Args {
+    fn table_files<'a>(&self, mut tables: Vec<&'a str>) -> Result<Vec<(&'a str, PathBuf)>> {
+        if let Some(unknown) = self.table.iter().find(|name| !tables.contains(&name.as_str())) {
+            return Err(Error::Usage(format!("cannot export `{unknown}`; the choices are: {}", tables.join(", "))));
+        }
+        if tables.is_empty() {
+            return Err(Error::Failed(format!("{} has no table that this format holds", self.out.display())));
+        }
+        tables.retain(|table| self.table.is_empty() || self.table.iter().any(|name| name == table));
+        let folder = self.to.as_deref().unwrap_or(Path::new("export"));
+        let extension = if self.format == Format::Csv { "csv" } else { "tsv" };
+        fs::create_dir_all(folder).at(folder)?;
+        Ok(tables.into_iter().map(|table| (table, folder.join(format!("{table}.{extension}")))).collect())
+    }
+}
+
+fn fill(path: &Path, out: impl Write, write: impl FnOnce(&mut Sink) -> Result<()>) -> Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 20, out);
+    write(&mut Sink { path, out: &mut out })?;
+    out.flush().at(path)
+}
+
+/// A file appears only when it is whole. A pipe or a device is written as it is.
+fn replace(path: &Path, write: impl FnOnce(&mut Sink) -> Result<()>) -> Result<()> {
+    if path.metadata().is_ok_and(|found| !found.is_file()) {
+        return fill(path, fs::File::create(path).at(path)?, write);
+    }
+    let mut builder = tempfile::Builder::new();
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let draft = builder.tempfile_in(path.parent().unwrap_or(path)).at(path)?;
+    fill(path, draft.as_file(), write)?;
+    draft.persist(path).map(drop).map_err(|failure| failure.error).at(path)
+}
+
+impl Display for Written {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.files.iter().try_for_each(|file| writeln!(out, "{}", file.display()))
+    }
+}

@@ -15,7 +15,7 @@ pub use contexts::{Contexts, Extractor, Feature};
 pub use keyness::{Frequency, Keyness};
 pub use pairs::{BUCKETS, FeatureLimits, Observations, Pair, PairCount, PairCounter};
 pub use reranking::{Reranker, crowding};
-pub use significance::{Counts, Significance, association};
+pub use significance::{Counts, Significance, association, relation_weight};
 pub use similarity::{SimilarityIndex, SimilarityScratch};
 pub use term_candidates::{Phrase, PhraseKind, TermTests, count_phrases};
 pub use term_merger::TermMerger;

@@ -3,7 +3,7 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Vocabulary;
-use crate::base::{Scored, keep_best};
+use crate::base::{Scored, keep_best, sort_best_first};
 use crate::text::Pos;
 
 /// The neighbours whose mean score says how crowded a word's part of the space is.
@@ -51,16 +51,36 @@ impl Reranker {
         Self { profiles: (0..).zip(crowdings).map(profile).collect(), spelling_bonus }
     }
 
-    /// Rescores the word's neighbours, and keeps the `k` best. Scores stay at or below 1.
-    pub fn rerank(&self, word: u32, nearest: &mut Vec<Scored>, k: usize) {
-        let own = self.profiles[word as usize];
-        for neighbor in nearest.iter_mut() {
-            let other = self.profiles[neighbor.id as usize];
-            let shared = |a: Option<u32>, b| f32::from(a.is_some() && a == b);
-            let kinship = shared(own.stem, other.stem).max(0.5 * shared(own.suffix, other.suffix));
-            neighbor.score = (neighbor.score * other.appeal * (1.0 + self.spelling_bonus * kinship)).min(1.0);
+    /// The word's `k` best neighbours, rescored. The first of `minor` that are not among them anyway get up to
+    /// `minor_places` of the list.
+    pub fn rerank(
+        &self,
+        word: u32,
+        mut nearest: Vec<Scored>,
+        mut minor: Vec<Scored>,
+        k: usize,
+        minor_places: usize,
+    ) -> Vec<Scored> {
+        nearest.iter_mut().chain(&mut minor).for_each(|neighbor| self.rescore(word, neighbor));
+        keep_best(&mut nearest, k, Scored::best_first);
+        if !minor.is_empty() {
+            let rest = nearest.split_off(nearest.len().min(k - minor_places));
+            for candidate in minor.into_iter().chain(rest) {
+                if nearest.len() < k && nearest.iter().all(|known| known.id != candidate.id) {
+                    nearest.push(candidate);
+                }
+            }
+            sort_best_first(&mut nearest);
         }
-        keep_best(nearest, k, Scored::best_first);
+        nearest
+    }
+
+    /// Scores stay at or below 1.
+    fn rescore(&self, word: u32, neighbor: &mut Scored) {
+        let (own, other) = (self.profiles[word as usize], self.profiles[neighbor.id as usize]);
+        let shared = |a: Option<u32>, b| f32::from(a.is_some() && a == b);
+        let kinship = shared(own.stem, other.stem).max(0.5 * shared(own.suffix, other.suffix));
+        neighbor.score = (neighbor.score * other.appeal * (1.0 + self.spelling_bonus * kinship)).min(1.0);
     }
 }
 
@@ -73,8 +93,12 @@ mod tests {
         let words: Vocabulary =
             ["event", "flood", "flooding", "storm"].into_iter().map(|word| (word, Pos::Noun)).collect();
         let reranker = Reranker::new(&words, &[0.5, 0.125, 0.25, 0.125], 1.0, 0.5);
-        let mut nearest = vec![Scored::new(0, 0.5), Scored::new(2, 0.25), Scored::new(3, 0.25)];
-        reranker.rerank(1, &mut nearest, 3);
-        assert_eq!(nearest, [Scored::new(3, 0.5), Scored::new(2, 0.375), Scored::new(0, 0.25)]);
+        let nearest = vec![Scored::new(0, 0.5), Scored::new(2, 0.25), Scored::new(3, 0.25)];
+        let expected = [Scored::new(3, 0.5), Scored::new(2, 0.375), Scored::new(0, 0.25)];
+        assert_eq!(reranker.rerank(1, nearest.clone(), Vec::new(), 3, 1), expected);
+        assert_eq!(
+            reranker.rerank(1, nearest, vec![Scored::new(3, 0.25), Scored::new(0, 0.5)], 2, 1),
+            [expected[0], expected[2]]
+        );
     }
 }

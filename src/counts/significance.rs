@@ -59,6 +59,16 @@ pub fn association(count: f32, pmi: f32) -> f32 {
     (pmi.clamp(0.0, 10.0) * (1.0 + count).log2()).sqrt()
 }
 
+/// How much a feature says of its word's meaning, by its relation. What is done to a thing says most; the nouns that it
+/// modifies mostly tell its topic.
+#[inline]
+pub fn relation_weight(feature: &str) -> f32 {
+    [("-compound ", 0.6), ("compound ", 0.8), ("-obj ", 1.25)]
+        .into_iter()
+        .find(|(role, _)| feature.starts_with(role))
+        .map_or(1.0, |it| it.1)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,6 +1,6 @@
 //! Each row's most similar rows of a sparse matrix: a row-by-row product into a dense accumulator.
 
-use crate::base::{Buffer, Result, Scored, keep_best};
+use crate::base::{Buffer, Map, Result, Scored, keep_best};
 use crate::graph::Graph;
 
 const LANES: usize = 32;
@@ -8,6 +8,7 @@ const LANES: usize = 32;
 /// The columns of some rows of a matrix: the rows that may be each other's neighbours.
 pub struct SimilarityIndex {
     rows: Vec<u32>,
+    appeals: Vec<f32>,
     /// For each of `rows`, its weights in `columns`.
     weights: Graph,
     /// For each feature that two rows share, positions in `rows` with their weights.
@@ -18,6 +19,8 @@ pub struct SimilarityIndex {
 pub struct SimilarityScratch {
     sums: Vec<f32>,
     best: Vec<Scored>,
+    /// A bit for each column.
+    marks: Vec<u64>,
 }
 
 impl SimilarityIndex {
@@ -59,35 +62,79 @@ impl SimilarityIndex {
             }
             column.len().min(column_limit)
         });
-        Ok(Self { rows, weights, columns })
+        Ok(Self { rows, appeals, weights, columns })
     }
 
     /// The `k` other rows with the greatest dot product, if that is `least` or more; best first.
     pub fn nearest<'s>(&self, row: u32, k: usize, least: f32, scratch: &'s mut SimilarityScratch) -> &'s [Scored] {
-        let SimilarityScratch { sums, best } = scratch;
-        best.clear();
-        let Ok(position) = self.rows.binary_search(&row) else { return best };
+        scratch.best.clear();
+        if let Ok(position) = self.rows.binary_search(&row) {
+            self.search(position, &self.weights[position as u32], k, least, scratch);
+        }
+        self.as_rows(&mut scratch.best)
+    }
+
+    /// The `k` rows that best match the features which none of `nearest` has, with their whole dot products. A word's
+    /// main sense can fill its list; what that leaves unexplained leads to the others.
+    pub fn nearest_otherwise<'s>(
+        &self,
+        row: u32,
+        nearest: &[Scored],
+        k: usize,
+        scratch: &'s mut SimilarityScratch,
+    ) -> &'s [Scored] {
+        scratch.best.clear();
+        let Ok(position) = self.rows.binary_search(&row) else { return &scratch.best };
+        let (own, mut marks) = (&self.weights[position as u32], std::mem::take(&mut scratch.marks));
+        marks.resize(marks.len().max(self.columns.len().div_ceil(64)), 0);
+        let bit = |cell: &Scored| (cell.id as usize / 64, 1u64 << (cell.id % 64));
+        own.iter().map(bit).for_each(|(word, bit)| marks[word] |= bit);
+        let cells = nearest
+            .iter()
+            .flat_map(|near| self.rows.binary_search(&near.id))
+            .flat_map(|near| &self.weights[near as u32]);
+        cells.map(bit).for_each(|(word, bit)| marks[word] &= !bit);
+        let unexplained: Vec<Scored> =
+            own.iter().filter(|cell| marks[bit(cell).0] & bit(cell).1 != 0).copied().collect();
+        own.iter().for_each(|cell| marks[bit(cell).0] = 0);
+        scratch.marks = marks;
+        self.search(position, &unexplained, k, 0.0, scratch);
+        let own: Map<u32, f32> = own.iter().map(|cell| (cell.id, cell.score)).collect();
+        for other in &mut scratch.best {
+            let products = self.weights[other.id].iter().filter_map(|cell| Some(cell.score * own.get(&cell.id)?));
+            other.score = products.sum::<f32>() * self.appeals[other.id as usize];
+        }
+        self.as_rows(&mut scratch.best)
+    }
+
+    fn as_rows<'s>(&self, found: &'s mut [Scored]) -> &'s [Scored] {
+        found.iter_mut().for_each(|other| other.id = self.rows[other.id as usize]);
+        found
+    }
+
+    /// Leaves in `scratch.best` the positions that best match `cells`, other than `position`.
+    fn search(&self, position: usize, cells: &[Scored], k: usize, least: f32, scratch: &mut SimilarityScratch) {
+        let SimilarityScratch { sums, best, .. } = scratch;
         let size = self.rows.len().next_multiple_of(LANES);
         sums.resize(sums.len().max(size), 0.0);
-        let (sums, cells, mut products) = (&mut sums[..size], &self.weights[position as u32], 0);
-        for cell in cells {
-            let column = &self.columns[cell.id];
+        let sums = &mut sums[..size];
+        // Finding all columns first lets their cache misses overlap.
+        let columns: Vec<&[Scored]> = cells.iter().map(|cell| &self.columns[cell.id]).collect();
+        std::hint::black_box(columns.iter().fold(0, |sum, column| sum ^ column[0].id));
+        for (cell, column) in cells.iter().zip(&columns) {
             column.iter().for_each(|other| sums[other.id as usize] += cell.score * other.score);
-            products += column.len();
         }
         sums[position] = 0.0;
         let mut top = Top { best, k, bar: least.max(f32::MIN_POSITIVE) };
         // Both ways leave the sums zero for the next row.
-        if products * 12 > size {
+        if columns.iter().map(|column| column.len()).sum::<usize>() * 12 > size {
             drain_all(sums, &mut top);
         } else {
-            for other in cells.iter().flat_map(|cell| &self.columns[cell.id]) {
+            for other in columns.into_iter().flatten() {
                 top.offer(other.id, std::mem::take(&mut sums[other.id as usize]));
             }
         }
         keep_best(best, k, Scored::best_first);
-        best.iter_mut().for_each(|neighbor| neighbor.id = self.rows[neighbor.id as usize]);
-        best
     }
 }
 
@@ -128,6 +175,18 @@ fn drain_all(sums: &mut [f32], top: &mut Top) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn unexplained_features_lead_to_other_neighbours() {
+        let rows: [&[u32]; 4] = [&[0, 1, 2, 3], &[0, 1, 2], &[0, 1], &[0, 3]];
+        let cells = (0..).zip(rows).flat_map(|(row, cells)| cells.iter().map(move |&id| (row, Scored::new(id, 1.0))));
+        let index =
+            SimilarityIndex::new(&Graph::from_edges(4, cells).unwrap(), 4, vec![0, 1, 2, 3], 9, |_| 1.0).unwrap();
+        let mut scratch = SimilarityScratch::default();
+        let nearest = index.nearest(0, 1, 0.0, &mut scratch).to_vec();
+        assert_eq!(nearest, [Scored::new(1, 3.0)]);
+        assert_eq!(index.nearest_otherwise(0, &nearest, 5, &mut scratch), [Scored::new(3, 2.0)]);
+    }
 
     #[test]
     fn neighbours_equal_those_of_dense_dot_products() {

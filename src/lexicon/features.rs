@@ -3,9 +3,9 @@ use std::sync::Mutex;
 use super::graphs::with_weights;
 use super::{WordColumns, read_graph};
 use crate::base::{Result, Strings};
-use crate::counts::Vocabulary;
+use crate::counts::{Vocabulary, association, relation_weight};
 use crate::graph::Graph;
-use crate::table::Table;
+use crate::table::{Batch, Table};
 
 /// `word_features` as a sparse matrix. Each word's features come in the table's order, the most significant first.
 pub struct FeatureMatrix {
@@ -15,16 +15,40 @@ pub struct FeatureMatrix {
 }
 
 impl FeatureMatrix {
-    /// Reads the rows of `words`, with the weights that `weigh` makes of a count and a PMI.
-    pub fn read(table: &Table, words: &Vocabulary, weigh: impl Fn(f32, f32) -> f32 + Sync) -> Result<Self> {
-        let cells = read_graph(table, &["word", "pos", "count", "pmi", "feature_id"], words.len(), |batch| {
-            let pairs = batch.int64("count").iter().zip(batch.float32("pmi"));
-            let weights: Vec<f32> = pairs.map(|(&count, &pmi)| weigh(count as f32, pmi)).collect();
+    /// Reads the rows of `words`, with the weights that `weigh` makes of a batch of `columns`.
+    fn read(
+        table: &Table,
+        words: &Vocabulary,
+        columns: &[&str],
+        weigh: impl Fn(&Batch) -> Vec<f32> + Sync,
+    ) -> Result<Self> {
+        let cells = read_graph(table, &[&["word", "pos", "feature_id"], columns].concat(), words.len(), |batch| {
+            let weights = weigh(batch);
             let features = batch.int32("feature_id").iter().map(|&id| id as u32).collect();
             with_weights(WordColumns::WORD.ids(batch, words), features, &weights)
         })?;
         let features = cells.edges().map(|(_, cell)| cell.id as usize + 1).max().unwrap_or(0);
         Ok(Self { cells, features })
+    }
+
+    /// Every feature weighs 1.
+    pub fn unweighted(table: &Table, words: &Vocabulary) -> Result<Self> {
+        Self::read(table, words, &[], |batch| vec![1.0; batch.len()])
+    }
+
+    pub fn by_count(table: &Table, words: &Vocabulary) -> Result<Self> {
+        Self::read(table, words, &["count"], |batch| batch.int64("count").iter().map(|&count| count as f32).collect())
+    }
+
+    /// With the weights of the cosine, raised to a power.
+    pub fn by_association(table: &Table, words: &Vocabulary, power: i32) -> Result<Self> {
+        Self::read(table, words, &["feature", "count", "pmi"], |batch| {
+            let rows = batch.text("feature").iter().zip(batch.int64("count")).zip(batch.float32("pmi"));
+            rows.map(|((feature, &count), &pmi)| {
+                (association(count as f32, pmi) * relation_weight(feature)).powi(power)
+            })
+            .collect()
+        })
     }
 
     /// Renumbers the features that are still in use by the byte order of their names, and returns those.

@@ -6,6 +6,8 @@ use crate::graph::{DenseGraph, EgoNetwork, Graph, Whispers, clusters_of};
 
 /// A word admires those that it has among this many nearest.
 const ADMIRED: usize = 30;
+/// A close neighbour scores at least this share of the fifth best.
+const CLOSE: f32 = 0.3;
 /// The rank at which an edge weighs half.
 const HALF_RANK: f32 = 10.0;
 
@@ -20,6 +22,13 @@ pub struct Granularity {
     pub connectivity: usize,
     /// Weigh an edge by its rank, not its score. Close neighbours then outvote the many that are fairly close.
     pub rank_weights: bool,
+}
+
+/// A word's neighbours, less those that score far below its best. In a small vocabulary or a tight class, such as the
+/// months, the rest of the list is filled with whatever shares a feature.
+pub(super) fn close_neighbors(thesaurus: &Graph, word: u32) -> &[Scored] {
+    let bar = thesaurus.first(word, 5).last().map_or(0.0, |fifth| fifth.score * CLOSE);
+    &thesaurus[word][..thesaurus[word].partition_point(|near| near.score >= bar)]
 }
 
 /// A thesaurus, made ready for induction.
@@ -51,7 +60,7 @@ impl EgoNetworks {
             row.len().min(granularity.neighbors + granularity.admirers)
         });
         let by_rank = |word| {
-            let nearest = thesaurus.first(word, granularity.connectivity).iter().zip(0u16..);
+            let nearest = close_neighbors(&thesaurus, word).iter().take(granularity.connectivity).zip(0u16..);
             nearest.map(move |(near, rank)| (word, Scored::new(near.id, HALF_RANK / (HALF_RANK + f32::from(rank)))))
         };
         let ranked =

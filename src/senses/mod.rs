@@ -13,5 +13,5 @@ pub use cluster::{Cluster, label, spelled};
 pub use disambiguator::Disambiguator;
 pub use induction::{EgoNetworks, Granularity, Inducer};
 pub use inventory::{Inventory, SenseName};
-pub use refinement::Refiner;
+pub use refinement::{Refiner, SenseTests};
 pub use sense_graph::{NetworkFilter, SenseEdges};

@@ -1,8 +1,9 @@
 //! Turns the clusters of a spelling into its senses: a sense that was split is joined, and junk is dropped.
 
 use super::Cluster;
+use super::induction::close_neighbors;
 use crate::counts::Vocabulary;
-use crate::graph::Graph;
+use crate::graph::{EgoNetwork, Graph};
 use crate::text::Pos;
 
 /// The rank at which naming the word in return counts half.
@@ -14,13 +15,10 @@ const LEAST_COHESION: f32 = 0.3;
 /// The share of a cluster's core that, found under another tag, marks it as a tagger's mistake.
 const MISTAGGED_OVERLAP: f32 = 0.3;
 
-pub struct Refiner<'a> {
-    pub thesaurus: &'a Graph,
-    pub words: &'a Vocabulary,
-    /// How often each word was seen, if that is known.
-    pub counts: Option<&'a [u64]>,
+#[derive(Clone, Copy)]
+pub struct SenseTests {
     pub min_size: usize,
-    /// Two clusters are one when more than this share of the pairs between their cores are neighbours.
+    /// Two clusters are one when more than this share of the pairs between their cores are close neighbours.
     pub merge_above: f32,
     /// How many of a cluster's core must name the word in return, each counting less the lower it ranks the word.
     /// With 0 every cluster is a sense.
@@ -29,45 +27,62 @@ pub struct Refiner<'a> {
     pub min_uses: f32,
 }
 
-impl Refiner<'_> {
+pub struct Refiner<'a> {
+    thesaurus: &'a Graph,
+    words: &'a Vocabulary,
+    /// How often each word was seen, if that is known.
+    counts: Option<&'a [u64]>,
+    tests: SenseTests,
+    cores: EgoNetwork,
+}
+
+impl<'a> Refiner<'a> {
+    pub fn new(thesaurus: &'a Graph, words: &'a Vocabulary, counts: Option<&'a [u64]>, tests: SenseTests) -> Self {
+        Self { thesaurus, words, counts, tests, cores: EgoNetwork::new(thesaurus.len()) }
+    }
+
     /// Takes the clusters of each word of one spelling, and returns their senses.
-    pub fn senses(&self, clusters: impl Iterator<Item = Vec<Cluster>>) -> Vec<Cluster> {
+    pub fn senses(&mut self, clusters: impl Iterator<Item = Vec<Cluster>>) -> Vec<Cluster> {
         let mut senses: Vec<Cluster> = clusters.flat_map(|clusters| self.merged(clusters)).collect();
-        senses.retain(|sense| sense.members.len() >= self.min_size);
-        if self.min_support > 0.0 {
+        senses.retain(|sense| sense.members.len() >= self.tests.min_size);
+        if self.tests.min_support > 0.0 {
             senses = senses.iter().filter(|sense| self.is_sound(sense, &senses)).cloned().collect();
         }
-
         senses
     }
 
-    fn merged(&self, mut clusters: Vec<Cluster>) -> Vec<Cluster> {
-        if self.merge_above >= 1.0 || clusters.len() < 2 {
+    /// Each cluster joins the stronger one that it is most akin to, if that is akin enough.
+    fn merged(&mut self, mut clusters: Vec<Cluster>) -> Vec<Cluster> {
+        if self.tests.merge_above >= 1.0 || clusters.len() < 2 {
             return clusters;
         }
-        clusters.retain(|cluster| cluster.members.len() >= self.min_size.min(2));
+        clusters.retain(|cluster| cluster.members.len() >= self.tests.min_size.min(2));
         clusters.sort_by(|a, b| a.members[0].best_first(&b.members[0]));
-        let mut merged: Vec<Cluster> = Vec::new();
-        for cluster in clusters {
-            let closest = merged
-                .iter_mut()
-                .map(|other| (self.kinship(&cluster, other), other))
-                .max_by(|a, b| a.0.total_cmp(&b.0));
-            match closest {
-                Some((kinship, other)) if kinship > self.merge_above => *other = other.joined(&cluster),
-                _ => merged.push(cluster),
+        let (kinships, mut merged) = (self.kinships(&clusters), Vec::<(usize, Cluster)>::new());
+        for ((index, cluster), kinships) in clusters.into_iter().enumerate().zip(kinships) {
+            match merged.iter_mut().max_by(|a, b| kinships[a.0].total_cmp(&kinships[b.0])) {
+                Some((other, sense)) if kinships[*other] > self.tests.merge_above => *sense = sense.joined(&cluster),
+                _ => merged.push((index, cluster)),
             }
         }
-        merged
+        merged.into_iter().map(|(_, sense)| sense).collect()
     }
 
-    fn kinship(&self, one: &Cluster, other: &Cluster) -> f32 {
-        let named = |from: &Cluster, to: &Cluster| {
-            let mut targets = [u32::MAX; 16];
-            targets.iter_mut().zip(to.core()).for_each(|(target, member)| *target = member.id);
-            from.core().iter().map(|member| count_among(&self.thesaurus[member.id], &targets)).sum::<u32>()
-        };
-        (named(one, other) + named(other, one)) as f32 / (2 * one.core().len() * other.core().len()) as f32
+    /// For each two clusters, the share of the pairs between their cores that are close neighbours.
+    fn kinships(&mut self, clusters: &[Cluster]) -> Vec<Vec<f32>> {
+        let owners: Vec<usize> =
+            clusters.iter().enumerate().flat_map(|(at, cluster)| cluster.core().iter().map(move |_| at)).collect();
+        self.cores.select(clusters.iter().flat_map(Cluster::core).map(|member| member.id));
+        self.cores.connect(self.cores.nodes().len(), |word| close_neighbors(self.thesaurus, word));
+        let mut shares = vec![vec![0.0; clusters.len()]; clusters.len()];
+        for (place, &from) in (0..self.cores.nodes().len() as u32).zip(&owners) {
+            for to in self.cores.arcs(place).iter().map(|arc| owners[arc.id as usize]) {
+                let share = 0.5 / (clusters[from].core().len() * clusters[to].core().len()) as f32;
+                shares[from][to] += share;
+                shares[to][from] += share;
+            }
+        }
+        shares
     }
 
     /// Chance neighbours share a feature or two with the word, which is enough for its list but not for theirs.
@@ -81,7 +96,7 @@ impl Refiner<'_> {
             .sum()
     }
 
-    fn is_sound(&self, sense: &Cluster, all: &[Cluster]) -> bool {
+    fn is_sound(&mut self, sense: &Cluster, all: &[Cluster]) -> bool {
         let stronger = || all.iter().filter(|other| other.strength() > sense.strength());
         if stronger().any(|other| other.word != sense.word && self.repeats(sense, other)) {
             return false;
@@ -92,13 +107,14 @@ impl Refiner<'_> {
         let overshadows = |other: &Cluster| {
             other.word == sense.word || is_name && sense.strength() < LEAST_NAME_STRENGTH * other.strength()
         };
-        let is_supported = || self.support(sense) >= self.min_support;
+        let is_supported = self.support(sense) >= self.tests.min_support;
         if stronger().any(overshadows) {
             // Rare words support each other readily: one shared feature is much of what either has.
-            self.counts.is_none_or(|counts| counts[sense.word as usize] as f32 * sense.share(all) >= self.min_uses)
-                && is_supported()
+            self.counts
+                .is_none_or(|counts| counts[sense.word as usize] as f32 * sense.share(all) >= self.tests.min_uses)
+                && is_supported
         } else {
-            is_supported() || self.kinship(sense, sense) >= LEAST_COHESION
+            is_supported || self.kinships(std::slice::from_ref(sense))[0][0] >= LEAST_COHESION
         }
     }
 
@@ -110,15 +126,6 @@ impl Refiner<'_> {
         let both_nominal = self.words.pos(sense.word).is_nominal() && self.words.pos(other.word).is_nominal();
         both_nominal && shared.count() as f32 >= MISTAGGED_OVERLAP * sense.core().len() as f32
     }
-}
-
-#[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn count_among(row: &[crate::base::Scored], targets: &[u32; 16]) -> u32 {
-    let mut counts = [0; 16];
-    for near in row {
-        counts.iter_mut().zip(targets).for_each(|(count, &target)| *count += u32::from(near.id == target));
-    }
-    counts.iter().sum()
 }
 
 #[cfg(test)]
@@ -141,15 +148,8 @@ mod tests {
         };
         let clusters =
             [("carp eel", 0.5), ("whim whisk", 0.4), ("pike trout", 0.3), ("cello harp", 0.2)].map(cluster).to_vec();
-        let refiner = Refiner {
-            thesaurus: &thesaurus,
-            words: &words,
-            counts: None,
-            min_size: 2,
-            merge_above: 0.3,
-            min_support: 1.0,
-            min_uses: 0.0,
-        };
+        let tests = SenseTests { min_size: 2, merge_above: 0.3, min_support: 1.0, min_uses: 0.0 };
+        let mut refiner = Refiner::new(&thesaurus, &words, None, tests);
         let senses = refiner.senses([clusters].into_iter());
         let members =
             |sense: &Cluster| sense.members.iter().map(|member| words.word(member.id)).collect::<Vec<_>>().join(" ");

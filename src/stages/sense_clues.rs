@@ -5,7 +5,6 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::base::{Result, Scored, Strings};
-use crate::counts::association;
 use crate::graph::Graph;
 use crate::lexicon::{FeatureMatrix, read_inventory};
 use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
@@ -53,10 +52,10 @@ impl Kind for Stage {
     fn open(settings: Settings, job: &Job) -> Result<Self> {
         let (mut inventory, table) = (read_inventory(&job.table("senses")?)?, job.table("word_features")?);
         inventory.members.truncate_rows(settings.members);
-        let mut matrix = FeatureMatrix::read(&table, &inventory.words, |count, pmi| match settings.weighting {
-            Weighting::Frequency => count,
-            Weighting::Association => association(count, pmi).powi(2),
-        })?;
+        let mut matrix = match settings.weighting {
+            Weighting::Frequency => FeatureMatrix::by_count(&table, &inventory.words)?,
+            Weighting::Association => FeatureMatrix::by_association(&table, &inventory.words, 2)?,
+        };
         matrix.cells.retain_rows(|_, row| {
             let kept = row.len().min(settings.features_per_member);
             let total = row.iter().map(|cell| cell.score).sum::<f32>().max(f32::MIN_POSITIVE);

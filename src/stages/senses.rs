@@ -11,7 +11,9 @@ use crate::curation::{Rules, lasting_ids};
 use crate::graph::DenseGraph;
 use crate::lexicon::{Thesaurus, WordColumns, read_counts, read_inventory, read_sense_ids};
 use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
-use crate::senses::{Cluster, EgoNetworks, Granularity, Inducer, Inventory, Refiner, SenseName, label, spelled};
+use crate::senses::{
+    Cluster, EgoNetworks, Granularity, Inducer, Inventory, Refiner, SenseName, SenseTests, label, spelled,
+};
 
 settings! {
     pub struct Settings {
@@ -105,9 +107,12 @@ impl Kind for Stage {
     }
 
     fn run(&self, places: Range<u32>, job: &Job, part: &Part) -> Result<()> {
+        let Settings { min_size, merge_above, min_support, min_uses, .. } = self.settings;
+        let tests = SenseTests { min_size, merge_above, min_support, min_uses };
+        let mut refiner = Refiner::new(&self.networks.thesaurus, &self.words, self.counts.as_deref(), tests);
         let (mut inducer, mut names, mut senses) = (self.networks.inducer(), Strings::default(), Vec::new());
         for spelling in places.map(|place| self.order[place as usize]) {
-            let mut found = self.induce(spelling, &mut inducer, job);
+            let mut found = self.induce(spelling, &mut inducer, &mut refiner, job);
             found.sort_by_key(|sense| (sense.word, Reverse(sense.members.len())));
             found.iter_mut().for_each(|sense| sense.members.truncate(self.settings.members));
             for of_word in found.chunk_by(|a, b| a.word == b.word) {
@@ -137,10 +142,8 @@ impl Kind for Stage {
 
 impl Stage {
     /// The senses of each word of a spelling, as edited.
-    fn induce(&self, spelling: u32, inducer: &mut Inducer, job: &Job) -> Vec<Cluster> {
-        let Settings { min_size, merge_above, min_support, min_uses, .. } = self.settings;
-        let (thesaurus, words, counts) = (&self.networks.thesaurus, &self.words, self.counts.as_deref());
-        let refiner = Refiner { thesaurus, words, counts, min_size, merge_above, min_support, min_uses };
+    fn induce(&self, spelling: u32, inducer: &mut Inducer, refiner: &mut Refiner, job: &Job) -> Vec<Cluster> {
+        let words = &self.words;
         let clusters = |word| inducer.clusters(word, &mut rng_for(job.seed(), words.word(word)));
         let mut senses = refiner.senses(words.with_spelling(spelling).map(clusters));
         for rule in self.edits.of(&words.spellings()[spelling]) {

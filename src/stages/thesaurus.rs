@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::edits;
 use super::word_rows::WordRows;
 use crate::base::{Result, Scored};
-use crate::counts::{Reranker, SimilarityIndex, SimilarityScratch, Vocabulary, association, crowding};
+use crate::counts::{Reranker, SimilarityIndex, SimilarityScratch, Vocabulary, crowding};
 use crate::lexicon::{FeatureMatrix, WordColumns, read_vocabulary};
 use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
 use crate::table::{Shuffle, ShuffleWriter};
@@ -39,19 +39,28 @@ settings! {
         /// For the cosine: a neighbour with n features is trusted by n / (n + damping), or rare words crowd the lists.
         damping: f32 = 100.0 => 0.0..,
         /// For the cosine: how much a neighbour loses for being near to everything; 0 for nothing.
-        hub_penalty: f32 = 0.45 => 0.0..=1.0,
+        hub_penalty: f32 = 0.32 => 0.0..=1.0,
         /// For the cosine: how much a neighbour gains for sharing the word's stem; 0 for nothing.
-        spelling_bonus: f32 = 0.7 => 0.0..=10.0,
+        spelling_bonus: f32 = 0.9 => 0.0..=10.0,
+        /// For the cosine: the share of a frequent word's list that goes to words like its minor senses.
+        minor_share: f32 = 0.2 => 0.0..=0.5,
     }
 }
 
 const WORDS_PER_TASK: usize = 2500;
+/// A word with fewer features has too few to spare for a minor sense.
+const FREQUENT_FEATURES: usize = 250;
+/// The neighbours that stand for a word's main senses.
+const MAIN_NEIGHBORS: usize = 60;
+/// The rank of a neighbour that was found for a minor sense, until the list is reranked.
+const MINOR: i32 = 0;
 
 pub struct Stage {
     settings: Settings,
     words: Vocabulary,
     /// One for each tag, or one for all words.
     indexes: Vec<SimilarityIndex>,
+    is_frequent: Vec<bool>,
     reranker: OnceLock<Reranker>,
 }
 
@@ -86,8 +95,11 @@ impl Kind for Stage {
         let table = job.table("word_features")?;
         let words = read_vocabulary(&table, &[WordColumns::WORD])?;
         let cosine = settings.similarity == Similarity::Cosine;
-        let weigh = |count, pmi| if cosine { association(count, pmi) } else { 1.0 };
-        let FeatureMatrix { mut cells, features } = FeatureMatrix::read(&table, &words, weigh)?;
+        let FeatureMatrix { mut cells, features } = if cosine {
+            FeatureMatrix::by_association(&table, &words, 1)?
+        } else {
+            FeatureMatrix::unweighted(&table, &words)?
+        };
         if cosine {
             cells.normalise_rows();
         }
@@ -106,7 +118,8 @@ impl Kind for Stage {
         wanted.for_each(|word| groups[settings.group(words.pos(word))].push(word));
         let index = |rows: Vec<u32>| SimilarityIndex::new(&cells, features, rows, limit, appeal);
         let indexes = groups.into_par_iter().with_max_len(1).map(index).collect::<Result<_>>()?;
-        Ok(Self { settings, words, indexes, reranker: OnceLock::new() })
+        let is_frequent = cells.nodes().map(|word| cosine && cells[word].len() >= FREQUENT_FEATURES).collect();
+        Ok(Self { settings, words, indexes, is_frequent, reranker: OnceLock::new() })
     }
 
     fn plan(&self, round: usize, _: &Job, tasks: &mut Tasks<Task>) -> Result<()> {
@@ -131,12 +144,19 @@ impl Kind for Stage {
                 spill("crowdings")?.whole(0, &crowdings)
             }
             Task::Rerank { batch } => {
-                let (reranker, mut rows, mut nearest) = (self.reranker(job)?, Vec::new(), Vec::new());
+                let (reranker, mut rows) = (self.reranker(job)?, Vec::new());
                 let found: Vec<Row> = Shuffle::open(&job.scratch().join("nearest"))?.collect(batch..batch + 1)?;
                 for found in found.chunk_by(|a, b| a.word == b.word) {
-                    nearest.clear();
-                    nearest.extend(found.iter().map(|row| row.neighbor));
-                    reranker.rerank(found[0].word, &mut nearest, neighbors);
+                    let of_kind = |minor| {
+                        found.iter().filter(move |row| (row.rank == MINOR) == minor).map(|row| row.neighbor).collect()
+                    };
+                    let nearest = reranker.rerank(
+                        found[0].word,
+                        of_kind(false),
+                        of_kind(true),
+                        neighbors,
+                        self.settings.minor_places(),
+                    );
                     rows.extend(ranked(found[0].word, &nearest).take_while(|row| row.neighbor.score >= min_similarity));
                 }
                 self.write(&rows, part)
@@ -154,9 +174,15 @@ impl Stage {
         let (mut scratch, mut rows, mut crowdings) =
             (SimilarityScratch::default(), Vec::with_capacity(words.len() * k.min(250)), Vec::new());
         for word in words {
-            let nearest = self.indexes[self.settings.group(self.words.pos(word))].nearest(word, k, least, &mut scratch);
+            let index = &self.indexes[self.settings.group(self.words.pos(word))];
+            let nearest = index.nearest(word, k, least, &mut scratch);
             rows.extend(ranked(word, nearest));
             crowdings.push(crowding(nearest));
+            if self.is_frequent[word as usize] && nearest.len() == k && self.settings.minor_places() > 0 {
+                let main = nearest[..k.min(MAIN_NEIGHBORS)].to_vec();
+                let minor = index.nearest_otherwise(word, &main, 2 * self.settings.minor_places(), &mut scratch);
+                rows.extend(minor.iter().map(|&neighbor| Row { word, neighbor, rank: MINOR }));
+            }
         }
         (rows, crowdings)
     }
@@ -182,6 +208,10 @@ impl Stage {
 }
 
 impl Settings {
+    fn minor_places(&self) -> usize {
+        (self.neighbors as f32 * self.minor_share) as usize
+    }
+
     fn group(&self, pos: Pos) -> usize {
         if self.same_pos { pos as usize } else { 0 }
     }

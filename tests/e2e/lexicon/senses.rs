@@ -76,7 +76,7 @@ fn related_senses_and_classes_keep_to_a_topic() {
 
 #[test]
 fn show_tells_the_snake_from_the_program() {
-    let entry = TOY.json("show Pythons --out out");
+    let entry = TOY.json("show Python --out out");
     let senses = entry["senses"].as_array().unwrap().iter().filter(|sense| sense["pos"] == "NOUN");
     let labels: BTreeSet<_> = senses.clone().map(|sense| sense["hypernyms"][0].as_str().unwrap()).collect();
     assert_eq!(labels, ["program", "reptile"].into());
@@ -87,6 +87,7 @@ fn show_tells_the_snake_from_the_program() {
         assert!(sense["class"]["members"].as_array().unwrap().len() >= 5);
     }
     assert!(TOY.run("show python --out out").stdout.contains("reptile"));
+    assert_eq!(TOY.json("show reptiles --out out")["word"], "reptile");
     TOY.fails("show pyhton --out out", 1, &["pyhton", "python"]);
 }
 
@@ -94,6 +95,6 @@ fn show_tells_the_snake_from_the_program() {
 fn a_tiny_corpus_says_that_it_is_too_small() {
     let space = Space::new();
     space.write("text.txt", "The cat sat on the mat.\n");
-    assert!(space.run("run lexicon --corpus text.txt --out out").stderr.contains("too small"));
+    assert!(space.run("run lexicon --corpus text.txt --out out").stdout.contains("too small"));
     assert!(space.rows("out/classes", &["sense"]).is_empty());
 }

@@ -19,6 +19,7 @@ mod sense_hypernyms;
 mod senses;
 mod sentences;
 mod supplied_rows;
+mod synonyms;
 mod thesaurus;
 mod word_features;
 mod word_rows;
@@ -46,6 +47,7 @@ pub static KINDS: &[Registered] = &[
     Registered::of::<classes::Stage>(),
     Registered::of::<class_labels::Stage>(),
     Registered::of::<hypernyms::Stage>(),
+    Registered::of::<synonyms::Stage>(),
     Registered::of::<wordnet::Stage>(),
     Registered::of::<wordnet_links::Stage>(),
     Registered::of::<wordnet_types::Stage>(),

@@ -1,4 +1,5 @@
 //! `noisy_hypernyms` and `hypernym_mentions`: each shard is searched for patterns, then the pairs are summed by range.
+//! The same pass over the corpus gives `synonym_mentions`.
 
 use std::cmp::Reverse;
 use std::fmt::Write;
@@ -15,7 +16,7 @@ use crate::lexicon::Corpus;
 use crate::lexicon::hypernyms::read_language;
 use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
 use crate::table::{Tally, TallyWriter};
-use crate::taxonomy::{Extractor, Mention, PatternSet, discount_repeats};
+use crate::taxonomy::{Extractor, Mention, PatternSet, SynonymMention, discount_repeats};
 
 settings! {
     pub struct Settings {
@@ -47,6 +48,7 @@ pub enum Task {
     Search { shard: usize },
     Compounds,
     Sum { keys: Range<u32> },
+    SumSynonyms { keys: Range<u32> },
 }
 
 /// A mention, or the sum of a pair's.
@@ -64,7 +66,7 @@ struct Row<'a> {
 
 impl Kind for Stage {
     const NAME: &str = "noisy_hypernyms";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
     const INPUTS: &[Input] = &[
         corpus::SENTENCES,
         corpus::TOKEN_TYPES,
@@ -73,7 +75,7 @@ impl Kind for Stage {
         Input::table("shards"),
         Input::files("patterns").optional(),
     ];
-    const OUTPUTS: &[&str] = &["noisy_hypernyms", "hypernym_mentions"];
+    const OUTPUTS: &[&str] = &["noisy_hypernyms", "hypernym_mentions", "synonym_mentions"];
     const ROUNDS: usize = 2;
     type Settings = Settings;
     type Task = Task;
@@ -93,8 +95,9 @@ impl Kind for Stage {
 
     fn plan(&self, round: usize, job: &Job, tasks: &mut Tasks<Task>) -> Result<()> {
         if round > 0 {
-            let ranges = Tally::<2>::ranges(&job.scratch().join("mentions"))?;
-            return tasks.extend(ranges.into_iter().map(|keys| Task::Sum { keys }));
+            let ranges = |folder| Tally::<2>::ranges(&job.scratch().join(folder));
+            let synonyms = ranges("synonyms")?.into_iter().map(|keys| Task::SumSynonyms { keys });
+            return tasks.extend(ranges("mentions")?.into_iter().map(|keys| Task::Sum { keys }).chain(synonyms));
         }
         if !self.has_patterns {
             let known = PatternSet::languages().collect::<Vec<_>>().join(", ");
@@ -112,7 +115,13 @@ impl Kind for Stage {
         let (folder, mut tally) = (job.scratch().join("mentions"), TallyWriter::default());
         match task {
             Task::Search { shard } => {
-                self.extractor.extract(&self.corpus.shard(shard)?, |mention| add(&mut tally, shard as u32, mention));
+                let (text, mut synonyms) = (self.corpus.shard(shard)?, TallyWriter::default());
+                self.extractor.extract(&text, |mention| add(&mut tally, shard as u32, mention));
+                self.extractor.extract_synonyms(&text, |mention| add_synonyms(&mut synonyms, mention));
+                synonyms.spill(&job.scratch().join("synonyms"), part.index())?;
+            }
+            Task::SumSynonyms { keys } => {
+                return write_synonyms(&Tally::read(&job.scratch().join("synonyms"), keys)?, part);
             }
             Task::Compounds => self.add_compounds(job, &mut tally)?,
             Task::Sum { keys } => return self.write(&Tally::read(&folder, keys)?, part),
@@ -160,6 +169,28 @@ fn parse_row<'a>((key, [weight, is_name]): (&'a str, [u64; 2])) -> Option<Row<'a
         weight: weight as f32 / WEIGHT_UNITS,
         name_share: is_name as f32,
     })
+}
+
+fn add_synonyms(
+    tally: &mut TallyWriter<2>,
+    SynonymMention { words: [word, other], pos, pattern, weight }: SynonymMention,
+) {
+    let counts = [1, (weight * WEIGHT_UNITS).round() as u32];
+    tally.add(counts, |key| key.extend([word, "\0", other, "\0", pos.name(), "\0", pattern]));
+}
+
+fn write_synonyms(tally: &Tally<2>, part: &Part) -> Result<()> {
+    let split = tally.sorted().map(|(key, totals)| {
+        let mut cells = key.splitn(4, '\0');
+        ([(); 4].map(|()| cells.next().unwrap_or_default()), totals)
+    });
+    let rows: Vec<([&str; 4], [u64; 2])> = split.collect();
+    let named = ["word", "other", "pos", "pattern"].into_iter().enumerate();
+    named
+        .fold(part.rows("synonym_mentions", &rows), |table, (at, column)| table.text(column, move |row| row.0[at]))
+        .int64("count", |row| row.1[0] as i64)
+        .float32("weight", |&(_, [count, weight])| discount_repeats(weight as f32 / WEIGHT_UNITS, count as usize))
+        .write()
 }
 
 impl Stage {

@@ -1,10 +1,10 @@
 //! From pattern matches to weighted pairs of words.
 
 use super::PatternSet;
-use super::pattern_set::Pattern;
+use super::pattern_set::{Checked, Pattern};
 use super::patterns::{Match, Matcher, Phrase, WordList};
 use crate::base::Strings;
-use crate::text::{Sentence, Shard};
+use crate::text::{Pos, Sentence, Shard};
 
 // What is left of a pattern's weight when a phrase has a doubtful shape.
 /// "The result is a tree" tells of one result, not of results.
@@ -36,6 +36,15 @@ pub struct Mention<'a> {
     pub sentence: usize,
 }
 
+pub struct SynonymMention<'a> {
+    /// In byte order.
+    pub words: [&'a str; 2],
+    /// The longer one's.
+    pub pos: Pos,
+    pub pattern: &'a str,
+    pub weight: f32,
+}
+
 /// A mention whose sentence is still being searched.
 #[derive(Clone, Copy)]
 struct Held {
@@ -51,13 +60,38 @@ pub struct Extractor {
     matcher: Matcher,
     vacuous: WordList,
     patterns: Vec<Pattern>,
+    synonym_matcher: Matcher,
+    synonym_patterns: Vec<Pattern>,
 }
 
 impl Extractor {
     pub fn new(set: PatternSet) -> Self {
-        let patterns: Vec<Pattern> = set.patterns.into_iter().map(|checked| checked.0).collect();
-        let templates = patterns.iter().map(|pattern| pattern.template.clone()).collect();
-        Self { matcher: Matcher::new(set.grammar, templates), vacuous: set.vacuous, patterns }
+        let compile = |patterns: Vec<Checked>| {
+            let templates = patterns.iter().map(|checked| checked.0.template.clone()).collect();
+            (Matcher::new(set.grammar.clone(), templates), patterns.into_iter().map(|checked| checked.0).collect())
+        };
+        let ((matcher, patterns), (synonym_matcher, synonym_patterns)) = (compile(set.patterns), compile(set.synonyms));
+        Self { matcher, vacuous: set.vacuous, patterns, synonym_matcher, synonym_patterns }
+    }
+
+    pub fn extract_synonyms(&self, shard: &Shard, mut visit: impl FnMut(SynonymMention)) {
+        let (mut one, mut other) = (String::new(), String::new());
+        self.synonym_matcher.find(shard, |Match { template, sentence, x, y, .. }| {
+            let Pattern { name: pattern, weight, .. } = &self.synonym_patterns[template];
+            // "5 km (3 miles)" converts an amount.
+            for (x, y) in x.iter().flat_map(|x| y.iter().map(move |y| (x, y))).filter(|(x, y)| !x.counted && !y.counted)
+            {
+                for (phrase, text) in [(x, &mut one), (y, &mut other)] {
+                    text.clear();
+                    spell(sentence, phrase, text);
+                }
+                if one != other && is_word(&one) && is_word(&other) {
+                    let pos = sentence.pos(if one.len() >= other.len() { x.head() } else { y.head() });
+                    let words = [one.as_str().min(&other), one.as_str().max(&other)];
+                    visit(SynonymMention { words, pos, pattern, weight: *weight });
+                }
+            }
+        });
     }
 
     /// The hypernym that a multiword common noun carries in itself.
@@ -147,7 +181,7 @@ fn spell(sentence: Sentence, phrase: &Phrase, text: &mut String) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::text::{Link, Pos, annotate};
+    use crate::text::{Link, annotate};
 
     /// A sentence of `form/TAG` tokens. A noun's final "s" is its plural, and `_` joins the words of a term.
     fn tagged(text: &str) -> Shard {

@@ -1,6 +1,7 @@
-//! Hypernyms: found by patterns, given to senses and classes, and denoised.
+//! Hypernyms, found by patterns, given to senses and classes, and denoised; and synonyms.
 
 pub mod patterns;
+pub mod synonyms;
 
 mod ballot;
 mod class_labels;
@@ -11,11 +12,12 @@ mod lists;
 mod pairs;
 mod pattern_set;
 mod sense_labels;
+mod spelling;
 
 pub use ballot::Ballot;
 pub use class_labels::{ClassLabel, ClassLabeller, Ranking};
 pub use denoising::{Denoiser, Denoising, Reason, SenseView, Verdict};
-pub use extraction::{Extractor, Mention, discount_repeats};
+pub use extraction::{Extractor, Mention, SynonymMention, discount_repeats};
 pub use labels::{Labels, StoredLabel};
 pub use lists::Lists;
 pub use pairs::{Pair, Pairs};

@@ -13,6 +13,8 @@ pub struct PatternSet {
     /// Words that say nothing as hypernyms.
     pub(super) vacuous: WordList,
     pub(super) patterns: Vec<Checked>,
+    /// Patterns whose X and Y mean the same.
+    pub(super) synonyms: Vec<Checked>,
     pub(super) grammar: Grammar,
 }
 
@@ -71,18 +73,21 @@ impl PatternSet {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.patterns.is_empty()
+        self.patterns.is_empty() && self.synonyms.is_empty()
     }
 
     /// Keeps only what the set knows of its language.
     pub fn clear_patterns(&mut self) {
         self.patterns.clear();
+        self.synonyms.clear();
     }
 
     /// The other set's patterns are tried first, and replace those of the same name.
     pub fn extend(&mut self, other: Self) {
-        self.patterns.retain(|ours| other.patterns.iter().all(|theirs| theirs.0.name != ours.0.name));
-        self.patterns.splice(..0, other.patterns);
+        for (patterns, others) in [(&mut self.patterns, other.patterns), (&mut self.synonyms, other.synonyms)] {
+            patterns.retain(|ours| others.iter().all(|theirs| theirs.0.name != ours.0.name));
+            patterns.splice(..0, others);
+        }
         self.vacuous.extend(other.vacuous);
         self.grammar.extend(other.grammar);
     }

@@ -146,3 +146,31 @@ fn why_quotes_the_lines_behind_a_hypernym_and_a_neighbour() {
     assert!(TOY.run("why cobra viper --out out").stdout.contains("neither is a hypernym"));
     TOY.fails("why cobra unicorn --out out", 1, &["no word `unicorn`"]);
 }
+
+#[test]
+fn synonyms_are_stated_or_spelled_alike_and_not_merely_near() {
+    let space = Space::new();
+    let mut thesaurus = String::from("word\tpos\tneighbor\tneighbor_pos\tscore\n");
+    for (a, b) in [("puma", "cougar"), ("increase", "decrease"), ("e-mail", "email"), ("boy", "girl")] {
+        thesaurus += &format!("{a}\tNOUN\t{b}\tNOUN\t0.5\n{b}\tNOUN\t{a}\tNOUN\t0.5\n");
+    }
+    space.write("thesaurus.tsv", thesaurus);
+    let mut text = String::from("We saw the puma (or cougar) in the hills. Is the baby a boy or a girl?\n");
+    for place in ["park", "school", "street", "garden", "house", "church"] {
+        text += &format!(
+            "The boys and girls played in the {place}. The World Health Organization (WHO) closed the {place}.\n"
+        );
+    }
+    space.write("text.txt", text);
+    space.run("run lexicon synonyms --corpus text.txt --input thesaurus=thesaurus.tsv --out out");
+    let rows = space.rows("out/synonyms", &["word", "synonym", "kind"]);
+    let expected = [
+        "cougar: puma: synonym",
+        "e-mail: email: variant",
+        "email: e-mail: variant",
+        "puma: cougar: synonym",
+        "who: world health organization: acronym",
+        "world health organization: who: acronym",
+    ];
+    assert_eq!(rows.iter().map(|row| row.join(": ")).collect::<Vec<_>>(), expected);
+}

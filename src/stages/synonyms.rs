@@ -1,0 +1,112 @@
+//! `synonyms`: near neighbours and stated pairs, scored by their ranks, spellings, patterns and coordination.
+
+use crate::base::{Interner, Map, Result};
+use crate::lexicon::Thesaurus;
+use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
+use crate::table::{Batch, Table};
+use crate::taxonomy::synonyms::{self, Candidate, Stated};
+use crate::text::Pos;
+
+settings! {
+    pub struct Settings {
+        /// The least score of a pair. Raise it for precision, or lower it for recall.
+        min_score: f32 = 0.25 => 0.0..=1.0,
+    }
+}
+
+pub struct Stage {
+    settings: Settings,
+}
+
+struct Row<'a> {
+    word: &'a str,
+    synonym: &'a str,
+    pair: &'a Candidate<'a>,
+    score: f32,
+}
+
+impl Kind for Stage {
+    const NAME: &str = "synonyms";
+    const VERSION: u32 = 1;
+    const INPUTS: &[Input] = &[
+        Input::table("thesaurus"),
+        Input::table("word_features").optional(),
+        Input::table("synonym_mentions").optional(),
+    ];
+    const OUTPUTS: &[&str] = &["synonyms"];
+    type Settings = Settings;
+    type Task = ();
+
+    fn open(settings: Settings, _: &Job) -> Result<Self> {
+        Ok(Self { settings })
+    }
+
+    fn plan(&self, _: usize, _: &Job, tasks: &mut Tasks<()>) -> Result<()> {
+        tasks.extend([()])
+    }
+
+    fn run(&self, (): (), job: &Job, part: &Part) -> Result<()> {
+        let thesaurus = Thesaurus::read(&job.table("thesaurus")?)?;
+        let read = |table: Table| table.scan(&["word", "other", "pos", "count", "weight"], Ok);
+        let mentions = job.optional_table("synonym_mentions")?.map(read).transpose()?.unwrap_or_default();
+        let stated: Vec<Stated> = mentions.iter().flat_map(stated_pairs).collect();
+        let mut pairs = synonyms::candidates(&thesaurus.words, &thesaurus.neighbors, &stated);
+        // Coordination only lowers a score, so it is counted for the pairs that pass without it.
+        pairs.retain(|pair| pair.score(0) >= self.settings.min_score);
+        let coordinations = match job.optional_table("word_features")? {
+            Some(features) => count_coordinations(&features, &pairs)?,
+            None => vec![0; pairs.len()],
+        };
+        let scored = pairs.iter().zip(coordinations).map(|(pair, count)| (pair, pair.score(count)));
+        let both_ways = scored.filter(|&(_, score)| score >= self.settings.min_score).flat_map(|(pair, score)| {
+            let [a, b] = pair.words;
+            [Row { word: a, synonym: b, pair, score }, Row { word: b, synonym: a, pair, score }]
+        });
+        let mut rows: Vec<Row> = both_ways.collect();
+        rows.sort_by(|a, b| {
+            (a.word, a.pair.pos)
+                .cmp(&(b.word, b.pair.pos))
+                .then(b.score.total_cmp(&a.score))
+                .then(a.synonym.cmp(b.synonym))
+        });
+        part.rows("synonyms", &rows)
+            .text("word", |row| row.word)
+            .ids("pos", |row| row.pair.pos as u32, Pos::name_at)
+            .text("synonym", |row| row.synonym)
+            .ids("kind", |row| row.pair.kind as u32, synonyms::Kind::name_at)
+            .float32("score", |row| row.score)
+            .write()
+    }
+}
+
+fn stated_pairs(batch: &Batch) -> impl Iterator<Item = Stated<'_>> {
+    let [words, others, tags] = ["word", "other", "pos"].map(|column| batch.text(column));
+    let (counts, weights) = (batch.int64("count"), batch.float32("weight"));
+    (0..batch.len()).filter(move |&row| words.get(row) != others.get(row)).map(move |row| {
+        let (word, other, pos) = (words.get(row), others.get(row), Pos::from_name_or_x(tags.get(row)));
+        Stated {
+            words: [word.min(other), word.max(other)],
+            pos,
+            count: counts[row].max(0) as u64,
+            weight: weights[row].max(0.0),
+        }
+    })
+}
+
+/// How often each pair's words were items of one list, as far as either word kept that feature.
+fn count_coordinations(features: &Table, pairs: &[Candidate]) -> Result<Vec<u64>> {
+    let words: Interner = pairs.iter().flat_map(|pair| pair.words).collect();
+    let found = features.scan(&["word", "feature", "count"], |batch| {
+        let ours = batch.text("word").map(|word| words.id(word));
+        let (features, counts) = (batch.text("feature"), batch.int64("count"));
+        let coordinated = |(row, word): (usize, Option<u32>)| {
+            let (word, other) = (word?, words.id(features.get(row).strip_prefix("conj ")?)?);
+            Some(([word, other], counts[row].max(0) as u64))
+        };
+        Ok(ours.into_iter().enumerate().filter_map(coordinated).collect::<Vec<_>>())
+    })?;
+    let mut counts = Map::<[u32; 2], u64>::default();
+    found.into_iter().flatten().for_each(|(pair, count)| *counts.entry(pair).or_default() += count);
+    let count = |a, b| counts.get(&[words.id(a)?, words.id(b)?]).copied();
+    Ok(pairs.iter().map(|&Candidate { words: [a, b], .. }| count(a, b).max(count(b, a)).unwrap_or(0)).collect())
+}

@@ -164,7 +164,7 @@ impl Denoiser {
         let (own, itself) = (self.pairs.lists.named(word), self.pairs.hypernyms.id(word));
         let total: f32 = own.iter().map(|pair| pair.weight).sum();
         let head = word.rsplit_once(' ').and_then(|(_, last)| self.pairs.hypernyms.id(last));
-        for hypernym in self.candidates(own, senses, ballots) {
+        for hypernym in self.candidates(itself, own, senses, ballots) {
             let pair = Pair::find(own, hypernym);
             let weight = pair.map_or(0.0, |pair| pair.weight);
             let inherited = ballots.each_ref().map(|ballot| ballot.get(hypernym));
@@ -200,11 +200,19 @@ impl Denoiser {
     }
 
     /// Every hypernym worth judging. Leaves the votes of one step and of two in the ballots.
-    fn candidates(&self, own: &[Pair], senses: &[SenseView], [one_step, two_steps]: &mut [Ballot; 2]) -> Vec<u32> {
+    fn candidates(
+        &self,
+        word: Option<u32>,
+        own: &[Pair],
+        senses: &[SenseView],
+        [one_step, two_steps]: &mut [Ballot; 2],
+    ) -> Vec<u32> {
         one_step.clear();
         two_steps.clear();
         one_step.spread(&shares(own, Pos::X).collect::<Vec<Scored>>(), &self.parents, 1.0);
-        let ancestors = one_step.best(ANCESTORS);
+        let mut ancestors = one_step.best(ANCESTORS);
+        // A path back through the word would let each of its pairs confirm itself.
+        ancestors.retain(|ancestor| Some(ancestor.id) != word);
         two_steps.spread(&ancestors, &self.parents, 1.0);
         let labels = senses.iter().flat_map(|sense| sense.labels.iter().chain(sense.class_labels));
         let mut candidates: Vec<u32> = labels.map(|label| label.hypernym).collect();

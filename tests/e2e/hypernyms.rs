@@ -111,7 +111,7 @@ fn a_user_s_patterns_join_the_built_in_ones_or_serve_a_new_language() {
     assert_eq!(pairs(&space, "out/noisy_hypernyms"), ["kissa>eläin", "tin>metals"]);
     space.run(&format!("{run} --input patterns=mine.toml --set sentences.language=fi"));
     assert_eq!(pairs(&space, "out/noisy_hypernyms"), ["kissa>eläin"]);
-    assert!(space.run(&format!("{run} --set sentences.language=fi")).stderr.contains("--input patterns=FILE"));
+    assert!(space.run(&format!("{run} --set sentences.language=fi")).stdout.contains("--input patterns=FILE"));
     for (mistake, cause) in [
         ("template = \"Y such as\"", "one X"),
         ("template = \"X:plurl is Y\"", "plurl"),
@@ -158,7 +158,7 @@ fn synonyms_are_stated_or_spelled_alike_and_not_merely_near() {
     let mut text = String::from("We saw the puma (or cougar) in the hills. Is the baby a boy or a girl?\n");
     for place in ["park", "school", "street", "garden", "house", "church"] {
         text += &format!(
-            "The boys and girls played in the {place}. The World Health Organization (WHO) closed the {place}.\n"
+            "The boys and girls played in the {place}. The National Football League (NFL) closed the {place}.\n"
         );
     }
     space.write("text.txt", text);
@@ -168,9 +168,9 @@ fn synonyms_are_stated_or_spelled_alike_and_not_merely_near() {
         "cougar: puma: synonym",
         "e-mail: email: variant",
         "email: e-mail: variant",
+        "national football league: nfl: acronym",
+        "nfl: national football league: acronym",
         "puma: cougar: synonym",
-        "who: world health organization: acronym",
-        "world health organization: who: acronym",
     ];
     assert_eq!(rows.iter().map(|row| row.join(": ")).collect::<Vec<_>>(), expected);
 }

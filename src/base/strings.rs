@@ -38,6 +38,17 @@ impl Strings {
         (0..self.len() as u32).map(|id| &self[id])
     }
 
+    #[inline]
+    fn span(&self, id: u32) -> std::ops::Range<usize> {
+        id.checked_sub(1).map_or(0, |before| self.ends[before as usize])..self.ends[id as usize]
+    }
+
+    /// Unlike indexing, this reads none of the text.
+    #[inline]
+    fn bytes(&self, id: u32) -> &[u8] {
+        &self.text.as_bytes()[self.span(id)]
+    }
+
     /// The ids, in the byte order of their strings.
     pub fn sorted_ids(&self) -> Vec<u32> {
         // Most comparisons end at the first eight bytes, which then need no visit to the text.
@@ -57,8 +68,7 @@ impl Index<u32> for Strings {
 
     #[inline]
     fn index(&self, id: u32) -> &str {
-        let start = id.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
-        &self.text[start..self.ends[id as usize]]
+        &self.text[self.span(id)]
     }
 }
 
@@ -101,6 +111,19 @@ impl Interner {
     pub fn id(&self, string: &str) -> Option<u32> {
         let hash = self.hasher.hash_one(string) as u32;
         self.ids.find(widen(hash), |&(id, other)| other == hash && &self.strings[id] == string).map(|&(id, _)| id)
+    }
+
+    /// `id` for many strings. Each step is a loop of its own, so that the cache misses of different strings overlap.
+    pub fn ids(&self, strings: &Strings) -> Vec<Option<u32>> {
+        let hashes: Vec<u32> = strings.iter().map(|string| self.hasher.hash_one(string) as u32).collect();
+        let likely = |&hash: &u32| self.ids.find(widen(hash), |&(_, other)| other == hash).map(|&(id, _)| id);
+        let likely: Vec<Option<u32>> = hashes.iter().map(likely).collect();
+        let texts: Vec<&[u8]> = likely.iter().map(|id| id.map_or(&b" "[..], |id| self.strings.bytes(id))).collect();
+        std::hint::black_box(texts.iter().fold(0, |sum, text| sum ^ text.first().unwrap_or(&0)));
+        let checked = |((id, text), string): ((Option<u32>, &[u8]), &str)| {
+            id.and_then(|id| if text == string.as_bytes() { Some(id) } else { self.id(string) })
+        };
+        likely.into_iter().zip(texts).zip(strings.iter()).map(checked).collect()
     }
 
     pub fn into_strings(self) -> Strings {
@@ -147,5 +170,6 @@ mod tests {
         assert_eq!(sorted.iter().collect::<Vec<_>>(), ["", "Pear", "pear", "programming", "programming language"]);
         assert_eq!(new_ids, [2, 0, 4, 1, 3]);
         assert_eq!((sorted.id("pear"), sorted.id("plum")), (Some(2), None));
+        assert_eq!(sorted.ids(&["plum", "pear", ""].into_iter().collect()), [None, Some(2), Some(0)]);
     }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::arcs::{Collapser, Label};
-use super::{Observations, Vocabulary};
+use super::{Observations, RecordLayout, Vocabulary};
 use crate::base::{Error, Interner, Result, Strings};
 use crate::text::{Pos, Relation, Sentence, Shard};
 
@@ -131,11 +131,19 @@ impl Extractor {
         text.extend([role, separator, &self.context_names[feature.context]]);
     }
 
-    pub fn observe(&self, shard: &Shard, seen: &mut Observations) {
+    pub fn record_layout(&self) -> RecordLayout {
+        RecordLayout::new(if self.contexts == Contexts::Trigram { self.context_names.len() } else { self.roles.len() })
+    }
+
+    pub fn observe(&self, shard: &Shard) -> Observations {
+        let mut seen =
+            Observations::with_capacity(shard.tokens.len() * if self.contexts == Contexts::Trigram { 1 } else { 2 });
         let types = &shard.types;
         let unknown = Ids { word: UNKNOWN, context: UNKNOWN };
-        let ids_of = |(word, &pos)| self.words.id(word, pos).map_or(unknown, |id| self.ids[id as usize]);
-        let type_ids: Vec<Ids> = types.words.iter().zip(&types.pos).map(ids_of).collect();
+        let ids_of = |(spelling, &pos): (Option<u32>, _)| Some(self.ids[self.words.tagged(spelling?, pos)? as usize]);
+        let spellings = self.words.spellings().ids(&types.words);
+        let type_ids: Vec<Ids> =
+            spellings.into_iter().zip(&types.pos).map(|it| ids_of(it).unwrap_or(unknown)).collect();
         let mut arcs = (self.contexts == Contexts::Dependencies).then(|| ArcObserver::new(self, shard));
         let [start, end] = self.sentence_ends.map(|context| Ids { word: UNKNOWN, context });
         let [left, right, near] = ["-1", "+1", "near"].map(|name| self.role(name));
@@ -147,7 +155,7 @@ impl Extractor {
             padded.push(end);
             let tokens = &padded[1..=sentence.len()];
             match (self.contexts, &mut arcs) {
-                (_, Some(arcs)) => arcs.observe(sentence, tokens, seen),
+                (_, Some(arcs)) => arcs.observe(sentence, tokens, &mut seen),
                 (Contexts::Trigram, _) => {
                     padded
                         .array_windows()
@@ -167,6 +175,7 @@ impl Extractor {
                 }),
             }
         }
+        seen
     }
 
     fn role(&self, name: &str) -> u32 {

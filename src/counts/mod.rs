@@ -13,7 +13,7 @@ mod vocabulary;
 
 pub use contexts::{Contexts, Extractor, Feature};
 pub use keyness::{Frequency, Keyness};
-pub use pairs::{BUCKETS, FeatureLimits, Observations, Pair, PairCount, PairCounter};
+pub use pairs::{FeatureLimits, Observations, Pair, PairCounter, RecordLayout};
 pub use reranking::{Reranker, crowding};
 pub use significance::{Counts, Significance, association, relation_weight};
 pub use similarity::{SimilarityIndex, SimilarityScratch};

@@ -6,7 +6,7 @@ use super::Feature;
 use super::contexts::UNKNOWN;
 use crate::base::Map;
 
-pub const BUCKETS: u32 = 256;
+const BUCKETS: u32 = 256;
 
 /// A word, a role and a context take 24 bits each. The bucket stands in for the context's low byte, so the other 64
 /// are the key: role, the context's high 16 bits, word.
@@ -28,26 +28,26 @@ pub struct Observations {
     buckets: Box<[Vec<u64>; BUCKETS as usize]>,
 }
 
-impl Default for Observations {
-    fn default() -> Self {
-        Self { buckets: Box::new(std::array::from_fn(|_| Vec::new())) }
-    }
-}
-
 impl Observations {
+    pub(super) fn with_capacity(expected: usize) -> Self {
+        Self { buckets: Box::new(std::array::from_fn(|_| Vec::with_capacity(expected / BUCKETS as usize))) }
+    }
+
     #[inline]
     pub(super) fn add(&mut self, word: u32, role: u32, context: u32) {
         let (bucket, key) = pack(word, role, context);
         self.buckets[usize::from(bucket)].push(key);
     }
 
-    /// Each bucket's distinct pairs in turn.
-    pub fn count<E>(self, mut visit: impl FnMut(u32, &[PairCount]) -> Result<(), E>) -> Result<(), E> {
-        let mut counter = PairCounter::default();
+    /// Each bucket's distinct pairs in turn, as records.
+    pub fn count<E>(self, layout: RecordLayout, mut visit: impl FnMut(u32, &[u64]) -> Result<(), E>) -> Result<(), E> {
+        let (mut counter, mut records) = (PairCounter::default(), Vec::new());
         for (bucket, keys) in (0..).zip(*self.buckets) {
             counter.clear();
             counter.add_all(&keys, |&key| PairCount { key, count: 1 });
-            visit(bucket, counter.pairs())?;
+            records.clear();
+            counter.pairs().iter().for_each(|&pair| layout.pack(pair, &mut records));
+            visit(bucket, &records)?;
         }
         Ok(())
     }
@@ -55,9 +55,46 @@ impl Observations {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, packed(4))]
-pub struct PairCount {
+struct PairCount {
     key: u64,
     count: u32,
+}
+
+/// Writing counts to disk costs more than making them, so a record is one word: its count takes the high bits of the
+/// key, which no role needs. A count too large for them takes several records.
+#[derive(Clone, Copy)]
+pub struct RecordLayout {
+    key_bits: u32,
+}
+
+impl RecordLayout {
+    /// Every role is below `roles`, or is `UNKNOWN`.
+    pub(super) fn new(roles: usize) -> Self {
+        Self { key_bits: 40 + (roles + 1).next_power_of_two().ilog2() }
+    }
+
+    fn key_mask(self) -> u64 {
+        u64::MAX >> (64 - self.key_bits)
+    }
+
+    #[inline]
+    fn pack(self, PairCount { key, mut count }: PairCount, records: &mut Vec<u64>) {
+        while count > 0 {
+            let part = count.min(1 << (64 - self.key_bits));
+            records.push(key & self.key_mask() | u64::from(part - 1).unbounded_shl(self.key_bits));
+            count -= part;
+        }
+    }
+
+    #[inline]
+    fn unpack(self, record: u64) -> PairCount {
+        let key = record & self.key_mask();
+        let is_unknown = key >> 40 == self.key_mask() >> 40;
+        PairCount {
+            key: if is_unknown { key | !self.key_mask() } else { key },
+            count: record.unbounded_shr(self.key_bits) as u32 + 1,
+        }
+    }
 }
 
 /// Sums the counts of one bucket's pairs.
@@ -96,8 +133,8 @@ impl PairCounter {
         self.pairs.truncate(1);
     }
 
-    pub fn add(&mut self, pairs: &[PairCount]) {
-        self.add_all(pairs, |&pair| pair);
+    pub fn add(&mut self, layout: RecordLayout, records: &[u64]) {
+        self.add_all(records, |&record| layout.unpack(record));
     }
 
     fn add_all<T>(&mut self, items: &[T], pair_of: impl Fn(&T) -> PairCount) {
@@ -195,4 +232,26 @@ impl PairCounter {
 #[inline]
 fn home(key: u64, slots: usize) -> usize {
     ((key ^ key >> 31).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as usize & (slots - 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn records_keep_keys_and_counts_however_many_bits_roles_need() {
+        for roles in [3, 4, 1 << 22, UNKNOWN as usize - 1] {
+            for role in [0, roles as u32 - 1, UNKNOWN] {
+                let (layout, (bucket, key), mut records) =
+                    (RecordLayout::new(roles), pack(7, role, 0xABCDE), Vec::new());
+                layout.pack(PairCount { key, count: 9 }, &mut records);
+                let pairs = records.iter().map(|&record| layout.unpack(record));
+                assert_eq!(pairs.clone().map(|pair| pair.count).sum::<u32>(), 9);
+                assert!(pairs.clone().all(|pair| word_of(pair.key) == 7));
+                assert!(
+                    pairs.clone().all(|pair| feature_of(bucket.into(), pair.key) == Feature { role, context: 0xABCDE })
+                );
+            }
+        }
+    }
 }

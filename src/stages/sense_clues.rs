@@ -66,6 +66,10 @@ impl Kind for Stage {
         Ok(Self { settings, inventory, features: matrix.cells, feature_names })
     }
 
+    fn resident_memory(_: &Settings, job: &Job) -> Result<u64> {
+        Ok(job.table("word_features")?.rows() as u64 * 12)
+    }
+
     fn plan(&self, _: usize, _: &Job, tasks: &mut Tasks<Range<u32>>) -> Result<()> {
         tasks.extend(super::id_ranges(self.inventory.len(), SENSES_PER_TASK))
     }

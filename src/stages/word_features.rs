@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::corpus;
 use super::word_rows::WordRows;
 use crate::base::{Error, Grouped, Result, keep_best};
-use crate::counts::{Contexts, Counts, Extractor, FeatureLimits, Observations, Pair, PairCounter, Significance};
+use crate::counts::{Contexts, Counts, Extractor, FeatureLimits, Pair, PairCounter, Significance};
 use crate::lexicon::{Corpus, WordColumns, count_tokens, read_words};
 use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
 use crate::table::{Shuffle, ShuffleWriter};
@@ -94,11 +94,15 @@ impl Kind for Stage {
         Ok(Self { extractor: extractor.window(settings.window).enrich_lists(settings.enrich_lists), settings, corpus })
     }
 
+    fn resident_memory(_: &Settings, job: &Job) -> Result<u64> {
+        Ok(job.table("words")?.rows() as u64 * 40)
+    }
+
     fn plan(&self, round: usize, job: &Job, tasks: &mut Tasks<Task>) -> Result<()> {
         match round {
             0 => tasks.extend((0..self.corpus.shard_count()).map(|shard| Task::Observe { shard })),
             1 => tasks
-                .extend(spilled(job, "counts")?.ranges(24 << 20).into_iter().map(|buckets| Task::Prune { buckets })),
+                .extend(spilled(job, "counts")?.ranges(16 << 20).into_iter().map(|buckets| Task::Prune { buckets })),
             _ => {
                 let counts = job.scratch().join("counts");
                 std::fs::remove_dir_all(&counts).map_err(|source| Error::Io { path: counts, source })?;
@@ -117,9 +121,8 @@ impl Kind for Stage {
         let spill = |name| ShuffleWriter::create(&job.scratch().join(name), part.index());
         match task {
             Task::Observe { shard } => {
-                let (mut seen, mut writer) = (Observations::default(), spill("counts")?);
-                self.extractor.observe(&self.corpus.shard(shard)?, &mut seen);
-                seen.count(|bucket, pairs| writer.append(bucket, pairs))?;
+                let (seen, mut writer) = (self.extractor.observe(&self.corpus.shard(shard)?), spill("counts")?);
+                seen.count(self.extractor.record_layout(), |bucket, pairs| writer.append(bucket, pairs))?;
                 writer.finish()
             }
             Task::Prune { buckets } => {
@@ -161,7 +164,7 @@ impl Stage {
         let (mut totals, mut all) = (vec![0; self.extractor.words().len()], 0);
         for bucket in buckets {
             counter.clear();
-            counts.read(bucket..bucket + 1, |pairs| counter.add(pairs))?;
+            counts.read(bucket..bucket + 1, |records| counter.add(self.extractor.record_layout(), records))?;
             all += counter.add_word_totals(&mut totals);
             counter.prune(bucket, limits, &mut pairs);
         }

@@ -50,15 +50,26 @@ impl<'a, R> Rows<'a, R> {
     /// Text that repeats, given as an id for each row and a way to spell an id.
     pub fn ids<S: AsRef<str>>(self, name: &str, id: impl Fn(&R) -> u32 + 'a, spell: impl Fn(u32) -> S + 'a) -> Self {
         self.column(name, ColumnType::Text, move |rows| {
+            let (mut distinct, mut places, mut last) = (Vec::new(), Map::<u32, u32>::default(), None);
+            let mut place_of = |id| {
+                *places.entry(id).or_insert_with(|| {
+                    distinct.push(id);
+                    distinct.len() as u32 - 1
+                })
+            };
+            let place = |row| match (id(row), last) {
+                (id, Some((same, place))) if id == same => place,
+                (id, _) => last.insert((id, place_of(id))).1,
+            };
+            let mut keys: Vec<u32> = rows.iter().map(place).collect();
+            // Spelling in a loop of its own lets the cache misses overlap.
+            let spellings: Vec<S> = distinct.into_iter().map(&spell).collect();
             // Two ids may share a spelling, and some readers need a dictionary without repeats.
             let mut values = Interner::default();
-            let mut known: Map<u32, u32> = Map::default();
-            let mut last = None;
-            let key = |row| match (id(row), last) {
-                (id, Some((same, key))) if id == same => key,
-                (id, _) => last.insert((id, *known.entry(id).or_insert_with(|| values.intern(spell(id).as_ref())))).1,
-            };
-            let keys = rows.iter().map(key).collect();
+            let renumbered: Vec<u32> = spellings.iter().map(|spelling| values.intern(spelling.as_ref())).collect();
+            if values.len() < renumbered.len() {
+                keys.iter_mut().for_each(|key| *key = renumbered[*key as usize]);
+            }
             Cells::Text(TextCells::Dictionary { values: values.into_strings(), keys })
         })
     }

@@ -42,10 +42,14 @@ impl Corpus {
         self.sentences.part_count()
     }
 
-    /// Whether the sentences have dependencies, judging by the first shard.
+    /// Whether any sentence has dependencies.
     pub fn is_parsed(&self) -> Result<bool> {
-        let first = self.sentences.batches(&["heads"]).next().transpose()?;
-        Ok(first.is_some_and(|batch| batch.bytes("heads").values().iter().any(|&byte| byte != 0)))
+        for batch in self.sentences.batches(&["heads"]) {
+            if batch?.bytes("heads").values().iter().any(|&byte| byte != 0) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     pub fn shard(&self, index: usize) -> Result<Shard> {

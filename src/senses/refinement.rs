@@ -8,6 +8,8 @@ use crate::text::Pos;
 
 /// The rank at which naming the word in return counts half.
 const HALF_RANK: f32 = 30.0;
+/// Beside its sense's strength. A lighter member is only there because it fits nowhere else.
+const LEAST_MEMBER_WEIGHT: f32 = 0.1;
 /// A name that nothing supports is kept only if it is this strong beside the word that is spelled the same.
 const LEAST_NAME_STRENGTH: f32 = 0.6;
 /// The share of the pairs within an unsupported core that must be neighbours.
@@ -46,6 +48,10 @@ impl<'a> Refiner<'a> {
         let mut senses: Vec<Cluster> = clusters.flat_map(|clusters| self.merged(clusters)).collect();
         senses.retain(|sense| sense.members.len() >= self.tests.min_size);
         if self.tests.min_support > 0.0 {
+            for sense in &mut senses {
+                let least = LEAST_MEMBER_WEIGHT * sense.strength();
+                sense.members.retain(|member| member.score >= least);
+            }
             senses = senses.iter().filter(|sense| self.is_sound(sense, &senses)).cloned().collect();
         }
         senses

@@ -63,7 +63,7 @@ impl Kind for Stage {
     }
 
     fn plan(&self, round: usize, job: &Job, tasks: &mut Tasks<Task>) -> Result<()> {
-        let ranges = |name| Shuffle::open(&job.scratch().join(name)).map(|spilled| spilled.ranges(TASK_BYTES));
+        let ranges = |name| Shuffle::open(&job.scratch().join(name)).and_then(|spilled| spilled.ranges(TASK_BYTES));
         match round {
             _ if !self.settings.drop => Ok(()),
             0 => tasks.extend(self.shard_ranges().into_iter().map(|shards| Task::Spill { shards })),

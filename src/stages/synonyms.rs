@@ -1,6 +1,9 @@
 //! `synonyms`: near neighbours and stated pairs, scored by their ranks, spellings, patterns and coordination.
 
+use super::edits;
 use crate::base::{Interner, Map, Result};
+use crate::counts::Vocabulary;
+use crate::curation::{Rule, Rules};
 use crate::lexicon::Thesaurus;
 use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
 use crate::table::{Batch, Table};
@@ -18,10 +21,12 @@ pub struct Stage {
     settings: Settings,
 }
 
+#[derive(Clone, Copy)]
 struct Row<'a> {
     word: &'a str,
     synonym: &'a str,
-    pair: &'a Candidate<'a>,
+    pos: Pos,
+    kind: synonyms::Kind,
     score: f32,
 }
 
@@ -32,6 +37,8 @@ impl Kind for Stage {
         Input::table("thesaurus"),
         Input::table("word_features").optional(),
         Input::table("synonym_mentions").optional(),
+        edits::SYNONYM_EDITS,
+        edits::STOP_WORDS,
     ];
     const OUTPUTS: &[&str] = &["synonyms"];
     type Settings = Settings;
@@ -58,24 +65,52 @@ impl Kind for Stage {
             None => vec![0; pairs.len()],
         };
         let scored = pairs.iter().zip(coordinations).map(|(pair, count)| (pair, pair.score(count)));
-        let both_ways = scored.filter(|&(_, score)| score >= self.settings.min_score).flat_map(|(pair, score)| {
-            let [a, b] = pair.words;
-            [Row { word: a, synonym: b, pair, score }, Row { word: b, synonym: a, pair, score }]
-        });
+        let passing = scored.filter(|&(_, score)| score >= self.settings.min_score);
+        let mut rows: Vec<Row> = passing
+            .map(|(pair, score)| Row {
+                word: pair.words[0],
+                synonym: pair.words[1],
+                pos: pair.pos,
+                kind: pair.kind,
+                score,
+            })
+            .collect();
+        let (rules, stopped) = (edits::rules(job, edits::SYNONYM_EDITS)?, edits::rules(job, edits::STOP_WORDS)?);
+        edit(&mut rows, &rules, &thesaurus.words, job);
+        rows.retain(|row| !stopped.stops(row.word, Some(row.pos)) && !stopped.stops(row.synonym, Some(row.pos)));
+        let both_ways = rows.into_iter().flat_map(|row| [row, Row { word: row.synonym, synonym: row.word, ..row }]);
         let mut rows: Vec<Row> = both_ways.collect();
         rows.sort_by(|a, b| {
-            (a.word, a.pair.pos)
-                .cmp(&(b.word, b.pair.pos))
-                .then(b.score.total_cmp(&a.score))
-                .then(a.synonym.cmp(b.synonym))
+            (a.word, a.pos).cmp(&(b.word, b.pos)).then(b.score.total_cmp(&a.score)).then(a.synonym.cmp(b.synonym))
         });
         part.rows("synonyms", &rows)
             .text("word", |row| row.word)
-            .ids("pos", |row| row.pair.pos as u32, Pos::name_at)
+            .ids("pos", |row| row.pos as u32, Pos::name_at)
             .text("synonym", |row| row.synonym)
-            .ids("kind", |row| row.pair.kind as u32, synonyms::Kind::name_at)
+            .ids("kind", |row| row.kind as u32, synonyms::Kind::name_at)
             .float32("score", |row| row.score)
             .write()
+    }
+}
+
+/// `pairs` holds each pair in one direction. An added pair takes a tag that both of its words have.
+fn edit<'a>(pairs: &mut Vec<Row<'a>>, rules: &'a Rules, words: &Vocabulary, job: &Job) {
+    for rule @ Rule { subject, action, object } in rules.all() {
+        let (word, synonym) = (subject.word.as_str(), object.as_str());
+        let is_named = |pair: &mut Row| {
+            subject.allows(pair.pos) && [(word, synonym), (synonym, word)].contains(&(pair.word, pair.synonym))
+        };
+        let removed: Vec<Row> = pairs.extract_if(.., is_named).collect();
+        if action.adds() && removed.is_empty() {
+            let tags = || words.spelled(word).chain(words.spelled(synonym)).map(|id| words.pos(id));
+            let fit = |pos: &Pos| (tags().filter(|other| other == pos).count(), *pos == Pos::Noun, *pos == Pos::Propn);
+            let pos = subject.pos.or_else(|| tags().max_by_key(fit)).unwrap_or(Pos::X);
+            pairs.push(Row { word, synonym, pos, kind: synonyms::Kind::Synonym, score: 1.0 });
+        } else if action.adds() {
+            pairs.extend(removed.into_iter().map(|pair| Row { score: 1.0, ..pair }));
+        } else if removed.is_empty() {
+            job.note(rule.unmatched());
+        }
     }
 }
 

@@ -102,14 +102,14 @@ impl Kind for Stage {
         match round {
             0 => tasks.extend((0..self.corpus.shard_count()).map(|shard| Task::Observe { shard })),
             1 => tasks
-                .extend(spilled(job, "counts")?.ranges(16 << 20).into_iter().map(|buckets| Task::Prune { buckets })),
+                .extend(spilled(job, "counts")?.ranges(16 << 20)?.into_iter().map(|buckets| Task::Prune { buckets })),
             _ => {
                 let counts = job.scratch().join("counts");
                 std::fs::remove_dir_all(&counts).map_err(|source| Error::Io { path: counts, source })?;
                 let all = spilled(job, "all")?.collect::<u64>(0..1)?.iter().sum();
                 tasks.extend(
                     spilled(job, "pairs")?
-                        .ranges(12 << 20)
+                        .ranges(12 << 20)?
                         .into_iter()
                         .map(|word_blocks| Task::Rank { word_blocks, all }),
                 )

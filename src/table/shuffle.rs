@@ -4,7 +4,7 @@
 //! A file is the buckets' bytes, then a (bucket, end offset) pair for each, then the number of pairs, all as `u64`.
 
 use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::ops::Range;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
@@ -58,26 +58,25 @@ impl ShuffleWriter {
 
 /// The files that the tasks of one round wrote into a folder.
 pub struct Shuffle {
-    files: Vec<(PathBuf, Vec<[u64; 2]>)>,
+    paths: Vec<PathBuf>,
 }
 
 impl Shuffle {
     pub fn open(folder: &Path) -> Result<Self> {
         std::fs::create_dir_all(folder).at(folder)?;
         let entries = folder.read_dir().at(folder)?.map(|entry| Ok(entry?.path()));
-        let mut paths = entries.collect::<std::io::Result<Vec<_>>>().at(folder)?;
+        let mut paths = entries.collect::<io::Result<Vec<_>>>().at(folder)?;
         paths.sort();
-        let indexed = |path: PathBuf| read_index(&path).at(&path).map(|index| (path, index));
-        Ok(Self { files: paths.into_iter().map(indexed).collect::<Result<_>>()? })
+        Ok(Self { paths })
     }
 
     /// Splits the buckets into consecutive ranges of about `bytes` each. There is always one, so that a table with no
     /// rows is still written.
-    pub fn ranges(&self, bytes: u64) -> Vec<Range<u32>> {
+    pub fn ranges(&self, bytes: u64) -> Result<Vec<Range<u32>>> {
         let mut sizes = Vec::new();
-        for (_, index) in &self.files {
+        for path in &self.paths {
             let mut start = 0;
-            for &[bucket, end] in index {
+            for [bucket, end] in SpillFile::open(path).and_then(|file| file.entries(0..file.buckets)).at(path)? {
                 sizes.resize(sizes.len().max(bucket as usize + 1), 0);
                 sizes[bucket as usize] += end - std::mem::replace(&mut start, end);
             }
@@ -91,21 +90,18 @@ impl Shuffle {
             held += size;
         }
         ranges.push(start..sizes.len() as u32);
-        ranges
+        Ok(ranges)
     }
 
     /// Visits each file's records of `buckets`, in task order, holding one file's share at a time.
     pub fn read<T: Pod>(&self, buckets: Range<u32>, mut visit: impl FnMut(&[T])) -> Result<()> {
         let mut records = Vec::new();
-        for (path, index) in &self.files {
-            let offset = |bucket: u32| {
-                let before = index.partition_point(|entry| entry[0] < bucket.into());
-                before.checked_sub(1).map_or(0, |last| index[last][1])
-            };
-            let (start, end) = (offset(buckets.start), offset(buckets.end));
+        for path in &self.paths {
+            let file = SpillFile::open(path).at(path)?;
+            let (start, end) = (file.offset(buckets.start).at(path)?, file.offset(buckets.end).at(path)?);
             if start < end {
                 records.resize((end - start) as usize / size_of::<T>(), T::zeroed());
-                File::open(path).at(path)?.read_exact_at(bytemuck::cast_slice_mut(&mut records), start).at(path)?;
+                file.file.read_exact_at(bytemuck::cast_slice_mut(&mut records), start).at(path)?;
                 visit(&records);
             }
         }
@@ -120,14 +116,63 @@ impl Shuffle {
     }
 }
 
-fn read_index(path: &Path) -> std::io::Result<Vec<[u64; 2]>> {
-    let file = File::open(path)?;
-    let end = file.metadata()?.len().saturating_sub(8);
-    let mut count = [0; 8];
-    file.read_exact_at(&mut count, end)?;
-    let size = u64::from_ne_bytes(count).saturating_mul(16);
-    let start = end.checked_sub(size).ok_or(std::io::ErrorKind::UnexpectedEof)?;
-    let mut index = vec![[0; 2]; size as usize / 16];
-    file.read_exact_at(bytemuck::cast_slice_mut(&mut index), start)?;
-    Ok(index)
+/// A file whose index stays on disk: every task opens every file, so reading it whole would cost their product.
+struct SpillFile {
+    file: File,
+    index_start: u64,
+    buckets: u64,
+}
+
+impl SpillFile {
+    fn open(path: &Path) -> io::Result<Self> {
+        let (file, mut count) = (File::open(path)?, [0; 8]);
+        let end = file.metadata()?.len().saturating_sub(8);
+        file.read_exact_at(&mut count, end)?;
+        let buckets = u64::from_ne_bytes(count);
+        let index_start = end.checked_sub(buckets.saturating_mul(16)).ok_or(io::ErrorKind::UnexpectedEof)?;
+        Ok(Self { file, index_start, buckets })
+    }
+
+    fn entries(&self, places: Range<u64>) -> io::Result<Vec<[u64; 2]>> {
+        let mut entries = vec![[0; 2]; (places.end - places.start) as usize];
+        self.file.read_exact_at(bytemuck::cast_slice_mut(&mut entries), self.index_start + places.start * 16)?;
+        Ok(entries)
+    }
+
+    /// Where the records of `bucket` and all later ones start.
+    fn offset(&self, bucket: u32) -> io::Result<u64> {
+        const ONE_READ: u64 = 256;
+        let (mut places, bucket) = (0..self.buckets, u64::from(bucket));
+        while places.end - places.start > ONE_READ {
+            let middle = places.start.midpoint(places.end);
+            places = if self.entries(middle..middle + 1)?[0][0] < bucket {
+                middle..places.end
+            } else {
+                places.start..middle
+            };
+        }
+        Ok(self.entries(places)?.into_iter().rfind(|entry| entry[0] < bucket).map_or(0, |entry| entry[1]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_range_of_buckets_reads_back_in_task_order() {
+        let (folder, mut rng) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(1));
+        let mut tasks: Vec<Vec<u32>> = [3000, 0, 40].map(|size| (0..size).map(|_| rng.u32(5..2000)).collect()).to_vec();
+        for (task, records) in tasks.iter_mut().enumerate() {
+            ShuffleWriter::create(folder.path(), task).unwrap().scatter(records, |&record| record).unwrap();
+            records.sort();
+        }
+        let shuffle = Shuffle::open(folder.path()).unwrap();
+        for buckets in
+            (0..200).map(|_| rng.u32(..2100)).map(|start| start..start + start % 90).chain(shuffle.ranges(999).unwrap())
+        {
+            let expected: Vec<u32> = tasks.concat().into_iter().filter(|record| buckets.contains(record)).collect();
+            assert_eq!(shuffle.collect::<u32>(buckets).unwrap(), expected);
+        }
+    }
 }

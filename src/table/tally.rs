@@ -51,7 +51,7 @@ pub struct Tally<const N: usize> {
 impl<const N: usize> Tally<N> {
     /// Ranges of keys, each a good size for one task.
     pub fn ranges(folder: &Path) -> Result<Vec<Range<u32>>> {
-        Ok(Shuffle::open(folder)?.ranges(8 << 20))
+        Shuffle::open(folder)?.ranges(8 << 20)
     }
 
     pub fn read(folder: &Path, range: Range<u32>) -> Result<Self> {
@@ -94,7 +94,7 @@ mod tests {
             }
             writer.spill(folder.path(), task as usize).unwrap();
         }
-        let ranges = Shuffle::open(folder.path()).unwrap().ranges(1000);
+        let ranges = Shuffle::open(folder.path()).unwrap().ranges(1000).unwrap();
         assert!(ranges.len() > 3);
         let tallies: Vec<Tally<2>> =
             ranges.into_iter().map(|range| Tally::read(folder.path(), range).unwrap()).collect();

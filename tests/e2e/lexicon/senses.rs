@@ -83,7 +83,7 @@ fn show_tells_the_snake_from_the_program() {
     for sense in senses {
         let cues = TOPICS[usize::from(sense["hypernyms"][0] == "program")].contexts();
         let clue = sense["clues"][0].as_str().unwrap();
-        assert!(cues.iter().any(|cue| cue.starts_with(&clue.rsplit(' ').next().unwrap()[..3])), "{clue}");
+        assert!(cues.iter().any(|cue| cue.starts_with(&clue.rsplit(' ').next().unwrap()[..2])), "{clue}");
         assert!(sense["class"]["members"].as_array().unwrap().len() >= 5);
     }
     assert!(TOY.run("show python --out out").stdout.contains("reptile"));

@@ -13,7 +13,7 @@ use crate::text::Pos;
 settings! {
     pub struct Settings {
         /// The least score of a pair. Raise it for precision, or lower it for recall.
-        min_score: f32 = 0.25 => 0.0..=1.0,
+        min_score: f32 = 0.15 => 0.0..=1.0,
     }
 }
 
@@ -60,10 +60,10 @@ impl Kind for Stage {
         let mut pairs = synonyms::candidates(&thesaurus.words, &thesaurus.neighbors, &stated);
         // Coordination only lowers a score, so it is counted for the pairs that pass without it.
         pairs.retain(|pair| pair.score(0) >= self.settings.min_score);
-        let coordinations = match job.optional_table("word_features")? {
-            Some(features) => count_coordinations(&features, &pairs)?,
-            None => vec![0; pairs.len()],
-        };
+        let counted =
+            job.optional_table("word_features")?.map(|table| count_coordinations(&table, &pairs)).transpose()?;
+        // Without a parse, nothing shows that two near words are not siblings, so each pair is doubted a little.
+        let coordinations = counted.flatten().unwrap_or_else(|| vec![1; pairs.len()]);
         let scored = pairs.iter().zip(coordinations).map(|(pair, count)| (pair, pair.score(count)));
         let passing = scored.filter(|&(_, score)| score >= self.settings.min_score);
         let mut rows: Vec<Row> = passing
@@ -128,8 +128,9 @@ fn stated_pairs(batch: &Batch) -> impl Iterator<Item = Stated<'_>> {
     })
 }
 
-/// How often each pair's words were items of one list, as far as either word kept that feature.
-fn count_coordinations(features: &Table, pairs: &[Candidate]) -> Result<Vec<u64>> {
+/// How often each pair's words were items of one list, as far as either word kept that feature. Nothing, if
+/// none of the words has such a feature.
+fn count_coordinations(features: &Table, pairs: &[Candidate]) -> Result<Option<Vec<u64>>> {
     let words: Interner = pairs.iter().flat_map(|pair| pair.words).collect();
     let found = features.scan(&["word", "feature", "count"], |batch| {
         let ours = batch.text("word").map(|word| words.id(word));
@@ -143,5 +144,6 @@ fn count_coordinations(features: &Table, pairs: &[Candidate]) -> Result<Vec<u64>
     let mut counts = Map::<[u32; 2], u64>::default();
     found.into_iter().flatten().for_each(|(pair, count)| *counts.entry(pair).or_default() += count);
     let count = |a, b| counts.get(&[words.id(a)?, words.id(b)?]).copied();
-    Ok(pairs.iter().map(|&Candidate { words: [a, b], .. }| count(a, b).max(count(b, a)).unwrap_or(0)).collect())
+    let either_way = |&Candidate { words: [a, b], .. }| count(a, b).max(count(b, a)).unwrap_or(0);
+    Ok((!counts.is_empty()).then(|| pairs.iter().map(either_way).collect()))
 }

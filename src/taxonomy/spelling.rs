@@ -13,6 +13,8 @@ pub enum Likeness<'a> {
     /// "lab" and "laboratory".
     Clipping,
     Initials,
+    /// One word under two prefixes or modifiers: "edible" and "inedible", "first round" and "second round".
+    Contrast,
     None,
 }
 
@@ -41,6 +43,8 @@ pub fn likeness<'a>(a: &'a str, b: &'a str) -> Likeness<'a> {
     } else if start == short.len() && shared >= 3 && lengths[1] >= 3 && !theirs.contains(BREAKS) {
         // A shorter remainder is mostly a suffix, as in "reformer".
         Likeness::Clipping
+    } else if end == short.len() || short[short.len() - end..].contains(BREAKS) {
+        Likeness::Contrast
     } else {
         Likeness::None
     }
@@ -82,6 +86,8 @@ mod tests {
             ("laboratory", "lab", Likeness::Clipping),
             ("fbi", "federal bureau of investigation", Likeness::Initials),
             ("fb", "federal bureau of investigation", Likeness::None),
+            ("inedible", "edible", Likeness::Contrast),
+            ("first-round", "second-round", Likeness::Contrast),
             ("reform", "reformer", Likeness::None),
             ("cat", "cut", Likeness::None),
             ("apollo 11", "apollo 12", Likeness::None),

@@ -104,7 +104,8 @@ pub fn candidates<'a>(words: &'a Vocabulary, neighbors: &Graph, stated: &[Stated
                 (Kind::Variant, 4.5)
             }
             (Likeness::Letter(_), false) => (Kind::Variant, 2.2),
-            (Likeness::Clipping, false) => (Kind::Synonym, 1.7),
+            (Likeness::Clipping, false) if pos.is_nominal() => (Kind::Synonym, 1.7),
+            (Likeness::Contrast, _) => (Kind::Synonym, -0.7),
             (_, true) => (Kind::Synonym, -0.7),
             _ => (Kind::Synonym, 0.0),
         };

@@ -151,7 +151,7 @@ fn why_quotes_the_lines_behind_a_hypernym_and_a_neighbour() {
 fn synonyms_are_stated_or_spelled_alike_and_not_merely_near() {
     let space = Space::new();
     let mut thesaurus = String::from("word\tpos\tneighbor\tneighbor_pos\tscore\n");
-    for (a, b) in [("puma", "cougar"), ("increase", "decrease"), ("e-mail", "email"), ("boy", "girl")] {
+    for (a, b) in [("puma", "cougar"), ("edible", "inedible"), ("e-mail", "email"), ("boy", "girl")] {
         thesaurus += &format!("{a}\tNOUN\t{b}\tNOUN\t0.5\n{b}\tNOUN\t{a}\tNOUN\t0.5\n");
     }
     space.write("thesaurus.tsv", thesaurus);

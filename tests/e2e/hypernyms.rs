@@ -81,8 +81,7 @@ fn the_published_scores_match_a_count_by_hand() {
 #[test]
 fn a_plain_list_is_denoised_with_nothing_else() {
     let space = Space::new();
-    let list =
-        "cobra snake 40,cobra sofa 1,cobra thing 9,snake cobra 2,snake reptile 30,reptile animal 50,viper snake 8";
+    let list = "cobra snake 40,cobra sofa 1,cobra thing 9,snake cobra 2,snake reptile 30,snake animal 9,reptile animal 50,viper snake 8";
     space.write("pairs.tsv", format!("hyponym hypernym count\n{}\n", list.replace(',', "\n")).replace(' ', "\t"));
     space.run("run lexicon hypernyms --input noisy_hypernyms=pairs.tsv --out out");
     let removed = space.rows("out/removed_hypernyms", &["hyponym", "hypernym", "reason"]);
@@ -95,7 +94,7 @@ fn a_plain_list_is_denoised_with_nothing_else() {
     ];
     assert_eq!(removed, expected);
     let kept = space.rows("out/hypernyms", &["hyponym", "hypernym", "origin"]);
-    assert!(kept.contains(&["viper", "reptile", "added"].map(String::from).to_vec()), "{kept:?}");
+    assert!(kept.contains(&["viper", "animal", "added"].map(String::from).to_vec()), "{kept:?}");
     let verdict = &space.json("why cobra sofa --out out")["hypernyms"][0]["verdicts"][0];
     assert_eq!(verdict["outcome"], "removed");
 }

@@ -6,6 +6,7 @@ mod eval;
 mod exports;
 mod fetch;
 mod hypernyms;
+mod layers;
 mod lexicon;
 mod querying;
 mod runner;

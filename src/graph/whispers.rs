@@ -145,8 +145,10 @@ mod tests {
             let mut rng = fastrand::Rng::with_seed(seed);
             let pairs = (0..40u32).flat_map(|a| (0..a).map(move |b| (a, b)));
             let chance = |a, b| if a % 4 == b % 4 { 0.5 } else { 0.04 };
-            let edges: Vec<_> =
-                pairs.filter_map(|(a, b)| (rng.f32() < chance(a, b)).then(|| (a, b, rng.u8(1..4).into()))).collect();
+            let edges: Vec<_> = pairs
+                .filter(|&(a, b)| rng.f32() < chance(a, b))
+                .map(|(a, b)| (a, b, (1 + (a * b + seed as u32) % 3) as f32))
+                .collect();
             let graph = undirected(40, &edges);
             let labels = sparse_labels(&graph, seed);
             for node in graph.nodes() {

@@ -14,6 +14,8 @@ const LEAST_MEMBER_WEIGHT: f32 = 0.1;
 const LEAST_NAME_STRENGTH: f32 = 0.6;
 /// The share of the pairs within an unsupported core that must be neighbours.
 const LEAST_COHESION: f32 = 0.3;
+/// In a tight cluster, this many members count as one that names the word.
+const MEMBERS_PER_SUPPORT: f32 = 22.0;
 /// The share of a cluster's core that, found under another tag, marks it as a tagger's mistake.
 const MISTAGGED_OVERLAP: f32 = 0.3;
 
@@ -113,15 +115,19 @@ impl<'a> Refiner<'a> {
         let overshadows = |other: &Cluster| {
             other.word == sense.word || is_name && sense.strength() < LEAST_NAME_STRENGTH * other.strength()
         };
-        let is_supported = self.support(sense) >= self.tests.min_support;
-        if stronger().any(overshadows) {
-            // Rare words support each other readily: one shared feature is much of what either has.
-            self.counts
-                .is_none_or(|counts| counts[sense.word as usize] as f32 * sense.share(all) >= self.tests.min_uses)
-                && is_supported
-        } else {
-            is_supported || self.kinships(std::slice::from_ref(sense))[0][0] >= LEAST_COHESION
+        let is_overshadowed = stronger().any(overshadows);
+        let (support, least) = (self.support(sense), self.tests.min_support);
+        let mut cohesion = || self.kinships(std::slice::from_ref(sense))[0][0];
+        if !is_overshadowed {
+            return support >= least || cohesion() >= LEAST_COHESION;
         }
+        // The minor sense of a very frequent word is named little too, but chance makes no large and tight cluster.
+        let is_supported = support >= least
+            || support + sense.members.len() as f32 / MEMBERS_PER_SUPPORT >= least
+                && cohesion() >= 2.0 * LEAST_COHESION;
+        // Rare words support each other readily: one shared feature is much of what either has.
+        let uses = |counts: &[u64]| counts[sense.word as usize] as f32 * sense.share(all);
+        is_supported && self.counts.is_none_or(|counts| uses(counts) >= self.tests.min_uses)
     }
 
     /// Whether a noun's sense is a name's over again, or the other way round.

@@ -7,8 +7,10 @@ use crate::taxonomy::{ClassLabel, ClassLabeller, Ranking};
 
 settings! {
     pub struct Settings {
-        /// `tf-idf`, which prefers labels that other senses lack, or `tf`, the plain sum of their weights.
+        /// `tf-idf`, which prefers labels that other senses lack, or `tf`, their plain frequency in the class.
         ranking: Ranking = Ranking::TfIdf,
+        /// A label's frequency is the sum of its weights in the senses, not their number.
+        weighted: bool = true,
         /// The best labels of each sense that count.
         sense_labels: usize = 20 => 1..,
         /// The labels that each class keeps.
@@ -43,7 +45,7 @@ impl Kind for Stage {
         let (mut labeller, mut rows) =
             (ClassLabeller::new(&labels, hypernyms.len()), Vec::<(i32, ClassLabel, i32)>::new());
         for (class, senses) in read_classes(&job.table("classes")?)? {
-            let best = labeller.label(&senses, self.settings.ranking, self.settings.labels);
+            let best = labeller.label(&senses, self.settings.ranking, self.settings.weighted, self.settings.labels);
             rows.extend(best.into_iter().zip(1..).map(|(label, rank)| (class, label, rank)));
         }
         part.rows("class_labels", &rows)

@@ -29,9 +29,9 @@ settings! {
         /// `fine` gives many classes that cover most senses; `coarse` gives fewer, of well-attested nouns and names.
         model: Model = Model::Fine,
         /// The best related senses of each sense that its networks follow.
-        related: usize = 15 => 1..,
+        related: usize = 10 => 1..,
         /// A network is used only if this share of its nodes cluster with its ego.
-        min_coherence: f32 = 0.8 => 0.0..=1.0,
+        min_coherence: f32 = 0.7 => 0.0..=1.0,
         /// An edge found fewer times is dropped. Unset: 0 for the fine model and 100 for the coarse one.
         threshold: Option<u32> = None,
         /// An edge weighs its `count`, or its `log`. Unset: count for the fine model and log for the coarse one.

@@ -28,7 +28,7 @@ settings! {
         /// Two clusters are one sense when more than this share of the pairs between their best members are neighbours.
         merge_above: f32 = 0.4 => 0.0..=1.0,
         /// How many of a cluster's ten best members must name the word in return; 0 keeps every cluster.
-        min_support: f32 = 1.2 => 0.0..=10.0,
+        min_support: f32 = 1.5 => 0.0..=10.0,
         /// With `min_support`: the estimated uses that a sense needs, unless it is the strongest of its word.
         min_uses: f32 = 15.0 => 0.0..,
         /// A smaller cluster is no sense.

@@ -37,11 +37,11 @@ settings! {
         /// For the cosine: a feature finds only this many of its heaviest words.
         words_per_feature: usize = 1000 => 2..,
         /// For the cosine: a neighbour with n features is trusted by n / (n + damping), or rare words crowd the lists.
-        damping: f32 = 100.0 => 0.0..,
+        damping: f32 = 200.0 => 0.0..,
         /// For the cosine: how much a neighbour loses for being near to everything; 0 for nothing.
-        hub_penalty: f32 = 0.32 => 0.0..=1.0,
+        hub_penalty: f32 = 0.35 => 0.0..=1.0,
         /// For the cosine: how much a neighbour gains for sharing the word's stem; 0 for nothing.
-        spelling_bonus: f32 = 0.9 => 0.0..=10.0,
+        spelling_bonus: f32 = 0.8 => 0.0..=10.0,
         /// For the cosine: the share of a frequent word's list that goes to words like its minor senses.
         minor_share: f32 = 0.2 => 0.0..=0.5,
     }

@@ -86,19 +86,15 @@ fn packed(keys: &[u32], distinct: usize) -> Bytes {
             slot.copy_from_slice(&key.to_le_bytes()[..WIDTH]);
         }
     }
-    let (bits, append): (u8, fn(&mut Vec<u8>, &[u32])) = match distinct {
-        0..=0x100 => (8, append::<1>),
-        0x101..=0x1_0000 => (16, append::<2>),
-        _ => (24, append::<3>),
-    };
-    let mut bytes = vec![bits];
+    let width = distinct.saturating_sub(1).max(1).ilog2() / 8 + 1;
+    let mut bytes = vec![8 * width as u8];
     let mut header = keys.len().div_ceil(8) << 1 | 1;
     while header >= 0x80 {
         bytes.push(header as u8 | 0x80);
         header >>= 7;
     }
     bytes.push(header as u8);
-    append(&mut bytes, keys);
+    [append::<1>, append::<2>, append::<3>][width as usize - 1](&mut bytes, keys);
     bytes.into()
 }
 

@@ -9,9 +9,9 @@ use crate::base::{Scored, keep_best};
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Ranking {
-    /// The senses that have the label, times its inverse frequency among all senses.
+    /// The label's frequency in the class, times its inverse frequency among all senses.
     TfIdf,
-    /// The sum of the label's weights in the senses.
+    /// Its frequency alone.
     Tf,
 }
 
@@ -46,17 +46,19 @@ impl<'a> ClassLabeller<'a> {
         Self { labels, hypernym_uses, sense_uses, counts, weights, senses }
     }
 
-    /// The best `count` labels of a class of `senses`.
-    pub fn label(&mut self, senses: &[String], ranking: Ranking, count: usize) -> Vec<ClassLabel> {
+    /// The best `count` labels of a class of `senses`. A label's frequency is the number of senses that have it, or if
+    /// `weighted` the sum of its weights in them.
+    pub fn label(&mut self, senses: &[String], ranking: Ranking, weighted: bool, count: usize) -> Vec<ClassLabel> {
         let listed: Vec<_> = senses.iter().flat_map(|sense| self.labels.lists.named(sense)).collect();
         [&mut self.counts, &mut self.weights, &mut self.senses].into_iter().for_each(Ballot::clear);
         self.counts.add(listed.iter().map(|label| Scored::new(label.hypernym, 1.0)), 1.0);
         self.weights.add(listed.iter().map(|label| Scored::new(label.hypernym, label.weight)), 1.0);
         self.senses.add(listed.iter().map(|label| Scored::new(label.hypernym_sense, 1.0)), 1.0);
         let idf = |id: u32| (self.labels.lists.names.len() as f32 / self.hypernym_uses[id as usize] as f32).ln();
+        let frequencies = if weighted { &self.weights } else { &self.counts };
         let mut best: Vec<Scored> = match ranking {
-            Ranking::TfIdf => self.counts.iter().map(|tf| Scored::new(tf.id, tf.score * idf(tf.id))).collect(),
-            Ranking::Tf => self.weights.iter().collect(),
+            Ranking::TfIdf => frequencies.iter().map(|tf| Scored::new(tf.id, tf.score * idf(tf.id))).collect(),
+            Ranking::Tf => frequencies.iter().collect(),
         };
         keep_best(&mut best, count, Scored::best_first);
         let describe = |Scored { id: hypernym, score }| {

@@ -396,3 +396,12 @@ fn damaged_files_never_panic() {
         }
     }
 }
+
+#[test]
+fn a_leipzig_file_saved_as_csv_is_not_taken_for_text() {
+    let space = Space::new();
+    space.write("saved.txt", "1,The cat sat.\n2,\"Dogs, too.\"\n3,So do we.\n");
+    space.fails("run lexicon sentences --corpus saved.txt --out out", 1, &["saved.txt", "numbered rows"]);
+    space.write("prose.txt", "1,000 came.\n2,000 left.\n3, 4 and 5 stayed.\n");
+    space.run("run lexicon sentences --corpus prose.txt --out out");
+}

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::corpora::{fuzz_rounds, mutated};
 use crate::support::{Space, TOY};
 use crate::toy_corpus;
 
@@ -187,4 +188,15 @@ fn keywords_are_the_words_of_the_corpus_s_own_topic() {
     let keywords = space.rows("out/keywords", &["word"]).concat();
     assert!(["trout", "river", "slippery"].iter().all(|word| keywords.contains(&word.to_string())), "{keywords:?}");
     assert!(!["the", "farmer", "violin"].iter().any(|word| keywords.contains(&word.to_string())));
+}
+
+#[test]
+fn damaged_edits_are_read_or_refused_by_line() {
+    let (space, sample) = (Space::new(), "stop\tя\nmerge-senses\tc##PROPN~a\tc#~b\nadd-link,\"a, b~c\",1-n\n");
+    for seed in 0..fuzz_rounds() {
+        space.write("edits.tsv", mutated(sample.as_bytes(), &mut fastrand::Rng::with_seed(seed)));
+        if let Err(error) = sensemill::formats::edits::read_edits(&space.path("edits.tsv"), true) {
+            assert!(error.to_string().contains("edits.tsv, line"), "seed {seed}: {error}");
+        }
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use crate::corpora::{fuzz_rounds, mutated};
 use crate::support::Space;
 use crate::toy_corpus::TOPICS;
 
@@ -181,4 +182,23 @@ fn homonyms_get_their_own_synsets_and_what_the_resource_lacks_is_a_gap() {
     assert_eq!(gaps, ["carp/word/fish", "python/sense/program"]);
     let columns = ["sense", "synset", "score", "iteration"];
     assert_eq!(lines(&linked_toy("--threads 1"), "wordnet_links", &columns), lines(&space, "wordnet_links", &columns));
+}
+
+#[test]
+fn damaged_resources_are_read_whole_or_refused_by_name() {
+    let table = toy_resource(&[]);
+    for (name, sample) in
+        [("data.noun", DATA_NOUN), ("data.adj", DATA_ADJ), ("lexicon.xml", LMF), ("synsets.tsv", &table)]
+    {
+        let space = Space::new();
+        for seed in 0..fuzz_rounds() {
+            space.write(name, mutated(sample.as_bytes(), &mut fastrand::Rng::with_seed(seed)));
+            match sensemill::formats::resource::read_path(&space.path(name), None) {
+                Ok(resource) => assert!(
+                    resource.wordnet.senses.iter().all(|sense| resource.wordnet.synsets().contains(&sense.synset))
+                ),
+                Err(error) => assert!(error.to_string().contains(name), "{name}, seed {seed}: {error}"),
+            }
+        }
+    }
 }

@@ -61,7 +61,7 @@ impl Format {
             Self::Auto if first.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"')) => Self::Jsonl,
             Self::Auto if has_header => Self::Csv,
             Self::Auto if is_mostly(&lines, |line| plain::leipzig_fields(line).is_some()) => Self::Leipzig,
-            Self::Auto => match other_kind(head, first) {
+            Self::Auto => match other_kind(head, first, &lines) {
                 Some(kind) => return Err(Error::bad_file(path, format!("this is {kind}; {WAY_OUT}"))),
                 None if plain::is_wrapped(head) => Self::Wrapped,
                 None => Self::Text,
@@ -95,15 +95,24 @@ impl Format {
 const WAY_OUT: &str = "give the text inside it, or read it as it is with `--set sentences.format=text`";
 
 /// Files that would pass for text and fill the vocabulary with junk.
-fn other_kind(head: &str, first: &str) -> Option<&'static str> {
+fn other_kind(head: &str, first: &str, lines: &[&str]) -> Option<&'static str> {
     let starts = |start: &str| first.get(..start.len()).is_some_and(|text| text.eq_ignore_ascii_case(start));
     if starts("<?xml") || starts("<!doctype") || starts("<html") {
         Some("XML or HTML, but not a MediaWiki dump")
     } else if head.starts_with("%PDF-") {
         Some("a PDF")
+    } else if lines.len() > 2 && is_mostly(lines, is_numbered_row) {
+        Some("a table of numbered rows, with no header and not in Leipzig's layout")
     } else {
         None
     }
+}
+
+fn is_numbered_row(line: &str) -> bool {
+    line.split_once([',', ';', '\t', '|']).is_some_and(|(number, rest)| {
+        number.trim_matches('"').parse::<u64>().is_ok()
+            && !rest.starts_with(|next: char| next.is_ascii_digit() || next == ' ')
+    })
 }
 
 /// The last line may have been cut short, and a few may be faulty.

@@ -31,7 +31,7 @@ demo: binary out/demo.txt
 		--set sentences.shard_bytes=3000000
 	@for word in $(DEMO_WORDS); do echo; $(SENSEMILL) show $$word --out out/demo; done
 
-DEMO_WORDS = mouse bark
+DEMO_WORDS = mouse crane seal
 
 out/demo.txt: demo/dictionary-text.sh
 	@test -r $(DICTD)/gcide.dict.dz -a -r $(DICTD)/foldoc.dict.dz -a -r /usr/share/wordnet/data.noun || \

@@ -4,7 +4,7 @@
 //!
 //! Heaps' law, V = K·n^β, is fitted to the distinct words and the distinct bigrams of the source. Each copy after the
 //! first then changes the text just enough to stay on both curves. The slots of words seen once, whose share estimates
-//! that of unseen words (Good 1953), go to coined words; other words are swapped for ones that follow the same word.
+//! that of unseen words (Good 1953), go to coined words; other words are swapped for ones that share a context.
 
 use std::error::Error;
 use std::fs::File;
@@ -84,6 +84,8 @@ struct Stretcher<'a> {
     classes: Vec<Class>,
     /// For each word, every swappable word that followed it.
     followers: Vec<&'a [[u32; 2]]>,
+    /// For each swappable word, every word that it followed.
+    leaders: Vec<&'a [[u32; 2]]>,
     /// Every use of a coined word so far: drawing from it makes the frequent more frequent.
     coined: Vec<u32>,
     bigrams: Bigrams,
@@ -95,7 +97,7 @@ struct Stretcher<'a> {
 impl Stretcher<'_> {
     fn vary(&mut self, line: &mut [u32]) {
         let [words_wanted, bigrams_wanted] = self.laws.map(|law| law.at(self.written));
-        let swaps = if self.bigrams.distinct() < bigrams_wanted { 0.4 } else { 0.0 };
+        let swaps = if self.bigrams.distinct() < bigrams_wanted { 0.9 } else { 0.0 };
         // Every sentence changes, or it would be dropped as a repeat.
         let mut unchanged = true;
         for at in 0..line.len() {
@@ -103,12 +105,19 @@ impl Stretcher<'_> {
             line[at] = match self.classes[word as usize] {
                 Class::Fixed => word,
                 Class::Once => self.coin(word, self.words.len() - self.fixed_words < words_wanted),
-                class if unchanged || self.rng.f32() < swaps => self.follower(before, class).unwrap_or(word),
+                class if self.rng.f32() < swaps => self.substitute(word, class).unwrap_or(word),
+                class if unchanged => self.follower(before, class).unwrap_or(word),
                 _ => word,
             };
             unchanged = unchanged && line[at] == word || self.words[word].ends_with('.');
             self.bigrams.add(before, line[at]);
         }
+    }
+
+    /// A word that follows something that this one follows elsewhere, so that its pairs here are likely to be new.
+    fn substitute(&mut self, word: u32, class: Class) -> Option<u32> {
+        let [leader, _] = *self.rng.choice(self.leaders[word as usize])?;
+        self.follower(leader, class)
     }
 
     fn follower(&mut self, before: u32, class: Class) -> Option<u32> {
@@ -165,12 +174,26 @@ fn main() -> Result<(), Box<dyn Error>> {
     let fixed_words = words.len() - word_law.distinct as usize;
 
     let swappable = |pair: &&[u32; 2]| matches!(classes[pair[1] as usize], Class::Lower | Class::Capitalised);
-    let grouped = Grouped::new(&text.array_windows().filter(swappable).copied().collect::<Vec<_>>(), |pair| pair[0]);
-    let mut followers = vec![&[][..]; words.len()];
-    grouped.groups().for_each(|(word, pairs)| followers[word as usize] = pairs);
+    let pairs: Vec<[u32; 2]> = text.array_windows().filter(swappable).copied().collect();
+    let grouped = [0, 1].map(|side| Grouped::new(&pairs, |pair| pair[side]));
+    let [followers, leaders] = grouped.each_ref().map(|grouped| {
+        let mut by_word = vec![&[][..]; words.len()];
+        grouped.groups().for_each(|(word, pairs)| by_word[word as usize] = pairs);
+        by_word
+    });
     let (words, rng) = (words.into_strings(), fastrand::Rng::with_seed(1));
-    let mut stretcher =
-        Stretcher { words, fixed_words, classes, followers, coined: Vec::new(), bigrams, laws, written: 0, rng };
+    let mut stretcher = Stretcher {
+        words,
+        fixed_words,
+        classes,
+        followers,
+        leaders,
+        coined: Vec::new(),
+        bigrams,
+        laws,
+        written: 0,
+        rng,
+    };
 
     std::fs::create_dir_all(&args.out)?;
     let (wanted, mut line) = ((args.times * text.len() as f64) as usize, Vec::new());

@@ -75,7 +75,9 @@ impl Display for SenseEntry {
 impl Display for Synset {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let definition = self.gloss.split(';').next().unwrap_or_default();
-        write!(out, "{} {}", self.synset, if definition.is_empty() { &self.lemmas } else { definition })
+        let end = definition.char_indices().nth(LIST_WIDTH - 11).and_then(|(at, _)| definition[..at].rfind(' '));
+        let clipped = &end.map_or(definition.to_owned(), |end| format!("{}…", &definition[..end]));
+        write!(out, "{} {}", self.synset, if definition.is_empty() { &self.lemmas } else { clipped })
     }
 }
 

@@ -127,7 +127,8 @@ impl Lines {
 pub fn for_each_line(path: &Path, mut visit: impl FnMut(&str) -> Result<(), String>) -> Result<()> {
     let mut lines = Lines::open(path)?;
     while let Some((number, line)) = lines.next_line()? {
-        if !line.trim().is_empty() {
+        // A file with the line ends of the old Mac OS comes as one line.
+        for (line, number) in line.split('\r').zip(number..).filter(|(line, _)| !line.trim().is_empty()) {
             visit(line).map_err(|cause| Error::bad_line(path, number, cause))?;
         }
     }

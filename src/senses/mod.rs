@@ -1,5 +1,6 @@
 //! Word senses and semantic classes, induced from a thesaurus.
 
+mod classes;
 mod clues;
 mod cluster;
 mod disambiguator;
@@ -8,6 +9,7 @@ mod inventory;
 mod refinement;
 mod sense_graph;
 
+pub use classes::classes;
 pub use clues::CluePooler;
 pub use cluster::{Cluster, label, spelled};
 pub use disambiguator::Disambiguator;

@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 
 use crate::base::{Result, rng_for};
 use crate::curation::lasting_ids;
-use crate::graph::{SparseVotes, Whispers, clusters_of};
 use crate::lexicon::{read_named_graph, read_names};
 use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
-use crate::senses::SenseName;
+use crate::senses::{SenseName, classes};
 use crate::table::Table;
 
 settings! {
     pub struct Settings {
+        /// A class with a larger share of all senses is split by its strongest edges.
+        max_share: f32 = 0.02 => 0.0..=1.0,
         /// A smaller cluster is no class.
         min_size: usize = 3 => 1..,
     }
@@ -42,8 +43,7 @@ impl Kind for Stage {
         let table = job.table("sense_graph")?;
         let names = read_names(&table, &["source", "target"])?;
         let graph = read_named_graph(&table, ["source", "target", "weight"], &names, &names)?.both_ways()?;
-        let mut votes = SparseVotes::new(graph.len(), |sense| &graph[sense]);
-        let clusters = clusters_of(Whispers::default().cluster(&mut votes, &mut rng_for(job.seed(), Self::NAME)));
+        let clusters = classes(graph, self.settings.max_share, &mut rng_for(job.seed(), Self::NAME));
         let large = clusters.iter().filter(|senses| senses.len() >= self.settings.min_size);
         let classes: Vec<Vec<&str>> = large.map(|senses| senses.iter().map(|&sense| &names[sense]).collect()).collect();
         let ids = class_ids(&classes, job.table_of("previous", "classes")?)?;

@@ -13,7 +13,7 @@ use crate::text::Pos;
 settings! {
     pub struct Settings {
         /// The least score of a pair. Raise it for precision, or lower it for recall.
-        min_score: f32 = 0.15 => 0.0..=1.0,
+        min_score: f32 = 0.13 => 0.0..=1.0,
     }
 }
 

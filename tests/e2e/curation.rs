@@ -37,7 +37,7 @@ fn edits_reach_every_later_table_and_stale_ones_are_reported() {
         "drop-hypernym\tcobra\tfurniture",
         "stop\tunicorn",
     ];
-    space.write("edits.tsv", rules.join("\n"));
+    space.write("edits.tsv", rules.join("\r"));
     let said = toy_run(&space, "--input edits=edits.tsv");
 
     for (table, column) in [

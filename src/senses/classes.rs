@@ -1,0 +1,55 @@
+//! Semantic classes: the sense graph, clustered as a whole.
+
+use std::cmp::Reverse;
+
+use crate::base::sort_best_first;
+use crate::graph::{EgoNetwork, Graph, SparseVotes, Whispers, clusters_of};
+
+/// In a small graph every class is a large share, and rightly so.
+const NEVER_SPLIT: usize = 200;
+/// The edges that each sense keeps when its class is split, at the first attempt and at later ones.
+const EDGES_KEPT: [usize; 3] = [6, 3, 1];
+
+/// The clusters of a graph that holds both directions of each edge, largest first. One label can flood a dense region,
+/// such as all surnames, so a cluster above `max_share` of the graph is clustered again by its strongest edges.
+pub fn classes(mut graph: Graph, max_share: f32, rng: &mut fastrand::Rng) -> Vec<Vec<u32>> {
+    let mut whispers = Whispers::default();
+    let mut classes = clusters_of(whispers.cluster(&mut SparseVotes::new(graph.len(), |sense| &graph[sense]), rng));
+    graph.retain_rows(|_, edges| {
+        sort_best_first(edges);
+        edges.len()
+    });
+    let most = NEVER_SPLIT.max((max_share * graph.len() as f32) as usize);
+    let (mut network, mut edges) = (EgoNetwork::new(graph.len()), Vec::new());
+    for kept in EDGES_KEPT {
+        for class in classes.extract_if(.., |class| class.len() > most).collect::<Vec<_>>() {
+            network.select(class.iter().copied());
+            network.connect(class.len(), |sense| graph.first(sense, kept));
+            network.undirected(&mut edges);
+            let labels = whispers.cluster(&mut SparseVotes::new(class.len(), |place| &edges[place as usize]), rng);
+            classes.extend(
+                clusters_of(labels).into_iter().map(|part| part.iter().map(|&place| class[place as usize]).collect()),
+            );
+        }
+    }
+    classes.sort_by_key(|class| (Reverse(class.len()), class[0]));
+    classes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::Scored;
+
+    #[test]
+    fn a_flooded_class_falls_into_its_tight_groups() {
+        // Thirty groups of ten, in which the many light edges to other groups outvote the heavy ones within.
+        let pairs = (0..300u32).flat_map(|a| (0..300).filter(move |&b| b != a).map(move |b| (a, b)));
+        let edges = pairs.map(|(a, b)| (a, Scored::new(b, if a / 10 == b / 10 { 1.01 } else { 1.0 })));
+        let classes =
+            |share| classes(Graph::from_edges(300, edges.clone()).unwrap(), share, &mut fastrand::Rng::with_seed(1));
+        assert_eq!(classes(1.0).len(), 1);
+        let groups: Vec<Vec<u32>> = (0..30).map(|group| (group * 10..group * 10 + 10).collect()).collect();
+        assert_eq!(classes(0.1), groups);
+    }
+}

@@ -12,9 +12,9 @@ use crate::table::Table;
 settings! {
     pub struct Settings {
         /// A class with a larger share of all senses is split by its strongest edges.
-        max_share: f32 = 0.02 => 0.0..=1.0,
+        max_share: f32 = 0.015 => 0.0..=1.0,
         /// A smaller cluster is no class.
-        min_size: usize = 3 => 1..,
+        min_size: usize = 5 => 1..,
     }
 }
 

@@ -13,6 +13,8 @@ const CANDIDATES: usize = 30;
 const CLIMBERS: usize = 10;
 /// A sense takes a hypernym of its word in full once its members give it this many votes, of 1 in all.
 const FULL_FIT: f32 = 0.003;
+/// Unless another sense fits far better: it then needs this share of that one's votes.
+const RIVAL_FIT: f32 = 0.2;
 /// The votes that a member is worth for itself: a word's hypernym is often its neighbour too.
 const MEMBER_FIT: f32 = 0.02;
 /// A hypernym with this many hyponyms is trusted by half.
@@ -93,9 +95,18 @@ impl SenseLabeller {
             return vec![Vec::new(); senses.len()];
         }
         let polls: Vec<Poll> = senses.clone().map(|&sense| self.poll(sense, ballot)).collect();
-        let best_fit = |pair: usize| polls.iter().map(|poll| poll.fits[pair]).fold(0.0, f32::max);
+        // A tagger takes "Python" at the start of a sentence for the noun, so the name's senses compete too.
+        let words = &self.inventory.words;
+        let namesakes =
+            words.with_spelling(words.spelling(word)).filter(|&other| other != word && words.pos(other).is_nominal());
+        let rivals: Vec<Poll> = namesakes
+            .flat_map(|other| self.inventory.senses_of(other))
+            .map(|&sense| self.poll(sense, ballot))
+            .collect();
+        let best_fit = |pair: usize| polls.iter().chain(&rivals).map(|poll| poll.fits[pair]).fold(0.0, f32::max);
         let own: Vec<Scored> = shares(self.pairs_of(word), self.inventory.words.pos(word)).collect();
-        let full_fits: Vec<f32> = (0..own.len()).map(|pair| (best_fit(pair) / 2.0).min(FULL_FIT)).collect();
+        let full_fits: Vec<f32> =
+            (0..own.len()).map(best_fit).map(|best| (best / 2.0).min(FULL_FIT).max(best * RIVAL_FIT)).collect();
         let labels = |(index, (&sense, poll)): (usize, (&u32, &Poll))| {
             let mut best = match self.options.method {
                 Labelling::Votes => {

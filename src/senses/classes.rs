@@ -15,7 +15,11 @@ const EDGES_KEPT: [usize; 3] = [6, 3, 1];
 pub fn classes(mut graph: Graph, max_share: f32, rng: &mut fastrand::Rng) -> Vec<Vec<u32>> {
     let mut whispers = Whispers::default();
     let mut classes = clusters_of(whispers.cluster(&mut SparseVotes::new(graph.len(), |sense| &graph[sense]), rng));
-    graph.retain_rows(|_, edges| {
+    // A flood runs through hubs, whose edges are everyone's heaviest, so each edge is measured against its two ends.
+    let strengths: Vec<f32> =
+        graph.nodes().map(|sense| graph[sense].iter().map(|edge| edge.score).sum::<f32>().sqrt()).collect();
+    graph.retain_rows(|sense, edges| {
+        edges.iter_mut().for_each(|edge| edge.score /= strengths[sense as usize] * strengths[edge.id as usize]);
         sort_best_first(edges);
         edges.len()
     });

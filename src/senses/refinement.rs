@@ -106,7 +106,12 @@ impl<'a> Refiner<'a> {
 
     fn is_sound(&mut self, sense: &Cluster, all: &[Cluster]) -> bool {
         let stronger = || all.iter().filter(|other| other.strength() > sense.strength());
-        if stronger().any(|other| other.word != sense.word && self.repeats(sense, other)) {
+        // The main sense of the more frequent tag is no mistake, however well the other tag shows it too.
+        let is_main = stronger().all(|other| other.word != sense.word);
+        let prevails = |other: u32| {
+            is_main && self.counts.is_some_and(|counts| counts[sense.word as usize] > counts[other as usize])
+        };
+        if stronger().any(|other| other.word != sense.word && !prevails(other.word) && self.repeats(sense, other)) {
             return false;
         }
         // A very frequent word is in few lists, so its strongest cluster need only hang together. That does not

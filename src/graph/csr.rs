@@ -68,11 +68,6 @@ impl Graph {
         self.nodes().flat_map(|source| self[source].iter().map(move |&edge| (source, edge)))
     }
 
-    /// The graph with every edge reversed; `targets` bounds the ids that edges lead to. Rows come sorted by id.
-    pub fn transposed(&self, targets: usize) -> Result<Self> {
-        Self::from_edges(targets, self.edges().map(|(source, edge)| (edge.id, Scored::new(source, edge.score))))
-    }
-
     /// The graph with the reverse of each edge added.
     pub fn both_ways(&self) -> Result<Self> {
         let both = self.edges().flat_map(|(source, edge)| [(source, edge), (edge.id, Scored::new(source, edge.score))]);

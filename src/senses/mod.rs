@@ -16,4 +16,4 @@ pub use disambiguator::Disambiguator;
 pub use induction::{EgoNetworks, Granularity, Inducer};
 pub use inventory::{Inventory, SenseName};
 pub use refinement::{Refiner, SenseTests};
-pub use sense_graph::{NetworkFilter, SenseEdges};
+pub use sense_graph::SenseEdges;

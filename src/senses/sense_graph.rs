@@ -5,12 +5,6 @@ use std::ops::Range;
 use crate::base::{Result, Scored};
 use crate::graph::{EgoNetwork, Graph, SparseVotes, Whispers};
 
-#[derive(Clone, Copy)]
-pub struct NetworkFilter {
-    /// The share of a network's nodes that must cluster with its ego.
-    pub min_coherence: f32,
-}
-
 /// Related senses, and the undirected edges that they give.
 pub struct SenseEdges {
     related: Graph,
@@ -42,7 +36,8 @@ impl SenseEdges {
     }
 
     /// For each edge, how often the networks of `egos` give it: once for each of its arcs within the ego's cluster.
-    pub fn count(&self, egos: Range<u32>, filter: NetworkFilter, rng_for: impl Fn(u32) -> fastrand::Rng) -> Vec<u32> {
+    /// A network gives none unless that cluster holds `min_coherence` of its nodes.
+    pub fn count(&self, egos: Range<u32>, min_coherence: f32, rng_for: impl Fn(u32) -> fastrand::Rng) -> Vec<u32> {
         let mut counts = vec![0; self.edges.edge_count()];
         let (mut network, mut whispers, mut undirected) =
             (EgoNetwork::new(self.related.len()), Whispers::default(), Vec::new());
@@ -59,7 +54,7 @@ impl SenseEdges {
             let cluster = || {
                 network.nodes().iter().zip(labels).filter(|&(_, label)| *label == labels[0]).map(|(&sense, _)| sense)
             };
-            if (cluster().count() as f32) < filter.min_coherence * labels.len() as f32 {
+            if (cluster().count() as f32) < min_coherence * labels.len() as f32 {
                 continue;
             }
             cluster().for_each(|sense| is_inside[sense as usize] = true);
@@ -85,8 +80,7 @@ mod tests {
         let graph =
             SenseEdges::new(Graph::from_edges(9, arcs.map(|(a, b, weight)| (a, Scored::new(b, weight)))).unwrap())
                 .unwrap();
-        let counts =
-            graph.count(0..9, NetworkFilter { min_coherence: 0.8 }, |ego| fastrand::Rng::with_seed(ego.into()));
+        let counts = graph.count(0..9, 0.8, |ego| fastrand::Rng::with_seed(ego.into()));
         assert_eq!(counts.len(), 16);
         for ((_, edge), count) in graph.edges().edges().zip(counts) {
             // Four networks hold each edge of a clique, in both directions.

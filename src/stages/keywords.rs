@@ -55,10 +55,12 @@ impl Kind for Stage {
             let (word, pos) = (words.word(id), words.pos(id));
             pos.is_content() && word.contains(char::is_alphabetic) && !stopped.stops(word, Some(pos))
         };
-        let typical =
-            (0..words.len() as u32).filter(is_candidate).filter(|&id| keyness(id).log_ratio >= self.0.min_log_ratio);
-        let mut best: Vec<Scored> = typical.map(|id| Scored::new(id, keyness(id).log_likelihood)).collect();
-        best.retain(|keyword| keyword.score >= self.0.min_score);
+        let typical = |id| {
+            let Keyness { log_likelihood, log_ratio } = keyness(id);
+            (log_ratio >= self.0.min_log_ratio && log_likelihood >= self.0.min_score)
+                .then_some(Scored::new(id, log_likelihood))
+        };
+        let mut best: Vec<Scored> = (0..words.len() as u32).filter(is_candidate).filter_map(typical).collect();
         sort_best_first(&mut best);
         let mut rows: Vec<(Scored, i32)> = best.into_iter().zip(1..).collect();
         rows.sort_by_key(|(keyword, _)| keyword.id);

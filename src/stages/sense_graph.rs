@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::{Interner, Result, Scored, rng_for};
 use crate::lexicon::{read_named_graph, read_names};
 use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
-use crate::senses::{NetworkFilter, SenseEdges, SenseName};
+use crate::senses::{SenseEdges, SenseName};
 use crate::table::{Shuffle, ShuffleWriter};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -92,8 +92,8 @@ impl Kind for Stage {
         let folder = job.scratch().join("counts");
         match task {
             Task::Count { egos } => {
-                let filter = NetworkFilter { min_coherence: self.settings.min_coherence };
-                let counts = self.graph.count(egos, filter, |ego| rng_for(job.seed(), &self.names[ego]));
+                let counts =
+                    self.graph.count(egos, self.settings.min_coherence, |ego| rng_for(job.seed(), &self.names[ego]));
                 let mut writer = ShuffleWriter::create(&folder, part.index())?;
                 for (batch, sources) in (0..).zip(&self.batches) {
                     let counts = (0..).zip(&counts[self.graph.edges().spans(sources.clone())]);

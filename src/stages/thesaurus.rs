@@ -95,15 +95,13 @@ impl Kind for Stage {
         let table = job.table("word_features")?;
         let words = read_vocabulary(&table, &[WordColumns::WORD])?;
         let cosine = settings.similarity == Similarity::Cosine;
-        let FeatureMatrix { mut cells, features } = if cosine {
-            FeatureMatrix::by_association(&table, &words, 1)?
+        let (FeatureMatrix { cells, features }, limit, damping) = if cosine {
+            let mut matrix = FeatureMatrix::by_association(&table, &words, 1)?;
+            matrix.cells.normalise_rows();
+            (matrix, settings.words_per_feature, settings.damping)
         } else {
-            FeatureMatrix::unweighted(&table, &words)?
+            (FeatureMatrix::unweighted(&table, &words)?, usize::MAX, 0.0)
         };
-        if cosine {
-            cells.normalise_rows();
-        }
-        let (limit, damping) = if cosine { (settings.words_per_feature, settings.damping) } else { (usize::MAX, 0.0) };
         let appeal = |word: u32| cells[word].len() as f32 / (cells[word].len() as f32 + damping);
         let mut groups = vec![Vec::new(); Pos::ALL.len()];
         let stopped = edits::rules(job, edits::STOP_WORDS)?;

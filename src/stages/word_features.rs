@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::corpus;
 use super::word_rows::WordRows;
-use crate::base::{Error, Grouped, Result, keep_best};
+use crate::base::{AtPath, Error, Grouped, Result, keep_best};
 use crate::counts::{Contexts, Counts, Extractor, FeatureLimits, Pair, PairCounter, Significance};
 use crate::lexicon::{Corpus, WordColumns, count_tokens, read_words};
 use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
@@ -71,14 +71,14 @@ impl Kind for Stage {
 
     fn open(settings: Settings, job: &Job) -> Result<Self> {
         let (corpus, words) = (corpus::open(job)?, job.table("words")?);
-        let contexts = match (settings.contexts, corpus.is_parsed()?) {
-            (Some(Contexts::Dependencies), false) => {
+        let contexts = match settings.contexts {
+            None | Some(Contexts::Dependencies) if corpus.is_parsed()? => Contexts::Dependencies,
+            Some(Contexts::Dependencies) => {
                 let advice = "set word_features.contexts to neighbors, trigram or window";
                 return Err(Error::Usage(format!("the text is not parsed, so it has no dependencies: {advice}")));
             }
-            (Some(contexts), _) => contexts,
-            (None, true) => Contexts::Dependencies,
-            (None, false) => Contexts::Neighbors,
+            Some(contexts) => contexts,
+            None => Contexts::Neighbors,
         };
         let min_word_count = match settings.min_word_count {
             Some(count) => count,
@@ -105,7 +105,7 @@ impl Kind for Stage {
                 .extend(spilled(job, "counts")?.ranges(16 << 20)?.into_iter().map(|buckets| Task::Prune { buckets })),
             _ => {
                 let counts = job.scratch().join("counts");
-                std::fs::remove_dir_all(&counts).map_err(|source| Error::Io { path: counts, source })?;
+                std::fs::remove_dir_all(&counts).at(&counts)?;
                 let all = spilled(job, "all")?.collect::<u64>(0..1)?.iter().sum();
                 tasks.extend(
                     spilled(job, "pairs")?

@@ -12,10 +12,12 @@ mod cli;
 mod serve;
 
 mod eval;
+mod export;
 mod lexicon;
 mod stages;
 
-mod pipeline;
+mod build;
+mod fetch;
 
 mod formats;
 
@@ -26,34 +28,30 @@ mod graph;
 mod senses;
 mod substitute;
 mod taxonomy;
-mod text;
 mod vectors;
 mod wordnet;
 
-mod table;
-
-mod base;
-
-pub use base::{Error, Result};
 pub use lexicon::entry::{ClassEntry, Entry, Example, SenseEntry, Synset, Use};
 pub use lexicon::wsd::{Answer, Clue, Disambiguator, Sense};
 pub use library::{Lexicon, cluster};
-pub use text::Pos;
+pub use sensemill_base::{Error, Result};
+pub use sensemill_text::Pos;
 
 /// What this package's own binary, tests and benchmarks need. It may change in any version.
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::base::{Grouped, Interner, Set, Strings};
+    pub use sensemill_base::{Grouped, Interner, Set, Strings};
+    pub use sensemill_runner::Build;
+    pub use sensemill_table::{Matrix, Schema, Table};
+    pub use sensemill_text::{Model, Relation, Shard, annotate};
+
+    pub use crate::build::Corpus;
     pub use crate::cli::main;
     pub use crate::formats::corpus::{Format, Options, pieces};
     pub use crate::formats::edits::read_edits;
     pub use crate::formats::input::Lines;
     pub use crate::formats::resource::read_path as read_resource;
     pub use crate::formats::tables::read as read_table;
-    pub use crate::lexicon::Corpus;
-    pub use crate::pipeline::Build;
-    pub use crate::table::{Matrix, Schema, Table};
-    pub use crate::text::{Model, Relation, Shard, annotate};
 }
 
 /// Makes tests of that page's examples.

@@ -3,13 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::base::{Error, Result};
+use sensemill_base::{Error, Result};
+
+use crate::build::Build;
 use crate::formats::graphs::EdgeList;
 use crate::graph::{Method, Repeats, Watset};
 use crate::lexicon::Lookups;
 use crate::lexicon::entry::Entry;
 use crate::lexicon::wsd::{Disambiguator, Options};
-use crate::pipeline::Build;
 
 /// A finished build of any pipeline. Many threads can share one, and it keeps what it has read.
 pub struct Lexicon {

@@ -1,11 +1,11 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use sensemill_base::Result;
+use sensemill_runner::{clean_cache, clean_folder};
 use serde::Serialize;
 
 use super::output::Output;
-use crate::base::Result;
-use crate::pipeline::{clean_cache, clean_folder};
 
 /// Free the disk space of earlier builds. Published tables and your own files stay
 #[derive(clap::Args)]

@@ -2,8 +2,9 @@ use std::ffi::OsString;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use sensemill_base::{AtPath, Error, Result, Strings};
+
 use super::output::{Meter, Output, write_to};
-use crate::base::{AtPath, Error, Result, Strings};
 use crate::formats::graphs::{ResultWriter, read_edges};
 use crate::graph::{Clusters, Method, Repeats, Similarity, Watset};
 

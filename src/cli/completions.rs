@@ -1,9 +1,9 @@
 use clap::CommandFactory;
 use clap_complete::Shell;
+use sensemill_base::Result;
 
 use super::Command;
 use super::output::print;
-use crate::base::Result;
 
 /// Print a script that completes sensemill's commands and options in a shell
 #[derive(clap::Args)]

@@ -1,10 +1,11 @@
 use std::fmt::{self, Display, Formatter};
 use std::path::PathBuf;
 
+use sensemill_base::Result;
+use sensemill_runner::Build;
+
 use super::output::{Meter, Output};
-use crate::base::Result;
 use crate::lexicon::difference::{Difference, Pair, Regrouping, Sense};
-use crate::pipeline::Build;
 
 /// Compare two builds: their words, senses and hypernyms
 #[derive(clap::Args)]

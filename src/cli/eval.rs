@@ -8,11 +8,12 @@ mod wsi;
 
 use std::path::{Path, PathBuf};
 
+use sensemill_base::{AtPath, Error, Result};
+use sensemill_runner::Build;
+use sensemill_text::Model;
+
 use super::output::Output;
-use crate::base::{AtPath, Error, Result};
 use crate::eval::{self, Sample, Scores, gold_wordnet};
-use crate::pipeline::Build;
-use crate::text::Model;
 use crate::wordnet::Wordnet;
 
 /// Score a build, a model or a file of answers against gold data

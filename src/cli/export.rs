@@ -3,10 +3,11 @@ use std::fs;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use sensemill_base::{AtPath, Error, Result};
+use sensemill_runner::Build;
+
 use super::output::{Meter, Output, write_to};
-use crate::base::{AtPath, Error, Result};
-use crate::lexicon::export::{self, Sink};
-use crate::pipeline::Build;
+use crate::export::{self, Sink};
 
 /// Write a build in another program's format
 #[derive(clap::Args)]

@@ -1,11 +1,11 @@
 use std::fmt::{self, Display};
 use std::path::PathBuf;
 
+use sensemill_base::Result;
 use serde::Serialize;
 
 use super::output::{Meter, Output};
-use crate::base::Result;
-use crate::formats::datasets::Dataset;
+use crate::fetch::datasets::Dataset;
 
 /// Download a public corpus, WordNet, treebank or gold set
 #[derive(clap::Args)]

@@ -1,12 +1,12 @@
 use std::fmt::{self, Display, Formatter};
 use std::path::PathBuf;
 
+use sensemill_base::{Error, Result};
+use sensemill_runner::Build;
 use serde::Serialize;
 
 use super::output::Output;
-use crate::base::{Error, Result};
-use crate::lexicon::projection::{HypernymModel, Prediction};
-use crate::pipeline::Build;
+use crate::build::projection::{HypernymModel, Prediction};
 use crate::wordnet::word_of;
 
 /// Predict the hypernyms of any word that has a vector

@@ -1,9 +1,10 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use sensemill_base::Result;
+use sensemill_runner::{Build, Spec};
+
 use super::output::{Output, print};
-use crate::base::Result;
-use crate::pipeline::{Build, Spec};
 use crate::stages::KINDS;
 
 /// Print a pipeline as a TOML file to edit, with every setting and its meaning

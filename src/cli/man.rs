@@ -3,10 +3,10 @@ use std::{fs, io};
 
 use clap::CommandFactory;
 use clap_mangen::Man;
+use sensemill_base::{AtPath, Result};
 
 use super::Command;
 use super::output::print;
-use crate::base::{AtPath, Result};
 
 /// Print the manual of all commands as one page, for `man -l -`
 #[derive(clap::Args)]

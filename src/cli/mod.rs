@@ -27,8 +27,7 @@ mod wsd;
 use std::process::ExitCode;
 
 use clap::Parser;
-
-use crate::base::Error;
+use sensemill_base::Error;
 
 /// Turns a raw corpus into a thesaurus, word senses, hypernyms, semantic classes and WordNet links.
 #[derive(Parser)]

@@ -9,9 +9,8 @@ use std::path::Path;
 
 pub use file::write_to;
 pub use meter::Meter;
+use sensemill_base::{AtPath, Result};
 use serde::Serialize;
-
-use crate::base::{AtPath, Result};
 
 /// Its name in errors.
 pub const STANDARD_OUTPUT: &str = "standard output";

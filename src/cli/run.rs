@@ -7,13 +7,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use sensemill_base::{Error, Result};
+use sensemill_runner::{Build, Limits, Request, Runner};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use self::progress::Printer;
-pub use self::report::columns;
+pub use self::report::{Printed, columns};
 use super::output::Output;
-use crate::base::{Error, Result};
-use crate::pipeline::{Build, Limits, Request, Runner};
 use crate::stages::KINDS;
 
 /// Build a pipeline's tables, running only the stages that are out of date
@@ -81,7 +81,7 @@ pub fn run(Args { build, force, dry_run }: Args) -> Result<()> {
     let request = build.request(&mut printer)?;
     let report =
         if dry_run { runner.dry_run(&request) } else { runner.run(&request, &mut |event| printer.show(event)) };
-    build.output.print(&report?)
+    build.output.print(&Printed(&report?))
 }
 
 impl BuildArgs {

@@ -1,8 +1,9 @@
 use std::net::{IpAddr, Ipv4Addr, TcpListener};
 use std::path::PathBuf;
 
+use sensemill_base::{Error, Result};
+
 use super::output::Output;
-use crate::base::{Error, Result};
 use crate::serve::{Hosts, Images, Site, WIKIPEDIA_API, serve};
 
 /// Explore a build in the browser, or through a JSON API

@@ -1,11 +1,12 @@
 use std::fmt::{self, Display, Formatter};
 use std::path::PathBuf;
 
+use sensemill_base::{Error, Result};
+use sensemill_runner::Build;
+
 use super::output::Output;
-use crate::base::{Error, Result};
 use crate::lexicon::Lookups;
 use crate::lexicon::entry::{Entry, SenseEntry, Synset, spelling_hint};
-use crate::pipeline::Build;
 
 /// A list is cut to fit this many characters, so that a line fits a terminal.
 const LIST_WIDTH: usize = 86;

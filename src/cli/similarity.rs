@@ -3,15 +3,15 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
+use sensemill_base::{Error, Result};
+use sensemill_runner::Build;
+use sensemill_text::Pos;
 use serde::Serialize;
 
 use super::output::{Meter, Output};
-use crate::base::{Error, Result};
 use crate::formats::input::for_each_line;
 use crate::formats::pairs::read_item_pairs;
 use crate::lexicon::similarity::{Comparer, Measure, Mention};
-use crate::pipeline::Build;
-use crate::text::Pos;
 use crate::wordnet::pos_of_letter;
 
 /// How similar two words, synsets or nodes are, or which are most similar to one

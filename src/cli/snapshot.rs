@@ -1,11 +1,11 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use sensemill_base::Result;
+use sensemill_runner::Build;
 use serde::Serialize;
 
 use super::output::{Meter, Output};
-use crate::base::Result;
-use crate::pipeline::Build;
 
 /// Keep a build as it is now in another folder. On the same file system it takes no room
 #[derive(clap::Args)]

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use crate::base::{Error, Result};
+use sensemill_base::{Error, Result};
 
 /// Query a build's tables by their names
 #[derive(clap::Args)]
@@ -34,7 +34,7 @@ pub fn run(args: Args) -> Result<()> {
     if matches!(args.format, Format::Parquet) && stdout().is_terminal() {
         return Err(Error::Usage("Parquet is not text: send it to a file with `> FILE.parquet`".into()));
     }
-    let build = crate::pipeline::Build::open(&args.out)?;
+    let build = sensemill_runner::Build::open(&args.out)?;
     let answer = super::output::Meter::during("query", || crate::lexicon::sql::query(&build, &args.query))?;
     match if args.json { Format::Json } else { args.format } {
         Format::Csv => answer.write_csv(stdout().lock()),

@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 
+use sensemill_base::{Error, Result};
+use sensemill_runner::{Build, State};
+
 use super::output::{Meter, Output};
-use crate::base::{Error, Result};
-use crate::pipeline::{self, Build, State};
 use crate::stages::KINDS;
 
 /// Show each stage of a build: fresh or stale and why, its rows, time and peak memory
@@ -19,8 +20,8 @@ pub struct Args {
 }
 
 pub fn run(Args { out, check, output }: Args) -> Result<()> {
-    let report = Meter::during("checking the inputs", || pipeline::status(&Build::open(&out)?, KINDS))?;
-    output.print(&report)?;
+    let report = Meter::during("checking the inputs", || sensemill_runner::status(&Build::open(&out)?, KINDS))?;
+    output.print(&super::run::Printed(&report))?;
     let stale =
         report.stages.iter().filter(|stage| [State::Stale, State::Cached, State::Withdrawn].contains(&stage.state));
     let stale: Vec<&str> = stale.map(|stage| stage.name.as_str()).collect();

@@ -5,15 +5,15 @@ use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use sensemill_base::{Error, Result};
+use sensemill_text::Pos;
 use serde::Serialize;
 
 use self::model::{ModelArgs, SourceArgs, with_progress};
 use super::output::{Output, print};
-use crate::base::{Error, Result};
 use crate::formats::substitutes::{parse_pos, queries};
 use crate::lexicon::substitution::{Options, Report};
 use crate::substitute::{Query, locate};
-use crate::text::Pos;
 
 /// Rank the words that could stand in a word's place in a text
 #[derive(clap::Args)]

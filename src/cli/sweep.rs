@@ -3,13 +3,13 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 
+use sensemill_base::{AtPath, Error, Result};
+use sensemill_runner::{Request, check_names, save_side_table};
+use sensemill_table::{Rows, Schema};
 use serde::Serialize;
 
 use super::run::{BuildArgs, columns, setting};
-use crate::base::{AtPath, Error, Result};
 use crate::eval::score_build;
-use crate::pipeline::{Request, check_names, save_side_table};
-use crate::table::{Rows, Schema};
 
 const TABLE: &str = "sweep";
 /// Far more builds than anyone waits for: a larger grid is a slip.

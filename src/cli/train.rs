@@ -1,13 +1,13 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use sensemill_base::{AtPath, Error, Result};
+use sensemill_text::{Model, Tree};
 use serde::Serialize;
 
 use super::output::{Meter, Output, write_to};
-use crate::base::{AtPath, Error, Result};
 use crate::formats::corpus::language;
 use crate::formats::{conllu, word_lists};
-use crate::text::{self, Model, Tree};
 
 /// Train a tagger, lemmatiser and parser on Universal Dependencies treebanks
 #[derive(clap::Args)]
@@ -56,8 +56,8 @@ pub fn run(args: Args) -> Result<()> {
     check_replaceable(&args.out)?;
     // The file is begun before the training, so that a wrong path fails at once.
     let bytes = write_to(Some(&args.out), |path, out| {
-        let meter = Meter::counting("training", "passes").up_to(text::TRAINING_STEPS);
-        let bytes = text::train(&trees, &language, lists, &|| meter.inc(1)).to_bytes();
+        let meter = Meter::counting("training", "passes").up_to(sensemill_text::TRAINING_STEPS);
+        let bytes = sensemill_text::train(&trees, &language, lists, &|| meter.inc(1)).to_bytes();
         out.write_all(&bytes).at(path).map(|()| bytes.len())
     })?;
     let words = trees.iter().map(Vec::len).sum();

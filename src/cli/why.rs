@@ -1,12 +1,12 @@
 use std::fmt::{self, Display, Formatter};
 use std::path::PathBuf;
 
+use sensemill_base::{Error, Result};
+use sensemill_runner::Build;
 use serde::Serialize;
 
 use super::output::Output;
-use crate::base::{Error, Result};
 use crate::lexicon::evidence::{Evidence, Example, Hypernymy, Neighbor, SharedFeature, Verdict};
-use crate::pipeline::Build;
 
 /// Show the shared features, patterns and sentences behind a neighbour or a hypernym
 #[derive(clap::Args)]

@@ -4,14 +4,15 @@ use std::fmt::{self, Display, Formatter};
 use std::io::{BufRead, BufReader, Cursor, Write};
 use std::path::{Path, PathBuf};
 
+use sensemill_base::in_order;
+use sensemill_base::{AtPath, Error, Result};
+use sensemill_runner::Build;
+
 use self::stream::Piece;
 use super::output::{Meter, Output, STANDARD_OUTPUT};
 use super::show::list;
-use crate::base::{AtPath, Error, Result};
 use crate::formats::input::open_text;
-use crate::lexicon::in_order;
 use crate::lexicon::wsd::{Answer, Disambiguator, Method, Options, Questions};
-use crate::pipeline::Build;
 
 /// In characters. From here on, all senses are read at once, and progress is shown.
 const LONG_TEXT: usize = 1 << 20;

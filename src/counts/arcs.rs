@@ -1,6 +1,6 @@
 //! A parse reduced to the arcs that say something about meaning, with prepositions and coordination collapsed.
 
-use crate::text::{Pos, Relation, Sentence};
+use sensemill_text::{Pos, Relation, Sentence};
 
 /// Longer lists are catalogues, and would add pairs by the square of their length.
 const LIST_REACH: usize = 8;

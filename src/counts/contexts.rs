@@ -1,11 +1,11 @@
 //! Holing: turns sentences into (word, feature) observations.
 
+use sensemill_base::{Error, Interner, Result, Strings};
+use sensemill_text::{Pos, Relation, Sentence, Shard};
 use serde::{Deserialize, Serialize};
 
 use super::arcs::{Collapser, Label};
 use super::{Observations, RecordLayout, Vocabulary};
-use crate::base::{Error, Interner, Result, Strings};
-use crate::text::{Pos, Relation, Sentence, Shard};
 
 /// Stands for a word or context that is too rare to keep, but still counts in the totals. Ids lie below it.
 pub(super) const UNKNOWN: u32 = (1 << 24) - 1;

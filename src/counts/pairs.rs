@@ -1,10 +1,10 @@
 //! Counts (word, feature) pairs, in buckets small enough for the cache. All pairs of a feature share a bucket.
 
 use bytemuck::{Pod, Zeroable};
+use sensemill_base::Map;
 
 use super::Feature;
 use super::contexts::UNKNOWN;
-use crate::base::Map;
 
 const BUCKETS: u32 = 256;
 

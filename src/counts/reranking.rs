@@ -1,10 +1,10 @@
 //! Second thoughts about a list of neighbours, from what a dot product cannot see.
 
+use sensemill_base::{Scored, keep_best, sort_best_first};
+use sensemill_text::Pos;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Vocabulary;
-use crate::base::{Scored, keep_best, sort_best_first};
-use crate::text::Pos;
 
 /// The neighbours whose mean score says how crowded a word's part of the space is.
 const CROWD: usize = 10;

@@ -1,6 +1,7 @@
 //! Each row's most similar rows of a sparse matrix: a row-by-row product into a dense accumulator.
 
-use crate::base::{Buffer, Map, Result, Scored, keep_best};
+use sensemill_base::{Buffer, Map, Result, Scored, keep_best};
+
 use crate::graph::Graph;
 
 const LANES: usize = 32;

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use sensemill_base::Map;
+use sensemill_text::{Pos, Relation, Sentence, Shard};
+
 use super::term_merger::{MAX_TOKENS, Spellings};
-use crate::base::Map;
-use crate::text::{Pos, Relation, Sentence, Shard};
 
 /// A phrase that comes back within this many lines is being talked about.
 const NEARBY_LINES: u32 = 8;

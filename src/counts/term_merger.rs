@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
+use sensemill_base::{Map, Strings};
+use sensemill_text::{Link, Pos, Sentence, Shard, TokenTypes};
 use xxhash_rust::xxh3::xxh3_64;
-
-use crate::base::{Map, Strings};
-use crate::text::{Link, Pos, Sentence, Shard, TokenTypes};
 
 /// The longest phrase that is found from the corpus. A longer run of names is a list or a title in capitals.
 pub(super) const MAX_TOKENS: usize = 6;

@@ -1,7 +1,7 @@
 use std::ops::Range;
 
-use crate::base::Interner;
-use crate::text::Pos;
+use sensemill_base::Interner;
+use sensemill_text::Pos;
 
 /// Words, each a spelling with a tag, numbered in the order of those strings. So ties that break by id break by string.
 #[derive(Default)]

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::hash::Hash;
 
-use crate::base::{Map, Set, lasting_id};
+use sensemill_base::{Map, Set, lasting_id};
 
 /// The share of the smaller group that the larger must hold. Unrelated senses of a word share next to nothing, while
 /// a little more text replaces much of a sense's tail.

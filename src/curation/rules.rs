@@ -2,10 +2,11 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::base::Scored;
+use sensemill_base::Scored;
+use sensemill_text::Pos;
+
 use crate::counts::Vocabulary;
 use crate::senses::{Cluster, Inventory};
-use crate::text::Pos;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Action {

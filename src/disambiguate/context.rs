@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use sensemill_text::{Sentence, Shard};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::counts::{Collapser, Label};
-use crate::text::{Sentence, Shard};
 
 /// The tokens on each side whose words count, within the paragraph.
 const REACH: usize = 25;
@@ -205,8 +205,9 @@ impl<'a> Context<'a> {
 
 #[cfg(test)]
 mod tests {
+    use sensemill_text::{Model, annotate};
+
     use super::*;
-    use crate::text::{Model, annotate};
 
     #[test]
     fn a_context_has_features_of_every_kind_from_its_own_paragraph() {

@@ -1,10 +1,11 @@
 //! From a context and a profile to a sense, with the features that decided it.
 
+use sensemill_base::keep_best;
+use sensemill_text::{Sentence, Shard};
+
 use super::context::{Cue, NEAR};
 use super::profile::Weights;
 use super::{Context, Profile};
-use crate::base::keep_best;
-use crate::text::{Sentence, Shard};
 
 const REASONS: usize = 4;
 /// A word this many tokens away counts half as much as it would beside the target.
@@ -179,9 +180,10 @@ fn shares(mut scores: Vec<f32>) -> Vec<f32> {
 
 #[cfg(test)]
 mod tests {
+    use sensemill_text::{Model, annotate};
+
     use super::*;
     use crate::disambiguate::{Draft, Target, feature_key};
-    use crate::text::{Model, annotate};
 
     /// Decides between `jaguar` the animal, and the name, whose cluster is larger.
     fn decide(scoring: Scoring, text: &str, at: usize) -> Option<Verdict> {

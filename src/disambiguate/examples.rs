@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 use std::ops::{Range, RangeInclusive};
 
-use crate::base::Set;
-use crate::text::{Pos, Sentence};
+use sensemill_base::Set;
+use sensemill_text::{Pos, Sentence};
 
 /// What a name, a number, a mark or a pronoun costs, against a confidence of 1. Each needs something from outside.
 const DISTRACTION_COST: f32 = 0.03;
@@ -91,8 +91,9 @@ impl Shortlist {
 
 #[cfg(test)]
 mod tests {
+    use sensemill_text::{Model, annotate};
+
     use super::*;
-    use crate::text::{Model, annotate};
 
     #[test]
     fn examples_are_whole_plain_and_unlike_each_other() {

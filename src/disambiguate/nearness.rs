@@ -1,9 +1,10 @@
 //! Disambiguation with sense vectors, as SenseGram and egvi do it (Pelevina et al. 2016).
 
+use sensemill_base::{Scored, keep_best};
+use sensemill_text::Shard;
+
 use super::decision::{Case, leaders, softmax};
 use super::{Candidate, Reason, Target, Verdict};
-use crate::base::{Scored, keep_best};
-use crate::text::Shard;
 use crate::vectors::{add_scaled, cosine, dot, norm};
 
 /// The tokens on each side whose words count.
@@ -94,8 +95,9 @@ fn context_words<'a>(
 
 #[cfg(test)]
 mod tests {
+    use sensemill_text::annotate;
+
     use super::*;
-    use crate::text::annotate;
 
     #[test]
     fn the_filter_keeps_the_word_that_tells_most() {

@@ -1,7 +1,8 @@
 //! A sense has no contexts of its own, so it borrows those of its members.
 
+use sensemill_base::{Result, Scored, keep_best};
+
 use super::Draft;
-use crate::base::{Result, Scored, keep_best};
 use crate::graph::Graph;
 
 /// Added to a pair's expected count, so that one chance meeting of two rare words proves little.

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
+use sensemill_base::{Result, keep_best};
+use sensemill_table::Table;
+use sensemill_text::Pos;
 
 use super::statistics::{lot, mean, ratio, share};
 use super::{Scores, nouns};
-use crate::base::{Result, keep_best};
-use crate::pipeline::Build;
-use crate::table::Table;
-use crate::text::Pos;
+use crate::build::Build;
 use crate::wordnet::Wordnet;
 
 /// Pairs are quadratic, so those of a larger class come from this many members, drawn by lot.

@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use sensemill_base::{Error, Result};
+
 use super::Scores;
 use super::statistics::{mean, ratio};
-use crate::base::{Error, Result};
+use crate::build::Build;
+use crate::build::projection::{HypernymModel, read_training_pairs};
 use crate::formats::taxonomies::{read_discovery, read_hypernym_pairs, terms_beside};
-use crate::lexicon::projection::{HypernymModel, read_training_pairs};
-use crate::pipeline::Build;
 
 /// As in SemEval-2018 task 9.
 const RANKED: usize = 15;

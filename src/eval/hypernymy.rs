@@ -3,15 +3,15 @@
 use std::path::Path;
 
 use rayon::prelude::*;
+use sensemill_base::{Error, Map, Result};
 
 use super::similarity::read_answers;
 use super::statistics::{average_precision, ratio, share};
 use super::{Scores, discovery, gold_wordnet, has_table, nouns};
-use crate::base::{Error, Map, Result};
+use crate::build::Build;
 use crate::formats::gold::{Pair, read_labelled_pairs};
 use crate::formats::resource::is_resource;
 use crate::formats::taxonomies::terms_beside;
-use crate::pipeline::Build;
 use crate::wordnet::Wordnet;
 
 /// Each pair's best score.

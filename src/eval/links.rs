@@ -1,15 +1,15 @@
 //! Linking, typing and gaps, scored without labelling: by hiding what is known and seeing whether it comes back.
 
 use rayon::prelude::*;
+use sensemill_base::{Interner, Map, Result, Scored, Set, rng_for};
+use sensemill_text::Pos;
 
 use super::statistics::{lot, ratio, share};
 use super::{Scores, has_table};
-use crate::base::{Interner, Map, Result, Scored, Set, rng_for};
+use crate::build::Build;
+use crate::build::resource::{read_links, read_pcz};
 use crate::graph::Graph;
-use crate::lexicon::resource::{read_links, read_pcz};
-use crate::pipeline::Build;
 use crate::senses::SenseName;
-use crate::text::Pos;
 use crate::wordnet::{Linking, Pcz, Sense, Typer, Typing, Wordnet};
 
 /// A sense made from WordNet has up to this many true relatives, and as many random senses as noise.

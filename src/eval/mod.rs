@@ -23,11 +23,11 @@ use std::path::Path;
 
 pub use nouns::Sample;
 pub use scores::Scores;
+use sensemill_base::{Error, Result};
 
-use crate::base::{Error, Result};
+use crate::build::Build;
+use crate::build::resource::{WORDNET_TABLES, read_wordnet};
 use crate::formats::resource;
-use crate::lexicon::resource::{WORDNET_TABLES, read_wordnet};
-use crate::pipeline::Build;
 use crate::wordnet::Wordnet;
 
 /// The resource at `gold`, or else the one that the build was linked to.

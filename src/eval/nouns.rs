@@ -4,12 +4,13 @@ use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
+use sensemill_base::{Result, keep_best};
+use sensemill_text::Pos;
+
 use super::statistics::lot;
-use crate::base::{Result, keep_best};
+use crate::build::Build;
+use crate::build::read_words;
 use crate::formats::terms;
-use crate::lexicon::read_words;
-use crate::pipeline::Build;
-use crate::text::Pos;
 use crate::wordnet::Wordnet;
 
 const BAND_WORDS: usize = 1000;

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use sensemill_base::{Result, Set};
+use sensemill_table::Table;
+
 use super::statistics::{ratio, share};
 use super::{Sample, Scores, nouns};
-use crate::base::{Result, Set};
-use crate::pipeline::Build;
+use crate::build::Build;
 use crate::senses::SenseName;
-use crate::table::Table;
 use crate::wordnet::Wordnet;
 
 /// A sense is coherent if `NEAR_MEMBERS` of its `MEMBERS` best lie within `NEAR_EDGES` of one synset of its word.

@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use clap::ValueEnum;
+use sensemill_base::{Map, Result};
+use sensemill_text::Pos;
 
 use super::Scores;
 use super::statistics::{ratio, spearman};
-use crate::base::{Map, Result};
+use crate::build::Build;
 use crate::formats::gold::{Pair, read_scored_pairs};
 use crate::lexicon::similarity::{Comparer, Measure, Mention};
-use crate::pipeline::Build;
-use crate::text::Pos;
 
 /// Scores the build by `measure`. Without one: by its best, and then by each measure of its sense vectors.
 pub fn score(build: &Build, gold: &Path, measure: Option<Measure>, pos: Option<Pos>) -> Result<Scores> {

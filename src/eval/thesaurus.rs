@@ -1,10 +1,11 @@
 //! How near, in WordNet, nouns are to their best neighbours.
 
+use sensemill_base::{Result, Set};
+
 use super::statistics::mean;
 use super::{Sample, Scores, nouns};
-use crate::base::{Result, Set};
+use crate::build::Build;
 use crate::lexicon::similarity::read_entries;
-use crate::pipeline::Build;
 use crate::wordnet::Wordnet;
 
 const NEIGHBORS: usize = 10;

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use sensemill_base::Result;
+use sensemill_text::{Model, Relation};
+
 use super::Scores;
 use super::statistics::ratio;
-use crate::base::Result;
 use crate::formats::conllu;
-use crate::text::{Model, Relation};
 
 /// Each measure is a share of all words, punctuation included.
 /// Counts as the CoNLL 2018 shared task does, without the subtypes of relations, but ignores the case of lemmas.

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use sensemill_base::{Error, Result};
+use sensemill_text::{Pos, Relation, Tree, TreeWord};
+
 use super::input::Lines;
-use crate::base::{Error, Result};
-use crate::text::{Pos, Relation, Tree, TreeWord};
 
 /// One line of a CoNLL-U file.
 #[derive(Debug, PartialEq)]

@@ -4,9 +4,9 @@ use std::io::{self, BufRead, Read};
 use std::path::{Path, PathBuf};
 
 use csv::ByteRecord;
+use sensemill_base::{Error, Result};
 
 use super::input::{self, Lines, MAX_LINE_BYTES, Meter};
-use crate::base::{Error, Result};
 
 /// A title or a note may stand above the header.
 const HEADER_WITHIN_LINES: usize = 20;

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use sensemill_base::Result;
+
 use super::input::{for_each_line, normalized};
-use crate::base::Result;
 use crate::curation::{Action, Rule, Subject};
 
 /// With `fold_case`, words are lower-cased as the corpus's are. A `#` starts a comment line.

@@ -1,6 +1,6 @@
 //! Other tag sets, as Universal Dependencies.
 
-use crate::text::{Pos, Relation};
+use sensemill_text::{Pos, Relation};
 
 /// Reads a Universal, Penn Treebank, English TreeTagger or STTS tag.
 pub fn universal_tag(tag: &str) -> Option<Pos> {

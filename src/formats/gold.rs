@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use sensemill_base::{Error, Result};
+use sensemill_text::Pos;
+
 use super::sheet::{Sheet, column};
-use crate::base::{Error, Result};
-use crate::text::Pos;
 use crate::wordnet::word_of;
 
 const FIRST: &[&str] = &["word1", "hyponym"];

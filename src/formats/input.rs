@@ -7,9 +7,8 @@ use std::io::{BufRead, BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
+use sensemill_base::{AtPath, Error, Result};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
-
-use crate::base::{AtPath, Error, Result};
 
 /// Far above any real paragraph or record, and low enough to refuse a file with no line ends quickly.
 pub const MAX_LINE_BYTES: usize = 64 << 20;

@@ -3,7 +3,6 @@
 pub mod conllu;
 pub mod contexts;
 pub mod corpus;
-pub mod datasets;
 mod delimited;
 pub mod edits;
 mod foreign_tags;

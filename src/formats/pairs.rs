@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use sensemill_base::{Error, Result};
+
 use super::sheet::{Sheet, column};
-use crate::base::{Error, Result};
 
 const FIRST: &[&str] = &["word1", "term1", "synset1", "node1", "first", "source"];
 const SECOND: &[&str] = &["word2", "term2", "synset2", "node2", "second", "target"];

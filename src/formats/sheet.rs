@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use csv::ByteRecord;
+use sensemill_base::{Error, Result};
 
 use super::delimited::{Cells, Delimited, Dialect, first_rows, position};
 use super::input::{NOT_UTF8, normalized, read_head};
-use crate::base::{Error, Result};
 
 /// In the order in which they are preferred.
 const DELIMITERS: [u8; 5] = *b"\t;,| ";

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use sensemill_base::{Error, Result};
+
 use super::gold::{is_hypernym_label, is_neighbor_label};
 use super::input::{Lines, extension};
 use super::sheet::{Sheet, column};
 use super::terms::tidy;
-use crate::base::{Error, Result};
 use crate::wordnet::word_of;
 
 const NARROW: &[&str] = &["term", "hyponym", "child", "word1", "word"];

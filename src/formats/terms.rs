@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use sensemill_base::{Error, Result};
+use sensemill_text::annotate;
+
 use super::input::{for_each_line, normalized, read_head};
 use super::sheet::{Sheet, column};
-use crate::base::{Error, Result};
-use crate::text::annotate;
 use crate::wordnet::word_of;
 
 const TERM: &[&str] = &["term", "word", "terms", "words"];

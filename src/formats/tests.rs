@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use sensemill_base::Result;
+
 use super::input::files_in;
 use super::pairs::read_item_pairs;
 use super::substitutes::{answers, probabilities};
 use super::taxonomies::read_taxonomy;
 use super::terms::{read_domain_terms, read_terms};
-use crate::base::Result;
 
 fn read<T>(reader: impl Fn(&Path) -> Result<T>, text: &str) -> Result<T, String> {
     let file = tempfile::NamedTempFile::new().unwrap();

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use sensemill_base::{Map, Result};
+use sensemill_text::{WordClass, WordLists};
+
 use super::input::for_each_line;
 use super::resource::database::{PARTS, Synset, for_each_record, tagged_count};
-use crate::base::{Map, Result};
-use crate::text::{WordClass, WordLists};
 
 pub fn read(folder: &Path) -> Result<WordLists> {
     let mut uses = read_uses(&folder.join("cntlist.rev"))?;

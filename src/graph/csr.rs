@@ -1,8 +1,7 @@
 use std::ops::{Index, Range};
 
 use rayon::prelude::*;
-
-use crate::base::{Buffer, Result, Scored};
+use sensemill_base::{Buffer, Result, Scored};
 
 /// A directed graph, or a sparse matrix, in compressed rows. `graph[node]` is the node's edges.
 pub struct Graph {

@@ -1,4 +1,4 @@
-use crate::base::Scored;
+use sensemill_base::Scored;
 
 const OUTSIDE: u32 = u32::MAX;
 const ARCS_PER_CACHE_LINE: usize = 8;

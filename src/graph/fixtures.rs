@@ -1,5 +1,6 @@
+use sensemill_base::Scored;
+
 use super::{Clusters, Graph, Repeats};
-use crate::base::Scored;
 
 pub fn undirected(nodes: usize, edges: &[(u32, u32, f32)]) -> Graph {
     Graph::undirected(nodes, edges.iter().map(|&(a, b, weight)| (a, Scored::new(b, weight))), Repeats::Heaviest)

@@ -1,7 +1,8 @@
 //! MaxMax (Hope and Keller 2013): a node follows the neighbours on its heaviest edges.
 
+use sensemill_base::{Scored, sort_best_first};
+
 use super::Clusters;
-use crate::base::{Scored, sort_best_first};
 
 /// Each root with all that follow it, the root with the heaviest edge first. Clusters overlap only through ties.
 pub fn maxmax<'a>(nodes: usize, edges: impl Fn(u32) -> &'a [Scored]) -> Clusters {

@@ -1,7 +1,8 @@
+use sensemill_base::{Result, Scored};
+
 use super::components::Components;
 use super::maxmax::maxmax;
 use super::{Clusters, DenseGraph, EgoNetwork, Graph, Markov, Mode, SparseVotes, Whispers};
-use crate::base::{Result, Scored};
 use crate::vectors::Advance;
 
 /// A way to cluster an undirected graph, by itself or as a step of another method.

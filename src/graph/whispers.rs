@@ -1,6 +1,6 @@
 //! Chinese Whispers (Biemann 2006): in random order, each node takes the label that its neighbours vote for most.
 
-use crate::base::{Scored, prefetch};
+use sensemill_base::{Scored, prefetch};
 
 /// The nodes whose edges are asked for at once, so that their cache misses overlap.
 const BATCH: usize = 32;

@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 
 use rayon::prelude::*;
+use sensemill_base::{Result, Strings};
 use serde::Serialize;
 
-use super::{read_counts, read_inventory};
-use crate::base::{Result, Strings};
+use crate::build::Build;
+use crate::build::{read_counts, read_inventory};
 use crate::curation::{overlaps, pair_up};
-use crate::pipeline::Build;
 use crate::senses::Inventory;
 
 /// Every list starts with the most frequent word.

@@ -12,12 +12,12 @@ pub use groups::{hypernyms, hyponyms};
 pub use network::Network;
 pub use overview::Overview;
 pub use search::{complete, spelling_hint};
+use sensemill_base::Result;
 use serde::Serialize;
 pub(super) use synsets::Synsets;
 
 use super::Lookups;
 use super::lookups::{SENSE_COLUMNS, WORD_COLUMNS};
-use crate::base::Result;
 use crate::wordnet::Wordnet;
 
 /// How many members, clues and neighbours an entry holds.

@@ -4,12 +4,12 @@ mod quotes;
 
 use std::path::PathBuf;
 
+use sensemill_base::{Map, Result};
+use sensemill_table::Batch;
 use serde::Serialize;
 
-use super::Corpus;
-use crate::base::{Map, Result};
-use crate::pipeline::Build;
-use crate::table::Batch;
+use crate::build::Build;
+use crate::build::Corpus;
 
 #[derive(Serialize)]
 pub struct Neighbor {

@@ -4,13 +4,13 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use bytes::Bytes;
+use sensemill_base::{Error, Map, Result};
+use sensemill_runner::{Build, Input, Job};
+use sensemill_table::{Batch, Lookup, Table};
 
-use super::SenseVectors;
-use super::classes::Classes;
 use super::entry::Synsets;
-use crate::base::{Error, Map, Result};
-use crate::pipeline::{Build, Input, Job};
-use crate::table::{Batch, Lookup, Table};
+use crate::build::SenseVectors;
+use crate::build::classes::Classes;
 
 /// The columns to read besides the first.
 type Columns = &'static [&'static str];

@@ -4,9 +4,9 @@ use std::io::Write;
 
 use polars::prelude::*;
 use polars::sql::SQLContext;
+use sensemill_base::{Error, Result};
 
-use crate::base::{Error, Result};
-use crate::pipeline::Build;
+use crate::build::Build;
 
 pub struct Answer(DataFrame);
 

@@ -2,8 +2,9 @@
 
 use std::cmp::Reverse;
 
+use sensemill_base::{Map, Result, Scored, sort_best_first};
+
 use super::Inventory;
-use crate::base::{Map, Result, Scored, sort_best_first};
 use crate::counts::Vocabulary;
 use crate::graph::{EgoNetwork, Graph, Repeats, SparseVotes, Watset, Whispers, clusters_of};
 use crate::vectors::Advance;

@@ -1,4 +1,5 @@
-use crate::base::{Map, Scored, keep_best};
+use sensemill_base::{Map, Scored, keep_best};
+
 use crate::graph::Graph;
 
 /// Pools the features of a sense's members into its context clues.

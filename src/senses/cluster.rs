@@ -1,4 +1,5 @@
-use crate::base::{Scored, sort_best_first};
+use sensemill_base::{Scored, sort_best_first};
+
 use crate::counts::Vocabulary;
 
 /// Some of a word's neighbours: a sense, if it passes the tests.

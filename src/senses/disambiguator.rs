@@ -1,5 +1,6 @@
+use sensemill_base::Scored;
+
 use super::Inventory;
-use crate::base::Scored;
 
 /// Picks the sense of a word whose members have the greatest cosine with a weighted bag of words (Faralli et al. 2016).
 pub struct Disambiguator<'a> {
@@ -44,10 +45,11 @@ impl<'a> Disambiguator<'a> {
 
 #[cfg(test)]
 mod tests {
+    use sensemill_text::Pos;
+
     use super::*;
     use crate::counts::Vocabulary;
     use crate::graph::Graph;
-    use crate::text::Pos;
 
     #[test]
     fn the_context_picks_a_sense_or_none() {

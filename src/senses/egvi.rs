@@ -1,7 +1,8 @@
 //! egvi's senses: the ends of a word's anti-edges are clustered, and each cluster is named by a keyword.
 
+use sensemill_base::{Map, Scored};
+
 use super::Cluster;
-use crate::base::{Map, Scored};
 use crate::graph::{DenseGraph, EgoNetwork, Graph, Whispers, clusters_of};
 
 /// One thread's working space.

@@ -1,7 +1,8 @@
 //! Word sense induction: a word's neighbours are joined to each other and clustered.
 
+use sensemill_base::{Result, Scored, sort_best_first};
+
 use super::Cluster;
-use crate::base::{Result, Scored, sort_best_first};
 use crate::graph::{EgoClusterer, EgoNetwork, Graph, Method, clusters_of};
 
 /// A word admires those that it has among this many nearest.

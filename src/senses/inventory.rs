@@ -1,7 +1,8 @@
-use crate::base::{Error, Interner, Result};
+use sensemill_base::{Error, Interner, Result};
+use sensemill_text::Pos;
+
 use crate::counts::Vocabulary;
 use crate::graph::Graph;
-use crate::text::Pos;
 
 /// The parts of `word#POS#n`.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,10 +1,11 @@
 //! Turns the clusters of a spelling into its senses: a sense that was split is joined, and junk is dropped.
 
+use sensemill_text::Pos;
+
 use super::Cluster;
 use super::induction::close_neighbors;
 use crate::counts::Vocabulary;
 use crate::graph::{EgoNetwork, Graph};
-use crate::text::Pos;
 
 /// The rank at which naming the word in return counts half.
 const HALF_RANK: f32 = 30.0;
@@ -170,8 +171,9 @@ fn stronger<'a>(sense: &Cluster, all: &'a [Cluster]) -> impl Iterator<Item = &'a
 
 #[cfg(test)]
 mod tests {
+    use sensemill_base::Scored;
+
     use super::*;
-    use crate::base::Scored;
 
     #[test]
     fn halves_are_joined_and_unsupported_clusters_dropped() {

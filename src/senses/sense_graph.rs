@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::base::{Result, Scored};
+use sensemill_base::{Result, Scored};
+
 use crate::graph::{EgoNetwork, Graph, SparseVotes, Whispers};
 
 /// Related senses, and the undirected edges that they give.

@@ -4,9 +4,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use axum::http::Uri;
+use sensemill_base::{Error, Map, Result};
 use serde::{Deserialize, Serialize};
-
-use crate::base::{Error, Map, Result};
 
 pub const WIKIPEDIA_API: &str = "https://en.wikipedia.org/w/api.php";
 /// Where Wikimedia's sites keep their pictures.

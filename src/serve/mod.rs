@@ -19,13 +19,12 @@ use axum::extract::{Request, State};
 use axum::http::Method;
 use axum::response::{IntoResponse, Response};
 use axum::serve::ListenerExt;
-
 pub use guard::Hosts;
 pub use images::{Images, WIKIPEDIA_API};
+use sensemill_base::{Error, Result};
 pub use site::Site;
 
 use self::request::{Arguments, Refusal, json};
-use crate::base::{Error, Result};
 
 /// More threads than cores, so that a few long texts do not hold up every search.
 const THREADS_PER_CORE: usize = 4;

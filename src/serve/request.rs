@@ -7,10 +7,10 @@ use std::time::Duration;
 use axum::extract::{Query, Request};
 use axum::http::{Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use sensemill_base::Error;
 use serde::Serialize;
 
 use super::routes::Route;
-use crate::base::Error;
 
 /// Some forty thousand words. `sensemill wsd` takes any number.
 const MAX_BODY_BYTES: usize = 256 << 10;

@@ -6,8 +6,8 @@ use serde_json::json;
 
 use super::request::{Arguments, Refusal, Reply, json};
 use super::site::Snapshot;
+use crate::build::taxonomy::Taxonomy;
 use crate::lexicon::entry::{self, ClassEntry, Entry, Network};
-use crate::lexicon::taxonomy::Taxonomy;
 use crate::senses::SenseName;
 
 const MOST_LISTED: usize = 10_000;

@@ -4,14 +4,15 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 use std::time::SystemTime;
 
+use sensemill_base::Result;
+
 use super::request::Reply;
 use super::substitutes::Substituter;
 use super::{Hosts, Images};
-use crate::base::Result;
+use crate::build::Build;
 use crate::lexicon::entry::Overview;
 use crate::lexicon::wsd::{Disambiguator, Options};
 use crate::lexicon::{Lookups, once};
-use crate::pipeline::Build;
 
 pub struct Site {
     folder: PathBuf,

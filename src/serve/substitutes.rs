@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use sensemill_base::Result;
+
 use super::request::{Arguments, Refusal, Reply, json};
 use super::site::Snapshot;
-use crate::base::Result;
+use crate::build::Build;
 use crate::lexicon::substitution::{Options, Report, Sources, THESAURUS, linked_wordnet};
-use crate::pipeline::Build;
 use crate::substitute::{Query, Ranker, locate};
 use crate::wordnet::Wordnet;
 

@@ -1,8 +1,9 @@
 //! `class_labels`: each class is labelled by the hypernyms that its senses share.
 
-use crate::base::Result;
-use crate::lexicon::hypernyms::{read_classes, read_hypernym_names, read_sense_labels};
-use crate::pipeline::{Input, Job, OneTask, Part, settings};
+use sensemill_base::Result;
+use sensemill_runner::{Input, Job, OneTask, Part, settings};
+
+use crate::build::hypernyms::{read_classes, read_hypernym_names, read_sense_labels};
 use crate::taxonomy::{ClassLabel, ClassLabeller, Ranking};
 
 settings! {

@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use sensemill_base::{Interner, Result, rng_for};
+use sensemill_runner::{Declared, Input, Job, Kind, Part, Tasks, settings};
+use sensemill_table::{Schema, Table};
+
 use super::clustering::Contexts;
-use crate::base::{Interner, Result, rng_for};
+use crate::build::{Thesaurus, read_inventory, read_named_graph, read_names};
 use crate::curation::lasting_ids;
 use crate::graph::{Method, Watset};
-use crate::lexicon::{Thesaurus, read_inventory, read_named_graph, read_names};
-use crate::pipeline::{Declared, Input, Job, Kind, Part, Tasks, settings};
 use crate::senses::{SenseName, classes};
-use crate::table::{Schema, Table};
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -6,9 +6,10 @@ mod program;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use sensemill_base::{Error, Result};
+use sensemill_runner::{Declared, Input, Job, Kind, Part, Tasks, settings};
+
 use self::outputs::Output;
-use crate::base::{Error, Result};
-use crate::pipeline::{Declared, Input, Job, Kind, Part, Tasks, settings};
 
 const SEED: &str = "{seed}";
 /// Of what a program that succeeds has printed.

@@ -1,8 +1,9 @@
 //! The inputs of every stage that reads the parsed corpus.
 
-use crate::base::Result;
-use crate::lexicon::Corpus;
-use crate::pipeline::{Input, Job};
+use sensemill_base::Result;
+use sensemill_runner::{Input, Job};
+
+use crate::build::Corpus;
 
 pub const SENTENCES: Input = Input::table("sentences");
 pub const TOKEN_TYPES: Input = Input::table("token_types");

@@ -6,11 +6,10 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
+use sensemill_base::{Result, Set};
+use sensemill_runner::{Input, Job, Kind, Part, Tasks, settings};
+use sensemill_table::{Shuffle, ShuffleWriter, Table};
 use serde::{Deserialize, Serialize};
-
-use crate::base::{Result, Set};
-use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
-use crate::table::{Shuffle, ShuffleWriter, Table};
 
 const BUCKET_BITS: u32 = 10;
 /// Of spilled records, for one task.

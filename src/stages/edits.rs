@@ -1,9 +1,10 @@
 //! The edits file, as a table for each thing that it can change: an edit then reruns only the stages that it affects.
 
-use crate::base::Result;
+use sensemill_base::Result;
+use sensemill_runner::{Input, Job, OneTask, Part, settings};
+
 use crate::curation::{Action, Rule, Rules, Subject};
 use crate::formats::edits::read_edits;
-use crate::pipeline::{Input, Job, OneTask, Part, settings};
 
 settings! {
     pub struct Stage {

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use sensemill_base::{Interner, Result, Set};
+use sensemill_runner::Job;
+use sensemill_text::Pos;
+
 use super::edits;
-use crate::base::{Interner, Result, Set};
+use crate::build::read_inventory;
 use crate::curation::{Rule, Rules};
-use crate::lexicon::read_inventory;
-use crate::pipeline::Job;
 use crate::senses::Inventory;
 use crate::taxonomy::{Reason, Verdict};
-use crate::text::Pos;
 
 pub struct HypernymEdits {
     pub rules: Rules,

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
+use sensemill_base::{Interner, Result, Set};
+use sensemill_runner::{ByRange, Input, Job, Part, settings};
+
 use super::edits;
 use super::hypernym_edits::{HypernymEdits, PairEditor};
-use crate::base::{Interner, Result, Set};
-use crate::lexicon::hypernyms::{
+use crate::build::hypernyms::{
     read_class_labels, read_classes, read_hypernym_names, read_language, read_pairs, read_sense_labels,
 };
-use crate::pipeline::{ByRange, Input, Job, Part, settings};
 use crate::senses::SenseName;
 use crate::taxonomy::{Denoiser, Denoising, Labels, Lists, PatternSet, Reason, SenseView, Verdict};
 

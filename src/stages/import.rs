@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use crate::base::Result;
+use sensemill_base::Result;
+use sensemill_runner::{Input, Job, Kind, Part, Tasks, settings};
+
 use crate::formats::tables::{self, Sorted};
-use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
 
 settings! { pub struct Settings {} }
 

@@ -1,11 +1,12 @@
 //! `keywords`: the words of this corpus against those of another build.
 
+use sensemill_base::{Error, Result, Scored, sort_best_first};
+use sensemill_runner::{Input, Job, OneTask, Part, settings};
+
 use super::edits;
 use super::word_rows::WordRows;
-use crate::base::{Error, Result, Scored, sort_best_first};
+use crate::build::{WordColumns, count_tokens, read_counts, read_words};
 use crate::counts::{Frequency, Keyness};
-use crate::lexicon::{WordColumns, count_tokens, read_counts, read_words};
-use crate::pipeline::{Input, Job, OneTask, Part, settings};
 
 settings! {
     pub struct Stage {

@@ -37,7 +37,7 @@ mod wordnet_types;
 mod wordnet_vectors;
 mod words;
 
-use crate::pipeline::{Ranges, Registered};
+use sensemill_runner::{Ranges, Registered};
 
 /// Every kind of stage.
 pub static KINDS: &[Registered] = &[

@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use sensemill_base::{Map, Result};
+use sensemill_runner::{Input, Job, Kind, Part, Tasks, settings};
+use sensemill_table::{Tally, TallyWriter};
+use sensemill_text::Pos;
 use serde::{Deserialize, Serialize};
 
 use super::corpus;
-use crate::base::{Map, Result};
+use crate::build::Corpus;
 use crate::counts::{Phrase, PhraseKind, TermTests, count_phrases};
 use crate::formats::terms::read_terms;
-use crate::lexicon::Corpus;
-use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
-use crate::table::{Tally, TallyWriter};
-use crate::text::Pos;
 
 settings! {
     pub struct Settings {

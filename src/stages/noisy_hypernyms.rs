@@ -7,15 +7,15 @@ use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 
+use sensemill_base::{AtPath, Error, Result};
+use sensemill_runner::{Input, Job, Kind, Part, Tasks, settings};
+use sensemill_table::{Tally, TallyWriter};
 use serde::{Deserialize, Serialize};
 
 use super::corpus;
-use crate::base::{AtPath, Error, Result};
+use crate::build::Corpus;
+use crate::build::hypernyms::read_language;
 use crate::formats::input::open_text;
-use crate::lexicon::Corpus;
-use crate::lexicon::hypernyms::read_language;
-use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
-use crate::table::{Tally, TallyWriter};
 use crate::taxonomy::{Extractor, Mention, PatternSet, SynonymMention, discount_repeats};
 
 settings! {

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
+use sensemill_base::{Interner, Result, Scored, Set, sort_best_first};
+use sensemill_runner::{Input, Job, Kind, Loaded, Part, Slice, Tasks, settings};
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Interner, Result, Scored, Set, sort_best_first};
-use crate::lexicon::{read_inventory, read_names};
-use crate::pipeline::{Input, Job, Kind, Loaded, Part, Slice, Tasks, settings};
+use crate::build::{read_inventory, read_names};
 use crate::senses::{Disambiguator, Inventory};
 
 settings! {

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
+use sensemill_base::{Result, Scored, Strings};
+use sensemill_runner::{ByRange, Input, Job, Part, settings};
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Result, Scored, Strings};
+use crate::build::{FeatureMatrix, read_inventory};
 use crate::graph::Graph;
-use crate::lexicon::{FeatureMatrix, read_inventory};
-use crate::pipeline::{ByRange, Input, Job, Part, settings};
 use crate::senses::{CluePooler, Inventory};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

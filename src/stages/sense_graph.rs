@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
+use sensemill_base::{Interner, Result, Scored, rng_for};
+use sensemill_runner::{Input, Job, Kind, Part, Tasks, settings};
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Interner, Result, Scored, rng_for};
-use crate::lexicon::{read_named_graph, read_names};
-use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
+use crate::build::{read_named_graph, read_names};
 use crate::senses::{SenseEdges, SenseName};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -2,15 +2,16 @@
 
 use std::ops::Range;
 
+use sensemill_base::{Map, Result, Scored};
+use sensemill_runner::{ByRange, Input, Job, Part, settings};
+use sensemill_text::Pos;
+
 use super::edits;
 use super::hypernym_edits::{HypernymEdits, senses_of};
-use crate::base::{Map, Result, Scored};
-use crate::lexicon::hypernyms::{read_hypernym_names, read_pairs};
-use crate::lexicon::read_inventory;
-use crate::pipeline::{ByRange, Input, Job, Part, settings};
+use crate::build::hypernyms::{read_hypernym_names, read_pairs};
+use crate::build::read_inventory;
 use crate::senses::Disambiguator;
 use crate::taxonomy::{Label, LabelOptions, Labelling, SenseLabeller};
-use crate::text::Pos;
 
 settings! {
     pub struct Settings {

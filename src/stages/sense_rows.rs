@@ -1,10 +1,11 @@
 //! The tables `senses` and `sense_summary`, which several kinds make.
 
+use sensemill_base::{Result, Scored, Strings};
+use sensemill_runner::Part;
+
 use super::word_rows::WordRows;
-use crate::base::{Result, Scored, Strings};
+use crate::build::WordColumns;
 use crate::counts::Vocabulary;
-use crate::lexicon::WordColumns;
-use crate::pipeline::Part;
 use crate::senses::SenseName;
 
 pub struct Sense {

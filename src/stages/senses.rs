@@ -3,14 +3,15 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use sensemill_base::{Result, rng_for};
+use sensemill_runner::{ByRange, Input, Job, Part, settings};
+
 use super::edits;
 use super::sense_rows::{self, Sense};
-use crate::base::{Result, rng_for};
+use crate::build::{Thesaurus, read_counts, read_inventory, read_sense_ids};
 use crate::counts::Vocabulary;
 use crate::curation::{Rules, lasting_ids};
 use crate::graph::{DenseGraph, Method};
-use crate::lexicon::{Thesaurus, read_counts, read_inventory, read_sense_ids};
-use crate::pipeline::{ByRange, Input, Job, Part, settings};
 use crate::senses::{Cluster, EgoNetworks, Granularity, Inducer, Inventory, Refiner, SenseTests, label, spelled};
 
 settings! {

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Mutex;
 
+use sensemill_base::{AtPath, Error, Result};
+use sensemill_runner::{Input, InputFile, Job, Kind, Part, Tasks, settings};
+use sensemill_text::Model;
 use serde::{Deserialize, Serialize};
 
-use crate::base::{AtPath, Error, Result};
+use crate::build::shards;
 use crate::formats::corpus::language::{self, Foreign};
 use crate::formats::corpus::{self, Choice, Format, Options, Piece, Tally};
-use crate::lexicon::shards;
-use crate::pipeline::{Input, InputFile, Job, Kind, Part, Tasks, settings};
-use crate::text::{self, Model};
 
 /// Of the sampled text, in other languages than the model's.
 const REFUSED_SHARE: f64 = 0.75;
@@ -65,7 +65,7 @@ type Cuts = Vec<(String, u64)>;
 
 impl Kind for Stage {
     const NAME: &str = "sentences";
-    const VERSION: u32 = 5 + 1000 * text::VERSION;
+    const VERSION: u32 = 5 + 1000 * sensemill_text::VERSION;
     const INPUTS: &[Input] = &[Input::files("corpus"), Input::files("model").optional()];
     const OUTPUTS: &[&str] = &["sentences", "token_types", "shards", "shard_counts"];
     type Settings = Settings;

@@ -1,9 +1,10 @@
 use std::ops::Range;
 
-use crate::base::Result;
+use sensemill_base::Result;
+use sensemill_runner::Part;
+use sensemill_table::{ColumnType, Schema};
+
 use crate::formats::tables::Sorted;
-use crate::pipeline::Part;
-use crate::table::{ColumnType, Schema};
 
 /// Writes one of the ranges of a table that came from outside, and returns the rows that were merged into others.
 pub fn write(table: &Sorted, schema: &Schema, range: Range<usize>, part: &Part) -> Result<usize> {

@@ -1,18 +1,18 @@
 //! `synonyms`: near neighbours and stated pairs, scored by their ranks, spellings, patterns and coordination.
 
 use bytemuck::{Pod, Zeroable};
+use sensemill_base::{Map, Result};
+use sensemill_runner::{Input, Job, Kind, Part, Slice, Tasks, settings};
+use sensemill_table::{Batch, Shuffle, Table};
+use sensemill_text::Pos;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::edits;
-use crate::base::{Map, Result};
+use crate::build::Thesaurus;
 use crate::counts::Vocabulary;
 use crate::curation::{Rule, Rules};
-use crate::lexicon::Thesaurus;
-use crate::pipeline::{Input, Job, Kind, Part, Slice, Tasks, settings};
-use crate::table::{Batch, Shuffle, Table};
 use crate::taxonomy::synonyms::{self, Candidate, Stated};
-use crate::text::Pos;
 
 settings! {
     pub struct Stage {

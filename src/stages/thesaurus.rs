@@ -2,15 +2,15 @@
 //! second round, as reranking a list needs a figure from every neighbour's own.
 
 use rayon::prelude::*;
+use sensemill_base::Result;
+use sensemill_runner::{Input, Job, Kind, Loaded, Part, Slice, Tasks, settings};
+use sensemill_text::Pos;
 use serde::{Deserialize, Serialize};
 
 use super::edits;
 use super::thesaurus_rows::{Row, ranked, write};
-use crate::base::Result;
+use crate::build::{FeatureMatrix, WordColumns, read_vocabulary};
 use crate::counts::{Reranker, SimilarityIndex, SimilarityScratch, Vocabulary, crowding};
-use crate::lexicon::{FeatureMatrix, WordColumns, read_vocabulary};
-use crate::pipeline::{Input, Job, Kind, Loaded, Part, Slice, Tasks, settings};
-use crate::text::Pos;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

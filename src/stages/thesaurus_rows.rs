@@ -1,12 +1,12 @@
 //! The table `thesaurus`, which counts and vectors both make.
 
 use bytemuck::{Pod, Zeroable};
+use sensemill_base::{Result, Scored};
+use sensemill_runner::Part;
 
 use super::word_rows::WordRows;
-use crate::base::{Result, Scored};
+use crate::build::WordColumns;
 use crate::counts::Vocabulary;
-use crate::lexicon::WordColumns;
-use crate::pipeline::Part;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]

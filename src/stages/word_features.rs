@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
+use sensemill_base::{Error, Grouped, Result, keep_best};
+use sensemill_runner::{Input, Job, Kind, Part, Tasks, settings};
+use sensemill_table::Shuffle;
 use serde::{Deserialize, Serialize};
 
 use super::corpus;
 use super::word_rows::WordRows;
-use crate::base::{Error, Grouped, Result, keep_best};
+use crate::build::{Corpus, WordColumns, count_tokens, read_words};
 use crate::counts::{Contexts, Counts, Extractor, FeatureLimits, Pair, PairCounter, Significance};
-use crate::lexicon::{Corpus, WordColumns, count_tokens, read_words};
-use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
-use crate::table::Shuffle;
 
 settings! {
     pub struct Settings {

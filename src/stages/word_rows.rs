@@ -1,7 +1,8 @@
+use sensemill_table::Rows;
+use sensemill_text::Pos;
+
+use crate::build::WordColumns;
 use crate::counts::Vocabulary;
-use crate::lexicon::WordColumns;
-use crate::table::Rows;
-use crate::text::Pos;
 
 pub trait WordRows<'a, R> {
     /// The two columns that name a word: its spelling and its tag.

@@ -1,10 +1,11 @@
 //! The user's lexical resource, as tables of the build.
 
-use crate::base::Result;
+use sensemill_base::Result;
+use sensemill_runner::{Input, Job, OneTask, Part, settings};
+use sensemill_text::Pos;
+
+use crate::build::resource::WORDNET_TABLES;
 use crate::formats::resource::{self, Resource};
-use crate::lexicon::resource::WORDNET_TABLES;
-use crate::pipeline::{Input, Job, OneTask, Part, settings};
-use crate::text::Pos;
 use crate::wordnet::Wordnet;
 
 const HOW_TO_GET: &str = "give a lexical resource with --input wordnet=PATH: `apt-get install wordnet-base` puts \

@@ -1,11 +1,12 @@
 //! Each sense's synset, where the lexical resource has one.
 
+use sensemill_base::Result;
+use sensemill_runner::{Input, Job, OneTask, Part, settings};
+use sensemill_text::Pos;
+
 use super::edits;
-use crate::base::Result;
-use crate::lexicon::read_inventory;
-use crate::lexicon::resource::{WORDNET_TABLES, read_pcz, read_wordnet};
-use crate::pipeline::{Input, Job, OneTask, Part, settings};
-use crate::text::Pos;
+use crate::build::read_inventory;
+use crate::build::resource::{WORDNET_TABLES, read_pcz, read_wordnet};
 use crate::wordnet::{Link, Linking, Similarity, Wordnet};
 
 settings! {

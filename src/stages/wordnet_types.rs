@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use crate::base::{Result, Scored};
-use crate::lexicon::resource::{WORDNET_TABLES, read_links, read_pcz, read_wordnet};
-use crate::pipeline::{ByRange, Input, Job, Part, settings};
-use crate::text::Pos;
+use sensemill_base::{Result, Scored};
+use sensemill_runner::{ByRange, Input, Job, Part, settings};
+use sensemill_text::Pos;
+
+use crate::build::resource::{WORDNET_TABLES, read_links, read_pcz, read_wordnet};
 use crate::wordnet::{Gap, Typer, Typing};
 
 const EVIDENCE_WORDS: usize = 10;

@@ -3,14 +3,14 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use sensemill_base::Result;
+use sensemill_runner::{Input, Job, Kind, Part, Tasks, settings};
+use sensemill_table::{Tally, TallyWriter};
+use sensemill_text::Pos;
 use serde::{Deserialize, Serialize};
 
 use super::corpus;
-use crate::base::Result;
-use crate::lexicon::Corpus;
-use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
-use crate::table::{Tally, TallyWriter};
-use crate::text::Pos;
+use crate::build::Corpus;
 
 settings! {
     pub struct Settings {}

@@ -1,9 +1,9 @@
 //! The one interface behind which every source of substitutes stands.
 
+use sensemill_base::{Result, Strings};
 use serde::{Deserialize, Serialize};
 
 use super::Occurrence;
-use crate::base::{Result, Strings};
 
 pub trait Estimator: Send + Sync {
     fn entries(&self) -> &Entries;

@@ -1,7 +1,8 @@
 //! Senses from substitutes: the occurrences of a word are clustered by what could stand in their place.
 
+use sensemill_base::{Interner, Scored, keep_best, sort_best_first};
+
 use super::Substitute;
-use crate::base::{Interner, Scored, keep_best, sort_best_first};
 use crate::vectors::{add_scaled, dot, normalize, products};
 
 /// The substitutes that stand for an occurrence.

@@ -1,8 +1,9 @@
 //! An estimator's entries as the lemmas of one part of speech.
 
+use sensemill_base::Interner;
+use sensemill_text::{Model, Pos};
+
 use super::Entries;
-use crate::base::Interner;
-use crate::text::{Model, Pos};
 
 /// The factor on a word that cannot have the target's part of speech.
 const MISFIT: f64 = 0.1;

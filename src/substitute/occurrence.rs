@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::text::Pos;
+use sensemill_text::Pos;
 
 /// What tokenizers cut off the word before.
 const CLITICS: [&str; 7] = ["'s", "n't", "'re", "'ve", "'ll", "'d", "'m"];

@@ -3,10 +3,11 @@
 use std::num::NonZeroUsize;
 use std::ops::Range;
 
+use sensemill_base::{Error, Result};
+use sensemill_text::{Model, Pos, annotate, byte_ranges};
+
 use super::lemmas::lemma_of;
 use super::{Occurrence, byte_of};
-use crate::base::{Error, Result};
-use crate::text::{Model, Pos, annotate, byte_ranges};
 
 /// A text with a word, a position, or both.
 #[derive(Clone, Default)]

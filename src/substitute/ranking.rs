@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
+use sensemill_base::{Map, Result, keep_best};
+use sensemill_text::Pos;
 use serde::Serialize;
 
 use super::lemmas::{Lemmas, base_form, is_spelled_alike, lemma_of};
 use super::{Estimate, Estimator, Kinship, Occurrence, log_prior};
-use crate::base::{Map, Result, keep_best};
-use crate::text::Pos;
 use crate::vectors::Advance;
 
 /// The occurrences that an estimator takes at once: enough tokens to pay for streaming a model's weights.

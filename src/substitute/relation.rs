@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use sensemill_base::Result;
+use sensemill_text::Pos;
 use serde::{Serialize, Serializer};
 
 use super::{Kinship, Occurrence};
-use crate::base::Result;
-use crate::text::Pos;
 use crate::wordnet::Wordnet;
 
 /// What the substitute is to the target. Where several hold, the first counts.

@@ -1,7 +1,8 @@
 //! The probabilities that some other model gave, as an estimator.
 
+use sensemill_base::{Error, Interner, Map, Result};
+
 use super::{Entries, Estimate, Estimator, Occurrence};
-use crate::base::{Error, Interner, Map, Result};
 
 /// What the model said of one word in one occurrence.
 pub struct Guess {

@@ -1,4 +1,5 @@
-use crate::base::{Scored, keep_best};
+use sensemill_base::{Scored, keep_best};
+
 use crate::graph::Graph;
 
 /// Sums of votes for hypernyms, reused from one sense or word to the next.

@@ -1,10 +1,10 @@
 //! Hypernyms for each class, from the labels of its senses (Panchenko et al. 2018).
 
+use sensemill_base::{Scored, keep_best};
 use serde::{Deserialize, Serialize};
 
 use super::ballot::Ballot;
 use super::labels::Labels;
-use crate::base::{Scored, keep_best};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

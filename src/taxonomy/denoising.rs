@@ -1,12 +1,12 @@
 //! Decides which hypernyms a word keeps, loses and gains.
 
+use sensemill_base::{Result, Scored};
+use sensemill_text::Pos;
 use serde::{Deserialize, Serialize};
 
 use super::pairs::shares;
 use super::{Ballot, Labels, Pair, Pairs, StoredLabel};
-use crate::base::{Result, Scored};
 use crate::graph::Graph;
-use crate::text::Pos;
 
 /// The hypernyms of a word's hypernyms that may be added, and that pass their votes one step further.
 const ANCESTORS: usize = 6;

@@ -1,10 +1,11 @@
 //! From pattern matches to weighted pairs of words.
 
+use sensemill_base::Strings;
+use sensemill_text::{Pos, Sentence, Shard};
+
 use super::PatternSet;
 use super::pattern_set::{Checked, Pattern};
 use super::patterns::{Match, Matcher, Phrase, WordList};
-use crate::base::Strings;
-use crate::text::{Pos, Sentence, Shard};
 
 // What is left of a pattern's weight when a phrase has a doubtful shape.
 /// "The result is a tree" tells of one result, not of results.
@@ -180,8 +181,9 @@ fn spell(sentence: Sentence, phrase: &Phrase, text: &mut String) {
 
 #[cfg(test)]
 mod tests {
+    use sensemill_text::{Link, annotate};
+
     use super::*;
-    use crate::text::{Link, annotate};
 
     /// A sentence of `form/TAG` tokens. A noun's final "s" is its plural, and `_` joins the words of a term.
     fn tagged(text: &str) -> Shard {

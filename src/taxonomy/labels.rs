@@ -1,5 +1,6 @@
+use sensemill_base::Interner;
+
 use super::Lists;
-use crate::base::Interner;
 
 /// A label as a table holds it.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,6 +1,6 @@
 use std::ops::{Index, Range};
 
-use crate::base::Interner;
+use sensemill_base::Interner;
 
 /// A list of items for each of some names, numbered in the order of their first appearance.
 pub struct Lists<T> {

@@ -1,9 +1,10 @@
 //! The pairs that patterns found, indexed by hyponym.
 
+use sensemill_base::{Interner, Result, Scored, keep_best};
+use sensemill_text::Pos;
+
 use super::Lists;
-use crate::base::{Interner, Result, Scored, keep_best};
 use crate::graph::Graph;
-use crate::text::Pos;
 
 /// A word's hypernyms beyond its best few are mostly noise, and would slow every vote.
 const PROFILE_SIZE: usize = 10;

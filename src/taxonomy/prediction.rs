@@ -1,7 +1,8 @@
 //! Hypernyms from a word's vector alone. Every cluster's projection is tried, as the right one is not known.
 
-use crate::base::{Map, Result, Scored, keep_best, sort_best_first};
-use crate::table::Matrix;
+use sensemill_base::{Map, Result, Scored, keep_best, sort_best_first};
+use sensemill_table::Matrix;
+
 use crate::vectors::{Index, Projection, cosine};
 
 /// How much a cluster's predictions lose for each unit of cosine by which another cluster fits the word better.

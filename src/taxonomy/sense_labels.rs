@@ -1,10 +1,10 @@
 //! Hypernyms for each sense, from the pairs of its members.
 
+use sensemill_base::{Result, Scored, keep_best};
 use serde::{Deserialize, Serialize};
 
 use super::ballot::Ballot;
 use super::pairs::{Pair, Pairs, shares};
-use crate::base::{Result, Scored, keep_best};
 use crate::graph::Graph;
 use crate::senses::Inventory;
 

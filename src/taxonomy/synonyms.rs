@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use sensemill_base::Map;
+use sensemill_text::Pos;
+
 use super::spelling::{Alternation, Likeness, likeness};
-use crate::base::Map;
 use crate::counts::Vocabulary;
 use crate::graph::Graph;
-use crate::text::Pos;
 
 /// A neighbour is looked for this far down a list, and counts as twice as far if it is not there.
 const NEIGHBORS: usize = 50;

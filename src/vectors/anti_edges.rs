@@ -6,12 +6,12 @@
 //! rivals tests every claim, and most need only the block's greatest x·w and least x·n.
 
 use rayon::prelude::*;
+use sensemill_base::{Buffer, Result, Scored};
+use sensemill_table::Matrix;
 
 use super::kernels::products_into;
 use super::search::unit_rows;
 use super::{Advance, Index, dot, products};
-use crate::base::{Buffer, Result, Scored};
-use crate::table::Matrix;
 
 const RIVALS_PER_BLOCK: usize = 256;
 const ROWS_PER_PRODUCT: usize = 512;

@@ -1,5 +1,6 @@
+use sensemill_table::Matrix;
+
 use super::add_scaled;
-use crate::table::Matrix;
 
 /// The mean of fewer would take away much of what each has of its own.
 const LEAST_ROWS: usize = 100;

@@ -44,7 +44,7 @@ impl<'a> Hogwild<'a> {
     pub fn prefetch(&self, row: u32) {
         let row = self.row(row);
         for line in 0..size_of_val(row).div_ceil(64) {
-            crate::base::prefetch(row.as_ptr().cast::<u8>().wrapping_add(64 * line));
+            sensemill_base::prefetch(row.as_ptr().cast::<u8>().wrapping_add(64 * line));
         }
     }
 }

@@ -1,10 +1,10 @@
 //! Lloyd's k-means, by matrix products.
 
 use rayon::prelude::*;
+use sensemill_base::Result;
+use sensemill_table::Matrix;
 
 use super::{add_scaled, dot, products};
-use crate::base::Result;
-use crate::table::Matrix;
 
 const POINTS_PER_PRODUCT: usize = 256;
 

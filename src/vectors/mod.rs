@@ -23,10 +23,9 @@ pub use pooling::Pooling;
 pub use projection::{Hyponym, Projection, ProjectionTrainer, Regularizer};
 pub use sampler::Sampler;
 pub use search::{Group, Index, Neighbors, Search, Triple, triple_graph};
+use sensemill_base::Result;
 pub use similarity::SenseSimilarity;
 pub use word2vec::{Architecture, Features, SENTENCE_END, Word2Vec};
-
-use crate::base::Result;
 
 /// Is told of each piece of work that is done, and stops the work by failing.
 pub type Advance<'a> = &'a (dyn Fn(u64) -> Result<()> + Sync);

@@ -4,12 +4,12 @@
 //! it. A hyponym's pairs share a batch, so that its products are computed once for all of them.
 
 use rayon::prelude::*;
+use sensemill_base::Result;
+use sensemill_table::Matrix;
 use serde::{Deserialize, Serialize};
 
 use super::kernels::{multiply, view};
 use super::{Advance, add_scaled, dot, kmeans, nearest_centroids, normalize};
-use crate::base::Result;
-use crate::table::Matrix;
 
 const KMEANS_ROUNDS: usize = 30;
 const START_SPREAD: f32 = 0.02;

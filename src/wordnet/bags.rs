@@ -1,7 +1,8 @@
 //! Each synset's bag of words: its lemmas and the content words of its definition.
 
+use sensemill_base::{Interner, Result, Scored};
+
 use super::Wordnet;
-use crate::base::{Interner, Result, Scored};
 use crate::graph::{Graph, RowsBuilder};
 
 /// A word in more than this share of the bags is a function word, in whatever language.

@@ -1,8 +1,9 @@
+use sensemill_base::{Interner, Result, Scored, Strings};
+use sensemill_text::Pos;
+
 use super::graph::closure;
 use super::{Pointer, Sense, Wordnet, word_of};
-use crate::base::{Interner, Result, Scored, Strings};
 use crate::graph::Graph;
-use crate::text::Pos;
 
 pub const HYPERNYM: &str = "hypernym";
 const INSTANCE_HYPERNYM: &str = "instance_hypernym";

@@ -1,10 +1,10 @@
 //! EDS-MEMBED's enhanced structures: what a synset's line gains from the graph, and from a linked lexicon.
 
+use sensemill_text::Pos;
 use serde::{Deserialize, Serialize};
 
 use super::Wordnet;
 use super::text::{Line, Origin, Token};
-use crate::text::Pos;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

@@ -1,9 +1,10 @@
 //! Resources and senses small enough to check by hand.
 
+use sensemill_base::{Interner, Scored};
+use sensemill_text::Pos;
+
 use super::{Draft, HYPERNYM, Pcz, SenseEntry, Wordnet};
-use crate::base::{Interner, Scored};
 use crate::graph::Graph;
-use crate::text::Pos;
 
 /// Noun synsets, each `id;lemmas;hypernyms;gloss`. The gloss is one word or none, and a space ends it.
 pub fn resource(text: &str) -> Wordnet {

@@ -1,7 +1,8 @@
 //! Tells the senses that a resource lacks from those that are unlinked because they are junk or ambiguous.
 
+use sensemill_base::Scored;
+
 use super::Typer;
-use crate::base::Scored;
 
 /// Fewer relatives than this may agree by chance.
 const MIN_WITNESSES: usize = 2;

@@ -1,12 +1,11 @@
 use std::ops::Range;
 
+use sensemill_base::{Interner, Result, Scored, Set, Strings};
+use sensemill_text::Pos;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::base::{Interner, Result, Scored, Set, Strings};
-use crate::graph::{Graph, RowsBuilder};
-use crate::text::Pos;
-
 use super::{Draft, SenseEntry};
+use crate::graph::{Graph, RowsBuilder};
 
 /// A synset keeps its nearest ancestors only, so that a degenerate hierarchy cannot take quadratic room.
 pub(super) const MAX_ANCESTORS: usize = 256;

@@ -1,9 +1,9 @@
 //! Links induced senses to the synsets that mean the same.
 
+use sensemill_base::Result;
 use serde::{Deserialize, Serialize};
 
 use super::{Pcz, Wordnet, overlap, profiles};
-use crate::base::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

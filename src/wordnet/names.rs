@@ -1,8 +1,9 @@
 //! The ways in which people and other tools name a synset.
 
+use sensemill_base::Map;
+use sensemill_text::Pos;
+
 use super::{Wordnet, word_of};
-use crate::base::Map;
-use crate::text::Pos;
 
 /// The part of speech of one of WordNet's letters.
 pub fn pos_of_letter(letter: &str) -> Option<Pos> {

@@ -1,6 +1,7 @@
 //! Vectors for the synsets of a resource, or for the nodes of any graph.
 
-use crate::table::Matrix;
+use sensemill_table::Matrix;
+
 use crate::vectors::cosine;
 
 pub struct NodeVectors {

@@ -1,11 +1,11 @@
 //! Algorithm 4: linking by the overlap of two bags of words.
 
 use rayon::prelude::*;
+use sensemill_base::{Map, Result};
+use sensemill_text::Pos;
 
 use super::bags::Bags;
 use super::{Link, Linking, Pcz, Wordnet};
-use crate::base::{Map, Result};
-use crate::text::Pos;
 
 struct Linker<'a> {
     pcz: &'a Pcz,

@@ -4,10 +4,10 @@
 //! vectors stay on the unit sphere, where a step of gradient descent turns two of them towards or away from each other.
 
 use rayon::prelude::*;
+use sensemill_base::{Result, Scored};
+use sensemill_table::Matrix;
 
-use crate::base::{Result, Scored};
 use crate::graph::Graph;
-use crate::table::Matrix;
 use crate::vectors::{Advance, Hogwild, dot, norm, normalize};
 
 #[derive(Clone, Copy)]

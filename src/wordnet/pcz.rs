@@ -1,4 +1,5 @@
-use crate::base::{Error, Interner, Result};
+use sensemill_base::{Error, Interner, Result};
+
 use crate::graph::Graph;
 use crate::senses::SenseName;
 

@@ -5,12 +5,12 @@
 //! One pass is enough: replacing each relative's likely synsets by its own link gains nothing.
 
 use rayon::prelude::*;
+use sensemill_base::{Result, Scored, sort_best_first};
+use sensemill_text::Pos;
 
 use super::bags::{Bags, spread};
 use super::{Link, Pcz, Wordnet};
-use crate::base::{Result, Scored, sort_best_first};
 use crate::graph::{Graph, RowsBuilder};
-use crate::text::Pos;
 
 /// The parts of the cosine that ancestors, pointers and words make up.
 const SHARES: [f32; 3] = [0.5, 0.2, 0.3];

@@ -2,10 +2,10 @@
 //! own line, and the mean of all the lines that it occurs in.
 
 use rayon::prelude::*;
+use sensemill_base::Result;
+use sensemill_table::Matrix;
 
 use super::text::{Line, Origin, synsets};
-use crate::base::Result;
-use crate::table::Matrix;
 use crate::vectors::{add_scaled, normalize};
 
 /// A synset with this share of all tokens says next to nothing of its context.

@@ -1,12 +1,12 @@
 //! The text that synset vectors are trained on: lines of content words, each on its way to a synset.
 
 use rayon::prelude::*;
+use sensemill_base::{Scored, Set};
+use sensemill_text::{Model, annotate};
 
 use super::bags::definition;
 use super::wsd::{Candidates, CollocationCounter, Mention, Term, Word, best};
 use super::{SenseKeys, Wordnet};
-use crate::base::{Scored, Set};
-use crate::text::{Model, annotate};
 
 /// How a token got its synset.
 #[derive(Clone, Copy, Debug, PartialEq)]

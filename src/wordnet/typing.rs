@@ -1,7 +1,8 @@
 //! Algorithm 5: an unlinked sense is typed by the ancestors of its linked relatives.
 
+use sensemill_base::{Result, Scored, keep_best};
+
 use super::{Pcz, Wordnet};
-use crate::base::{Result, Scored, keep_best};
 use crate::graph::{Graph, RowsBuilder};
 
 /// With weights, relatives beyond these add only noise.

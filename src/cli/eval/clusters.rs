@@ -1,10 +1,11 @@
 use std::path::PathBuf;
 
-use crate::base::Result;
+use sensemill_base::Result;
+use sensemill_runner::Build;
+
 use crate::cli::output::Output;
 use crate::eval::clusters::{Gold, Protocol, clusters_of_build, score};
 use crate::formats::graphs::read_clusters;
-use crate::pipeline::Build;
 
 /// Paired F, normalised modified purity and B-cubed of clusters, synsets or frames
 #[derive(clap::Args)]

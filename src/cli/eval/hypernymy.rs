@@ -1,9 +1,10 @@
 use std::path::PathBuf;
 
-use crate::base::Result;
+use sensemill_base::Result;
+use sensemill_runner::Build;
+
 use crate::cli::output::Output;
 use crate::eval::hypernymy::{score, score_answers};
-use crate::pipeline::Build;
 
 /// Average precision on labelled word pairs; precision, if --gold is a WordNet; hits and MAP of a projection
 #[derive(clap::Args)]

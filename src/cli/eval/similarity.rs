@@ -1,12 +1,13 @@
 use std::path::PathBuf;
 
-use crate::base::Result;
+use sensemill_base::Result;
+use sensemill_runner::Build;
+use sensemill_text::Pos;
+
 use crate::cli::output::Output;
 use crate::cli::similarity::tag;
 use crate::eval::similarity::{score, score_answers, score_resource};
 use crate::lexicon::similarity::Measure;
-use crate::pipeline::Build;
-use crate::text::Pos;
 
 /// Spearman's correlation with people's judgements of pairs of words, synsets or nodes
 #[derive(clap::Args)]

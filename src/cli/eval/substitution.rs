@@ -1,7 +1,8 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use crate::base::{Error, Result};
+use sensemill_base::{Error, Result};
+
 use crate::cli::output::Output;
 use crate::cli::substitute::model::{ModelArgs, SourceArgs, with_progress};
 use crate::eval::substitution::{TOP, answer, induce, score};

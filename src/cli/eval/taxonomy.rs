@@ -1,11 +1,12 @@
 use std::path::PathBuf;
 
-use crate::base::Result;
+use sensemill_base::Result;
+use sensemill_runner::Build;
+
+use crate::build::read_texts;
 use crate::cli::output::Output;
 use crate::eval::taxonomy::score;
 use crate::formats::taxonomies::read_taxonomy;
-use crate::lexicon::read_texts;
-use crate::pipeline::Build;
 
 /// Precision, recall and F1 of a taxonomy's edges, and the cumulative Fowlkes-Mallows index
 #[derive(clap::Args)]

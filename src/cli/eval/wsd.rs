@@ -1,14 +1,15 @@
 use std::fmt::Write;
 use std::path::PathBuf;
 
-use crate::base::{AtPath, Error, Result};
+use sensemill_base::{AtPath, Error, Result};
+use sensemill_runner::Build;
+
 use crate::cli::output::Output;
 use crate::eval::gold_wordnet;
 use crate::eval::wsd::Task;
 use crate::formats::sense_tagged::Keys;
 use crate::lexicon::Lookups;
 use crate::lexicon::synsets::{Method, Tagger};
-use crate::pipeline::Build;
 use crate::wordnet::wsd::Disambiguator;
 
 /// F1 of all-words disambiguation with WordNet's senses, beside that of the first sense

@@ -2,15 +2,15 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
+use sensemill_base::{Error, Result};
+use sensemill_runner::Build;
 
 use super::substitution::induce_senses;
-use crate::base::{Error, Result};
 use crate::cli::output::Output;
 use crate::cli::substitute::model::ModelArgs;
 use crate::eval::wsi;
 use crate::formats::contexts::{Answers, Dataset, Task, read_related, write_key};
 use crate::lexicon::wsd::{Method, Options};
-use crate::pipeline::Build;
 
 /// Induced senses in context, on SemEval-2013, SemEval-2010, TWSI or RUSSE, beside the trivial baselines
 ///

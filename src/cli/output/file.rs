@@ -5,8 +5,9 @@ use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
+use sensemill_base::{AtPath, Result};
+
 use super::STANDARD_OUTPUT;
-use crate::base::{AtPath, Result};
 
 /// Gives `write` the file, or else standard output, unbuffered and with its name for errors.
 ///

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::base::{Error, Result};
-use crate::pipeline::{Slurm, run_slurm_job};
+use sensemill_base::{Error, Result};
+use sensemill_runner::{Slurm, run_slurm_job};
+
 use crate::stages::KINDS;
 
 #[derive(clap::Args)]

@@ -4,9 +4,8 @@ use std::io::{IsTerminal, Write};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, HumanDuration, MultiProgress, ProgressBar, ProgressStyle};
-
-use crate::base::Map;
-use crate::pipeline::{Event, Progress, StageReport};
+use sensemill_base::Map;
+use sensemill_runner::{Event, Progress, StageReport};
 
 /// Often enough to show life in a log, and seldom enough not to fill it.
 const LINE_EVERY: Duration = Duration::from_secs(5);

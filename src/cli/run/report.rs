@@ -4,20 +4,24 @@ use std::fmt;
 
 use bytesize::ByteSize;
 use indicatif::HumanCount;
+use sensemill_runner::{Report, StageReport, State, Usage};
 
-use crate::pipeline::{Report, StageReport, State, Usage};
+#[derive(serde::Serialize)]
+pub struct Printed<'a>(pub &'a Report);
 
-impl fmt::Display for Report {
+impl fmt::Display for Printed<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let header = ["stage", "state", "rows", "size", "time", "cpu", "memory", ""].map(String::from).to_vec();
         // After a run, stages that nobody asked for would only bury the others.
-        let is_shown = |stage: &&StageReport| self.usage.is_none() || stage.state != State::Unbuilt;
-        let shown = self.stages.iter().filter(is_shown);
+        let is_shown = |stage: &&StageReport| self.0.usage.is_none() || stage.state != State::Unbuilt;
+        let shown = self.0.stages.iter().filter(is_shown);
         let before = [None].into_iter().chain(shown.clone().map(Some));
         let mut rows: Vec<_> = [header].into_iter().chain(shown.zip(before).map(row)).collect();
-        rows.extend(self.usage.map(|usage| [&["this run", "", "", ""].map(String::from)[..], &cells(usage)].concat()));
+        rows.extend(
+            self.0.usage.map(|usage| [&["this run", "", "", ""].map(String::from)[..], &cells(usage)].concat()),
+        );
         write!(out, "{}", columns(&rows, 2..7))?;
-        for stage in &self.stages {
+        for stage in &self.0.stages {
             let counts: Vec<_> = stage.counts.iter().map(|(name, &n)| format!("{} {name}", HumanCount(n))).collect();
             let counts = (!counts.is_empty()).then(|| counts.join(", "));
             counts.iter().chain(&stage.notes).try_for_each(|line| writeln!(out, "{}: {line}", stage.name))?;

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::base::Result;
+use sensemill_base::Result;
+use sensemill_runner::{Build, Settings};
+
 use crate::cli::fetch::download_meter;
 use crate::cli::output::Meter;
 use crate::formats::resource;
 use crate::lexicon::substitution::{Options, Sources, linked_wordnet};
-use crate::pipeline::{Build, Settings};
 use crate::substitute::{Injection, Pattern, Precision, Ranker};
 use crate::vectors::Advance;
 use crate::wordnet::Wordnet;

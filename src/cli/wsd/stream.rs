@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
 use rayon::prelude::*;
+use sensemill_base::{Error, Result};
 
-use crate::base::{Error, Result};
 use crate::formats::input::{MAX_LINE_BYTES, NOT_UTF8, damaged};
 
 /// What one thread takes at a time. Much of the work is done once for each distinct word of a piece.

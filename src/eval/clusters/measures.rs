@@ -1,6 +1,7 @@
 use std::hash::Hash;
 
-use crate::base::Map;
+use sensemill_base::Map;
+
 use crate::eval::statistics::{Agreement, quotient};
 use crate::graph::Clusters;
 

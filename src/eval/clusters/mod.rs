@@ -4,12 +4,12 @@ mod measures;
 mod sources;
 
 pub use measures::paired;
+use sensemill_base::{Error, Interner, Result};
 pub use sources::{Gold, clusters_of_build};
 
 use self::measures::{pair_measures, purity};
 use super::Scores;
 use super::statistics::Agreement;
-use crate::base::{Error, Interner, Result};
 use crate::formats::graphs::{NamedClusters, ROLES};
 use crate::graph::Clusters;
 use crate::wordnet::word_of;

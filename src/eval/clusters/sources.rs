@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use sensemill_base::{Error, Result};
+use sensemill_table::{Batch, Table};
+
 use super::Protocol;
-use crate::base::{Error, Result};
+use crate::build::Build;
 use crate::eval::{gold_wordnet, has_table};
 use crate::formats::graphs::{NamedClusters, ROLES, read_clusters};
 use crate::formats::resource::is_resource;
-use crate::pipeline::Build;
-use crate::table::{Batch, Table};
 
 pub struct Gold {
     pub classes: NamedClusters,

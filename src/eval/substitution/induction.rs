@@ -1,11 +1,12 @@
 //! Answers to a sense induction set, from clustering its own contexts by their substitutes.
 
-use crate::base::Result;
+use sensemill_base::Result;
+use sensemill_text::Pos;
+
 use crate::eval::wsi::no_context;
 use crate::formats::contexts::{Answers, Dataset, Instance};
 use crate::formats::substitutes::parse_pos;
 use crate::substitute::{BAG_SIZE, Induction, Occurrence, Ranker};
-use crate::text::Pos;
 use crate::vectors::Advance;
 
 pub fn induce(dataset: &Dataset, ranker: &Ranker, advance: Advance) -> Result<Answers> {

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use sensemill_base::{Error, Result};
 
 use super::Scores;
 use super::statistics::Agreement;
-use crate::base::{Error, Result};
 use crate::formats::resource::is_xml;
 use crate::formats::sense_tagged::{Document, Keys, TaggedWord, key_file_beside, read_keys, read_task};
 use crate::wordnet::wsd::{Disambiguator, Mention, Passage};

@@ -4,12 +4,13 @@ mod fuzzy;
 mod hard;
 mod twsi;
 
+use sensemill_base::{Error, Result};
+
 use super::Scores;
-use crate::base::{Error, Result};
+use crate::build::Build;
 use crate::formats::contexts::{Answers, Dataset, Instance, Labels, Task};
 use crate::lexicon::Lookups;
 use crate::lexicon::wsd::{Answer, Disambiguator, Marked, Options};
-use crate::pipeline::Build;
 
 /// In a graded answer, a sense with less than this share of the best one's confidence is left out.
 const LEAST_GRADE: f32 = 0.1;

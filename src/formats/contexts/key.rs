@@ -3,8 +3,9 @@
 use std::fmt::Write;
 use std::path::Path;
 
+use sensemill_base::{AtPath, Result, Set};
+
 use super::{Answers, Dataset, Instance, Labels};
-use crate::base::{AtPath, Result, Set};
 use crate::formats::input::{for_each_line, normalized};
 
 /// Each line as an instance without a context, whose `gold` is what the line says.

@@ -9,10 +9,10 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 pub use key::write_key;
+use sensemill_base::{AtPath, Error, Map, Result};
 pub use table::{Related, read_related};
 
 use super::input::{extension, files_in, open_bytes};
-use crate::base::{AtPath, Error, Map, Result};
 
 const MAX_ARCHIVE_BYTES: u64 = 1 << 30;
 

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use sensemill_base::{Error, Result, Set};
+
 use super::key::labels;
 use super::{Answers, Dataset, Instance, Task, byte_of, locate, name_of};
-use crate::base::{Error, Result, Set};
 use crate::formats::input::{files_beside, for_each_line, normalized};
 use crate::formats::sheet::{Sheet, column};
 

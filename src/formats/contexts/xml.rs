@@ -5,11 +5,11 @@ use std::path::Path;
 
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
+use sensemill_base::{Error, Result};
+use sensemill_text::{Model, annotate, byte_ranges};
 
 use super::byte_of;
-use crate::base::{Error, Result};
 use crate::formats::input::{MAX_LINE_BYTES, open_text};
-use crate::text::{Model, annotate, byte_ranges};
 
 const TARGET_SENTENCE: [&str; 2] = ["<TargetSentence>", "</TargetSentence>"];
 

@@ -1,9 +1,10 @@
 //! CoNLL-U, CoNLL-X and DepCC's CoNLL, which numbers words from 0 and makes the root its own head.
 
+use sensemill_text::Shard;
+
 use super::tagged::{Tagged, Token, fields};
 use super::{Fault, Options, Tally};
 use crate::formats::foreign_tags::universal_tag;
-use crate::text::Shard;
 
 pub fn read(text: &str, open_document: &str, options: &Options, tally: &mut Tally) -> Result<Shard, Fault> {
     let mut tagged = Tagged::new(document_id(open_document).unwrap_or_default(), options);

@@ -4,10 +4,10 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use memchr::{memchr, memchr_iter, memmem};
+use sensemill_base::{Error, Result};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Format, Piece};
-use crate::base::{Error, Result};
 use crate::formats::input::{self, MAX_LINE_BYTES, Meter};
 
 const READ_BYTES: usize = 1 << 18;

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
+use sensemill_base::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use super::{plain, rst};
-use crate::base::{Error, Result};
 use crate::formats::delimited::{Dialect, position};
 use crate::formats::input;
 

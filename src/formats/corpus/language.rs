@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
+use sensemill_base::Set;
 use whatlang::Lang;
 
 use super::{Content, Options, Tally};
-use crate::base::Set;
 
 /// The corpus is sampled at this many evenly spaced bytes; each adds `POINT_BYTES` from the start of its file.
 const POINTS: u64 = 16;

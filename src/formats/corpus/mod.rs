@@ -20,6 +20,8 @@ mod wikitext;
 
 use std::path::Path;
 
+use sensemill_base::Result;
+use sensemill_text::{Model, Shard};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
@@ -28,8 +30,6 @@ pub use self::other_files::{Choice, choose_files};
 use self::paragraphs::Paragraphs;
 pub use self::tally::Tally;
 use super::input;
-use crate::base::Result;
-use crate::text::{Model, Shard};
 
 /// How to read a corpus.
 #[derive(Clone)]

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use sensemill_base::{Error, Result};
+
 use super::{Format, Options};
-use crate::base::{Error, Result};
 use crate::formats::input::{extension, read_head};
 
 /// What comes with pages and their sources.

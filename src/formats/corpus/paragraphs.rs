@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
+use sensemill_base::Strings;
+use sensemill_text::{Model, Shard};
+
 use super::tally::BINARY;
 use super::{Fault, Options, Tally, plain, tokenized};
-use crate::base::Strings;
 use crate::formats::input::composed;
-use crate::text::{self, Model, Shard};
 
 #[derive(Default)]
 pub struct Paragraphs {
@@ -57,7 +58,7 @@ impl Paragraphs {
 
     pub fn annotate(self, model: Option<&Model>) -> Shard {
         let texts: Vec<Cow<str>> = self.texts.iter().map(composed).collect();
-        let shard = text::annotate(&texts.iter().map(Cow::as_ref).collect::<Vec<_>>(), model);
+        let shard = sensemill_text::annotate(&texts.iter().map(Cow::as_ref).collect::<Vec<_>>(), model);
         self.place(shard)
     }
 

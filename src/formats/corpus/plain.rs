@@ -1,8 +1,9 @@
 //! Plain text: a paragraph a line, hard-wrapped, or Leipzig's numbered sentences.
 
+use sensemill_text::Shard;
+
 use super::paragraphs::Paragraphs;
 use super::{Fault, Options, Tally};
-use crate::text::Shard;
 
 pub fn read_lines(text: &str) -> Paragraphs {
     let mut paragraphs = Paragraphs::default();

@@ -7,12 +7,12 @@ use arrow_array::{ArrayRef, LargeBinaryArray};
 use arrow_schema::{ArrowError, DataType};
 use csv::ByteRecord;
 use parquet::arrow::ProjectionMask;
+use sensemill_base::{AtPath, Error, Result};
 use serde::{Deserialize, Serialize};
 
 use super::cut::Sizes;
 use super::paragraphs::Paragraphs;
 use super::{Fault, Format, Options, Piece, Tally};
-use crate::base::{AtPath, Error, Result};
 use crate::formats::delimited::{Cells, Delimited, Dialect, position};
 use crate::formats::input::{self, MAX_LINE_BYTES, NOT_UTF8};
 

@@ -1,11 +1,12 @@
 //! Builds a shard from sentences that come with their tags, and perhaps their parses.
 
+use sensemill_base::Map;
+use sensemill_text::{Link, Pos, Relation, Shard};
+
 use super::{Fault, Options, Tally};
-use crate::base::Map;
 use crate::formats::conllu::check_heads;
 use crate::formats::foreign_tags::{self, Label, Node, universal_tag};
 use crate::formats::input::composed;
-use crate::text::{Link, Pos, Relation, Shard};
 
 /// Heads are stored as 16-bit offsets, and reshaping a tree takes time that grows with its depth.
 const MAX_PARSED_TOKENS: usize = 10_000;

@@ -6,10 +6,9 @@
 use std::hint::select_unpredictable;
 
 use multiversion::multiversion;
-
-use crate::base::Interner;
-use crate::base::prefetch;
-use crate::text::{Pos, SentenceSpan, Shard, TokenTypes};
+use sensemill_base::Interner;
+use sensemill_base::prefetch;
+use sensemill_text::{Pos, SentenceSpan, Shard, TokenTypes};
 
 const BLOCK: usize = 64;
 /// Edges are found for this many bytes, then their tokens are looked up while they are in the cache.

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 
 use html_escape::decode_html_entities;
+use sensemill_text::Shard;
 
 use super::tagged::{Tagged, Token, fields};
 use super::{Fault, Options, Tally};
 use crate::formats::foreign_tags::universal_tag;
-use crate::text::Shard;
 
 pub fn read(text: &str, open_document: &str, options: &Options, tally: &mut Tally) -> Result<Shard, Fault> {
     let layout = Layout::of(text);

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
+use sensemill_base::{Error, Interner, Result};
 use serde::Deserialize;
 
-use crate::base::{Error, Interner, Result};
 use crate::formats::input::{for_each_line, normalized, open_text, read_head};
 use crate::formats::sheet::Sheet;
 use crate::graph::Clusters;

@@ -2,9 +2,9 @@ use std::io::Read;
 use std::path::Path;
 
 use rayon::prelude::*;
+use sensemill_base::{Error, Interner, Result, Scored, Strings};
 
 use super::{parquet, text};
-use crate::base::{Error, Interner, Result, Scored, Strings};
 use crate::formats::input::{HEAD_BYTES, files_in, is_parquet, normalized, open_text, read_start};
 use crate::graph::{Graph, Repeats};
 

@@ -4,10 +4,10 @@ use arrow_array::cast::AsArray;
 use arrow_array::types::Float32Type;
 use arrow_array::{Array, RecordBatch};
 use arrow_schema::DataType;
+use sensemill_base::{AtPath, Error, Result};
 
 use super::columns::Columns;
 use super::edge_list::{Share, check_name};
-use crate::base::{AtPath, Error, Result};
 use crate::formats::input::open_parquet;
 
 pub fn read(path: &Path, share: &mut Share) -> Result<()> {

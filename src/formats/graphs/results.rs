@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
+use sensemill_base::Strings;
 use serde::Serializer;
 use serde_json::{Value, json};
 
-use crate::base::Strings;
 use crate::graph::{Clusters, Graph, NodeSenses};
 
 pub struct ResultWriter<'a, W> {

@@ -5,10 +5,10 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use rayon::prelude::*;
+use sensemill_base::{Error, Result};
 
 use super::columns::Columns;
 use super::edge_list::{Share, check_name};
-use crate::base::{Error, Result};
 use crate::formats::input::{MAX_LINE_BYTES, NOT_UTF8, damaged};
 
 const BLOCK_BYTES: u64 = 1 << 18;

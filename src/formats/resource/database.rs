@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::str::{FromStr, SplitAsciiWhitespace};
 
+use sensemill_base::{Interner, Map, Result, Strings};
+
 use super::plain_name;
-use crate::base::{Interner, Map, Result, Strings};
 use crate::formats::input::for_each_line;
 use crate::wordnet::{Draft, MARKERS, SenseEntry, pos_of_letter};
 

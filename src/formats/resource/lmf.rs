@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use sensemill_base::{Error, Map, Result};
+use sensemill_text::Pos;
+
 use super::squeeze;
 use super::xml::{Element, Tag, for_each_tag};
-use crate::base::{Error, Map, Result};
 use crate::formats::input::open_text;
-use crate::text::Pos;
 use crate::wordnet::{Draft, SenseEntry, pos_of_letter};
 
 struct Synset {

@@ -7,8 +7,9 @@ pub(super) mod xml;
 
 use std::path::{Path, PathBuf};
 
+use sensemill_base::{Error, Result};
+
 use super::input::{files_in, read_head};
-use crate::base::{Error, Result};
 use crate::wordnet::{Draft, Wordnet};
 
 /// A resource, with whatever the user should know about how it was read.

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use sensemill_base::{Error, Result};
+use sensemill_text::Pos;
+
 use super::squeeze;
-use crate::base::{Error, Result};
 use crate::formats::sheet::{Sheet, column};
-use crate::text::Pos;
 use crate::wordnet::{Draft, HYPERNYM, SenseEntry, pos_of_letter};
 
 const SYNSET: &[&str] = &["synset"];

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use quick_xml::XmlVersion;
 use quick_xml::events::{BytesStart, Event};
+use sensemill_base::{Error, Result};
 
-use crate::base::{Error, Result};
 use crate::formats::input::MAX_LINE_BYTES;
 
 pub enum Tag<'a> {

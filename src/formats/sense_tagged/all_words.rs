@@ -4,11 +4,12 @@
 use std::io::BufRead;
 use std::path::Path;
 
+use sensemill_base::Result;
+use sensemill_text::Pos;
+
 use super::{Document, TaggedWord, last};
-use crate::base::Result;
 use crate::formats::foreign_tags::universal_tag;
 use crate::formats::resource::xml::{Element, Tag, for_each_tag};
-use crate::text::Pos;
 use crate::wordnet::pos_of_letter;
 
 #[derive(Default)]

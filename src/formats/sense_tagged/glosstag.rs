@@ -4,8 +4,9 @@
 use std::io::BufRead;
 use std::path::Path;
 
+use sensemill_base::Result;
+
 use super::{Document, TaggedWord, last};
-use crate::base::Result;
 use crate::formats::resource::xml::{Element, Tag, for_each_tag};
 
 /// The key of a word that the annotators chose to leave without a sense.

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::base::{Error, Result};
+use sensemill_base::{Error, Result};
+
 use crate::formats::input::{files_beside, for_each_line};
 use crate::formats::resource::plain_name;
 

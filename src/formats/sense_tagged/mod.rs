@@ -8,13 +8,12 @@ mod semcor;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
 pub use keys::{Keys, key_file_beside, read_keys};
+use rayon::prelude::*;
+use sensemill_base::{Error, Result};
+use sensemill_text::{Model, Pos};
 
 use super::input::{damaged, extension, open_bytes, open_text, read_start};
-use crate::base::{Error, Result};
-use crate::text::{Model, Pos};
 use crate::wordnet::wsd::Word;
 
 /// The bytes in which a file shows its root element.

@@ -3,11 +3,12 @@
 use std::io::{BufRead, Read};
 use std::path::Path;
 
+use sensemill_base::{Error, Result};
+use sensemill_text::Pos;
+
 use super::{Document, TaggedWord, last};
-use crate::base::{Error, Result};
 use crate::formats::foreign_tags::universal_tag;
 use crate::formats::input::{MAX_LINE_BYTES, damaged};
-use crate::text::Pos;
 
 pub fn read(path: &Path, text: impl BufRead) -> Result<Vec<Document>> {
     let mut content = String::new();

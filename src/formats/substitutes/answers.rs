@@ -3,7 +3,8 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use crate::base::{AtPath, Error, Map, Result};
+use sensemill_base::{AtPath, Error, Map, Result};
+
 use crate::formats::input::{for_each_line, normalized};
 
 /// An item by its lemma and id. The letters after the lemma are left out, as the files of one set differ in them.

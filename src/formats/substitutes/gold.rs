@@ -8,13 +8,13 @@ use std::path::{Path, PathBuf};
 
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
+use sensemill_base::{Error, Map, Result};
+use sensemill_text::Pos;
 
 use super::answers::{Key, Line, key, lemma_of};
 use super::parse_pos;
-use crate::base::{Error, Map, Result};
 use crate::formats::input::{extension, files_beside, normalized, open_text, read_head, read_start};
 use crate::substitute::Occurrence;
-use crate::text::Pos;
 
 pub struct Item {
     /// Such as `bright.a`.

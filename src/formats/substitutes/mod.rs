@@ -1,14 +1,11 @@
-//! The files of lexical substitution: models, texts with targets, other models' probabilities, gold sets and answers.
+//! The files of lexical substitution: texts with targets, other models' probabilities, gold sets and answers.
 
 pub mod answers;
 pub mod gold;
-#[cfg(feature = "transformers")]
-mod hub;
-pub mod models;
 pub mod probabilities;
 pub mod queries;
 
-use crate::text::Pos;
+use sensemill_text::Pos;
 
 /// A Universal POS tag in any case, or the letter that WordNet, SemEval or the Penn Treebank has for it.
 pub fn parse_pos(name: &str) -> Result<Pos, String> {

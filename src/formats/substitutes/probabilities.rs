@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use crate::base::{Error, Interner, Map, Result};
+use sensemill_base::{Error, Interner, Map, Result};
+
 use crate::formats::sheet::{Sheet, column};
 use crate::substitute::{Guess, Supplied};
 

@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::path::Path;
 
+use sensemill_base::{Error, Result};
+
 use super::parse_pos;
-use crate::base::{Error, Result};
 use crate::formats::input::{Lines, extension};
 use crate::formats::sheet::{Sheet, column};
 use crate::substitute::Query;

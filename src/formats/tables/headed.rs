@@ -8,13 +8,13 @@ use arrow_array::{Array, ArrayRef, Float64Array, LargeStringArray};
 use arrow_schema::DataType;
 use csv::ByteRecord;
 use parquet::arrow::ProjectionMask;
+use sensemill_base::{AtPath, Error, Result};
+use sensemill_table::{Column, ColumnType, Schema};
 
 use super::row::{Columns, number_cell, parse_number};
 use super::{Collector, Row};
-use crate::base::{AtPath, Error, Result};
 use crate::formats::delimited::{Cells, Delimited, Dialect, position};
 use crate::formats::input::{self, NOT_UTF8};
-use crate::table::{Column, ColumnType, Schema};
 
 fn find(names: &[String], column: &Column) -> Option<usize> {
     let other = match column.name.as_str() {

@@ -1,7 +1,8 @@
 //! Lists such as `otter#0:0.21,sea lion#2:0.19`, whose terms may hold the separators themselves.
 
+use sensemill_text::Pos;
+
 use super::names::split_number;
-use crate::text::Pos;
 
 const SEPARATORS: [&str; 3] = ["  ", ", ", ","];
 

@@ -15,14 +15,15 @@ mod store;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use sensemill_base::{Error, Map, Result};
+use sensemill_table::{ColumnType, Schema};
+
 use self::names::Names;
 use self::row::Columns;
 pub use self::row::Row;
 pub use self::sorted::Sorted;
 use self::store::Store;
 use super::input;
-use crate::base::{Error, Map, Result};
-use crate::table::{ColumnType, Schema};
 
 /// The rows read so far.
 struct Collector {

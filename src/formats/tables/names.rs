@@ -1,10 +1,11 @@
 //! Spells words, tags and senses as our tables do. Each distinct string is taken apart once.
 
+use sensemill_base::{Interner, Map};
+use sensemill_text::Pos;
+
 use super::row::{Columns, MAX_COLUMNS, Row, excerpt};
-use crate::base::{Interner, Map};
 use crate::formats::foreign_tags::universal_tag;
 use crate::senses::SenseName;
-use crate::text::Pos;
 
 /// The tags are interned first, so that a tag's id is its place in `Pos::ALL`.
 pub const EMPTY: u32 = Pos::ALL.len() as u32;

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use sensemill_base::Result;
+use sensemill_table::ColumnType;
+
 use super::item_lists::items;
 use super::names::split_number;
 use super::row::{excerpt, parse_number};
 use super::{Collector, Row};
-use crate::base::Result;
 use crate::formats::input::for_each_line;
-use crate::table::ColumnType;
 
 /// What a line holds.
 #[derive(Clone, Copy)]

@@ -1,6 +1,6 @@
 //! A row of any table as plain integers, and the parts that columns play by their names.
 
-use crate::table::{Column, ColumnType, Schema};
+use sensemill_table::{Column, ColumnType, Schema};
 
 pub const MAX_COLUMNS: usize = 12;
 /// As a float it is a NaN, which no table holds.

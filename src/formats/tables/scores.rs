@@ -1,11 +1,12 @@
 //! The columns of `word_features` that follow from its counts.
 
+use sensemill_base::Map;
+use sensemill_text::Pos;
+
 use super::Row;
 use super::row::Columns;
 use super::store::Store;
-use crate::base::Map;
 use crate::counts::{Counts, Significance};
-use crate::text::Pos;
 
 pub struct FeatureTotals {
     /// The places of `word`, `pos`, `feature`, `count`, `score`, `pmi` and `feature_id`.

@@ -6,14 +6,14 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use rayon::prelude::*;
+use sensemill_base::{Buffer, Error, Map, Result, Strings, lasting_id};
+use sensemill_table::ColumnType;
 
 use super::names::EMPTY;
 use super::row::Columns;
 use super::scores::FeatureTotals;
 use super::store::Store;
 use super::{Collector, Row};
-use crate::base::{Buffer, Error, Map, Result, Strings, lasting_id};
-use crate::table::ColumnType;
 
 const RANGE_ROWS: usize = 1 << 18;
 /// A list that says nothing of its labels' support still trusts the first ones most.

@@ -1,8 +1,9 @@
 //! Rows in the order of their arrival, packed, in buffers that go to disk when memory is short.
 
+use sensemill_base::{Buffer, Error, Result};
+use sensemill_table::{ColumnType, Schema};
+
 use super::Row;
-use crate::base::{Buffer, Error, Result};
-use crate::table::{ColumnType, Schema};
 
 const CHUNK_ROWS: usize = 1 << 18;
 

@@ -3,8 +3,9 @@
 use std::io::{self, BufRead, Read};
 use std::path::Path;
 
+use sensemill_base::{Error, Result};
+
 use super::{Blocks, Options, VectorFile, bad_vector};
-use crate::base::{Error, Result};
 use crate::formats::input::{damaged, open_text};
 use crate::vectors::add_scaled;
 

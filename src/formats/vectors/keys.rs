@@ -3,7 +3,7 @@
 //! A space is `_`, and a tag follows a `#`. A character that would be misread is written as in a URL: the word
 //! `ice_cream` is `ice%5Fcream`, beside `ice_cream` for "ice cream".
 
-use crate::text::Pos;
+use sensemill_text::Pos;
 
 const ESCAPES: [(char, &str); 7] =
     [('%', "%25"), ('_', "%5F"), ('#', "%23"), (' ', "%20"), ('\t', "%09"), ('\n', "%0A"), ('\r', "%0D")];

@@ -8,9 +8,10 @@ mod word2vec;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use sensemill_base::{Error, Result, Strings};
+use sensemill_table::Matrix;
+
 use super::input::{open_text, read_start};
-use crate::base::{Error, Result, Strings};
-use crate::table::Matrix;
 
 /// Far above any real model, so that a damaged header is refused at once.
 const MAX_DIMENSIONS: usize = 65_536;

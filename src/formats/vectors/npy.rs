@@ -4,9 +4,9 @@ use std::io::Read;
 use std::path::Path;
 
 use npyz::{NpyFile, NpyReader, Order};
+use sensemill_base::{AtPath, Error, Result, Strings};
 
 use super::{Options, VectorFile, bad_vector};
-use crate::base::{AtPath, Error, Result, Strings};
 use crate::formats::input::{damaged, for_each_line, open_bytes};
 
 pub const MAGIC: &[u8] = b"\x93NUMPY";

@@ -4,9 +4,9 @@ use std::io::{BufRead, Read};
 use std::path::Path;
 
 use rayon::prelude::*;
+use sensemill_base::{Error, Result};
 
 use super::{Options, VectorFile, bad_vector};
-use crate::base::{Error, Result};
 use crate::formats::input::{MAX_LINE_BYTES, damaged, open_text};
 
 const MAX_WORD_BYTES: u64 = 1 << 16;

@@ -3,8 +3,7 @@
 use std::ops::Index;
 
 use rayon::prelude::*;
-
-use crate::base::{Buffer, Result, Scored};
+use sensemill_base::{Buffer, Result, Scored};
 
 /// From this many entries a piece counts against the memory budget. For an ego network's, mapping would cost more
 /// than the product.

@@ -8,10 +8,11 @@ mod pruning;
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use sensemill_base::{Result, Scored};
+
 use self::flow::{Flow, Rows};
 use self::product::product;
 use super::components::Components;
-use crate::base::{Result, Scored};
 use crate::vectors::Advance;
 
 /// A row has settled when its entries differ by less than this.
@@ -190,7 +191,7 @@ mod tests {
         });
         assert_eq!(labels.unwrap(), Vec::from_iter((0..nodes).map(|node| node / size * size)));
         assert_eq!(done.into_inner(), rows.len());
-        assert!(cluster(&|_| Err(crate::base::Error::Failed("stopped".into()))).is_err());
+        assert!(cluster(&|_| Err(sensemill_base::Error::Failed("stopped".into()))).is_err());
     }
 
     #[test]

@@ -1,10 +1,11 @@
 //! The sparse product, for sixteen rows at a time. The walks from neighbouring nodes pass through much the same nodes,
 //! so a block of them reads each row of the right side once, and one vector operation serves all sixteen.
 
+use sensemill_base::{Result, Scored, keep_best};
+
 use super::Row;
 use super::flow::{Flow, Rows};
 use super::pruning::{CUTOFF, prune};
-use crate::base::{Result, Scored, keep_best};
 
 const LANES: usize = 16;
 

@@ -1,7 +1,8 @@
 //! What keeps the matrix sparse.
 
+use sensemill_base::{Scored, keep_best};
+
 use super::{Row, greatest, mass};
-use crate::base::{Scored, keep_best};
 
 /// `mcl -P`, as a share: a smaller entry of a product is dropped.
 pub const CUTOFF: f32 = 1e-4;

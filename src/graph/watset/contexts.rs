@@ -1,9 +1,9 @@
 //! The disambiguation of full Watset: a neighbour takes its sense whose context is most like the one that it is in.
 
 use rayon::prelude::*;
+use sensemill_base::Scored;
 
 use super::NodeSenses;
-use crate::base::Scored;
 
 /// A row this many times as long as a context is searched for the context's members, and not read through.
 const SEARCH_FROM: usize = 16;

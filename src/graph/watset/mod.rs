@@ -6,10 +6,11 @@ mod senses;
 #[cfg(test)]
 mod tests;
 
+use sensemill_base::Result;
+
 pub use self::contexts::Similarity;
 pub use self::senses::NodeSenses;
 use super::{Clusters, Graph, Method, Mode, Whispers};
-use crate::base::Result;
 use crate::vectors::Advance;
 
 #[derive(Clone, Copy, Debug)]

@@ -1,9 +1,9 @@
 use std::ops::Range;
 
 use rayon::prelude::*;
+use sensemill_base::{Buffer, Error, Result, Scored};
 
 use super::contexts::{self, Similarity};
-use crate::base::{Buffer, Error, Result, Scored};
 use crate::graph::clusters::number_by_size;
 use crate::graph::{EgoClusterer, EgoNetwork, Graph, Method};
 use crate::vectors::Advance;

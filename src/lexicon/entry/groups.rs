@@ -1,9 +1,9 @@
 //! Words by what they share: a semantic class, or a hypernym.
 
+use sensemill_base::{Map, Result, keep_best};
 use serde::Serialize;
 
 use super::{ClassEntry, SHOWN};
-use crate::base::{Map, Result, keep_best};
 use crate::lexicon::lookups::{Found, Lookups, WORD_COLUMNS};
 
 /// A stretch of a longer list.

@@ -1,8 +1,8 @@
 //! A word's ego network, cut down to what a picture can hold.
 
+use sensemill_base::Result;
 use serde::Serialize;
 
-use crate::base::Result;
 use crate::lexicon::lookups::{Lookups, SENSE_COLUMNS};
 
 const NODES: usize = 54;

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use sensemill_base::{Result, keep_best};
+use sensemill_runner::{Build, Usage};
 use serde::Serialize;
 
-use crate::base::{Result, keep_best};
 use crate::lexicon::Lookups;
 use crate::lexicon::lookups::WORD_COLUMNS;
-use crate::pipeline::{Build, Usage};
 
 const AMBIGUOUS_SHOWN: usize = 12;
 /// A sense with less of its word's uses is too minor to make that word worth a look.
@@ -47,7 +47,7 @@ pub struct Distribution {
 impl Overview {
     pub fn read(build: &Build, lookups: &Lookups) -> Result<Self> {
         let (manifest, classes) = (build.manifest(), lookups.classes()?);
-        let stage = |(name, record): (&String, &crate::pipeline::StageRecord)| {
+        let stage = |(name, record): (&String, &sensemill_runner::StageRecord)| {
             let tables = || manifest.tables.values().filter(|table| table.stage == *name);
             let rows = manifest.tables.get(name).or(tables().next()).map_or(0, |table| table.rows);
             let (bytes, counts, notes) =

@@ -1,8 +1,8 @@
 //! From what someone types to the words that a build has.
 
+use sensemill_base::{Result, keep_best};
 use serde::Serialize;
 
-use crate::base::{Result, keep_best};
 use crate::lexicon::lookups::{Lookups, SENSE_COLUMNS, WORD_COLUMNS};
 
 /// Some frequent words have no sense, so this many are tried for each that is wanted.

@@ -1,12 +1,13 @@
 //! A word in a build whose senses are WordNet's own, as those of `eds-membed` and `path2vec` are.
 
+use sensemill_base::Result;
+use sensemill_text::Pos;
+
 use super::{Entry, SHOWN, SenseEntry, Synset};
-use crate::base::Result;
+use crate::build::nearest;
+use crate::build::resource::{WORDNET_TABLES, read_wordnet};
 use crate::lexicon::Lookups;
-use crate::lexicon::resource::{WORDNET_TABLES, read_wordnet};
 use crate::lexicon::synsets::{Method, read_node_vectors};
-use crate::lexicon::vectors::nearest;
-use crate::text::Pos;
 use crate::wordnet::{NodeVectors, Wordnet, word_of};
 
 pub struct Synsets {

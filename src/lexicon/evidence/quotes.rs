@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use sensemill_base::{Result, keep_best};
+use sensemill_text::{Sentence, Shard};
+
 use super::{Evidence, Example, Mention, SharedFeature};
-use crate::base::{Result, keep_best};
-use crate::text::{Sentence, Shard};
 
 impl Evidence<'_> {
     /// Quotes a sentence for each pattern before a second one for any, and reads only the shards that hold them.

@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use rayon::prelude::*;
+use sensemill_base::{Error, Result, keep_best};
 
 use super::{Lists, Mention, VectorSimilarity};
-use crate::base::{Error, Result, keep_best};
+use crate::build::Build;
+use crate::build::resource::WORDNET_TABLES;
 use crate::formats::resource;
-use crate::lexicon::resource::WORDNET_TABLES;
 use crate::lexicon::synsets::{Network, NodeSimilarity, Scorer, read_node_vectors};
-use crate::pipeline::Build;
 use crate::vectors::SenseSimilarity;
 use crate::wordnet::{self, word_of};
 

@@ -1,9 +1,10 @@
 //! How similar two words are by a thesaurus: the cosine of their lists, as most pairs are not neighbours themselves.
 
+use sensemill_base::{Map, Result, Set};
+use sensemill_table::{Batch, Table};
+use sensemill_text::Pos;
+
 use super::{Mention, Ranking};
-use crate::base::{Map, Result, Set};
-use crate::table::{Batch, Table};
-use crate::text::Pos;
 
 pub struct Lists {
     thesaurus: Table,

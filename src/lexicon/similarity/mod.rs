@@ -5,12 +5,12 @@ mod lists;
 
 pub use comparer::{Comparer, Measure, Ranking};
 pub use lists::{Lists, read_entries};
+use sensemill_base::{Map, Result, Set};
+use sensemill_table::Table;
+use sensemill_text::Pos;
 
-use super::{SenseVectors, Vectors};
-use crate::base::{Map, Result, Set};
-use crate::pipeline::Build;
-use crate::table::Table;
-use crate::text::Pos;
+use crate::build::Build;
+use crate::build::{SenseVectors, Vectors};
 use crate::vectors::{SenseSimilarity, cosine};
 
 /// A sense whose cosine with the context is this much lower is e times less likely.

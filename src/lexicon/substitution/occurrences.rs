@@ -1,9 +1,10 @@
 //! The table `occurrences`.
 
-use crate::base::{Error, Result};
+use sensemill_base::{Error, Result};
+use sensemill_table::Table;
+use sensemill_text::Pos;
+
 use crate::substitute::{Occurrence, byte_of};
-use crate::table::Table;
-use crate::text::Pos;
 
 /// Each with its number, which is also its id.
 pub fn read_occurrences(table: &Table) -> Result<Vec<(i32, Occurrence)>> {

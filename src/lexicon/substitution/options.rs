@@ -3,14 +3,15 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use sensemill_base::{Error, Result};
+use sensemill_runner::{Build, Settings, settings};
+
 use super::thesaurus::{Neighbors, ThesaurusEstimator};
 use super::vectors::VectorEstimator;
-use crate::base::{Error, Result};
-use crate::formats::substitutes::models::{self, Meters};
+use crate::build::resource::{WORDNET_TABLES, read_wordnet};
+use crate::fetch::models::{self, Meters};
 use crate::formats::substitutes::probabilities;
 use crate::lexicon::Lookups;
-use crate::lexicon::resource::{WORDNET_TABLES, read_wordnet};
-use crate::pipeline::{Build, Settings, settings};
 use crate::substitute::{Estimator, Injection, Kinship, Pattern, Precision, Ranker, View, Weights};
 use crate::wordnet::Wordnet;
 

@@ -1,9 +1,9 @@
 //! The substitutes of one occurrence, as the command prints them and the server sends them.
 
+use sensemill_text::Pos;
 use serde::Serialize;
 
 use crate::substitute::{Occurrence, Ranking, Relation, Substitute};
-use crate::text::Pos;
 use crate::wordnet::Wordnet;
 
 #[derive(Serialize)]

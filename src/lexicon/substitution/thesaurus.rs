@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use crate::base::Result;
+use sensemill_base::Result;
+use sensemill_text::Pos;
+
+use crate::build::Build;
+use crate::build::{WordColumns, read_counts, read_vocabulary};
 use crate::counts::Vocabulary;
+use crate::lexicon::Lookups;
 use crate::lexicon::wsd::{self, Answer, Disambiguator, Marked};
-use crate::lexicon::{Lookups, WordColumns, read_counts, read_vocabulary};
-use crate::pipeline::Build;
 use crate::substitute::{Entries, Estimate, Estimator, Kinship, Occurrence};
-use crate::text::Pos;
 
 /// What being the best neighbour adds to a log-probability. The others get their share of it.
 const BEST_NEIGHBOR: f32 = 4.0;

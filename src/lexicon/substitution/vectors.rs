@@ -1,9 +1,11 @@
 //! Substitutes from a build's word and context vectors, after Melamud, Levy and Dagan (2015).
 
-use crate::base::Result;
-use crate::lexicon::{Lookups, Vectors};
+use sensemill_base::Result;
+use sensemill_text::Pos;
+
+use crate::build::Vectors;
+use crate::lexicon::Lookups;
 use crate::substitute::{Entries, Estimate, Estimator, Occurrence, Token, log_prior, tag};
-use crate::text::Pos;
 use crate::vectors::{norm, products};
 
 /// The tokens on each side that make the context.

@@ -1,10 +1,11 @@
 //! What a lexicon that is linked to WordNet knows of each synset.
 
-use crate::base::{Interner, Map, Result};
-use crate::lexicon::{read_named_graph, read_names};
+use sensemill_base::{Interner, Map, Result};
+use sensemill_table::Table;
+use sensemill_text::Pos;
+
+use crate::build::{read_named_graph, read_names};
 use crate::senses::SenseName;
-use crate::table::Table;
-use crate::text::Pos;
 use crate::wordnet::text::{Line, Origin, Token};
 use crate::wordnet::wsd::Term;
 use crate::wordnet::{SenseKeys, Wordnet};

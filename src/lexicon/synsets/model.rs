@@ -3,12 +3,13 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
+use sensemill_base::{Map, Result, Scored, Set};
+use sensemill_text::Shard;
+
 use super::Tagger;
-use crate::base::{Map, Result, Scored, Set};
 use crate::disambiguate::{Target, Verdict};
 use crate::lexicon::entry::Synset;
 use crate::lexicon::wsd::{Choice, Model, Sense};
-use crate::text::Shard;
 use crate::wordnet::wsd::{Mention, Passage, Term, Word};
 
 pub struct SynsetModel {

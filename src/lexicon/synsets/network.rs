@@ -1,8 +1,9 @@
-use crate::base::{Interner, Map, Result, Scored};
+use sensemill_base::{Interner, Map, Result, Scored};
+use sensemill_table::Table;
+
+use crate::build::resource::{WORDNET_TABLES, read_wordnet};
+use crate::build::{read_graph, read_names};
 use crate::graph::Graph;
-use crate::lexicon::resource::{WORDNET_TABLES, read_wordnet};
-use crate::lexicon::{read_graph, read_names};
-use crate::table::Table;
 use crate::wordnet::{Exact, Measure, Wordnet, word_of};
 
 /// The nodes that similarities are measured between.

@@ -1,10 +1,10 @@
 //! How similar two synsets or nodes are, or two words by their synsets.
 
 use rayon::prelude::*;
+use sensemill_text::{Model, Pos};
 
 use super::Network;
 use crate::lexicon::similarity::{Mention, Ranking};
-use crate::text::{Model, Pos};
 use crate::vectors::{SenseSimilarity, add_scaled, cosine, norm};
 use crate::wordnet::wsd::{self, Word};
 use crate::wordnet::{Exact, NodeVectors, Wordnet, word_of};

@@ -1,6 +1,7 @@
-use crate::base::{Error, Interner, Result};
-use crate::table::Table;
-use crate::text::Pos;
+use sensemill_base::{Error, Interner, Result};
+use sensemill_table::Table;
+use sensemill_text::Pos;
+
 use crate::wordnet::text::{Line, Origin, Token};
 use crate::wordnet::wsd::{Collocation, Collocations, Term};
 use crate::wordnet::{NodeVectors, Wordnet};

@@ -1,7 +1,8 @@
+use sensemill_base::Result;
+
 use super::tables::{read_collocations, read_node_vectors, read_synset_counts};
-use crate::base::Result;
+use crate::build::resource::read_wordnet;
 use crate::lexicon::Lookups;
-use crate::lexicon::resource::read_wordnet;
 use crate::wordnet::wsd::{Disambiguator, Edges, Lesk, Mix, SumSim};
 use crate::wordnet::{Exact, Measure, Wordnet};
 

@@ -1,10 +1,11 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use sensemill_text::Pos;
+
 use super::parser::Parsed;
 use crate::disambiguate::{Reason, Target, Verdict};
 use crate::lexicon::entry::Synset;
-use crate::text::Pos;
 
 /// A sense as an answer shows it.
 #[derive(Clone)]

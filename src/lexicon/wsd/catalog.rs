@@ -4,13 +4,13 @@ use std::collections::hash_map::Entry;
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use rayon::prelude::*;
+use sensemill_base::{Map, Result, Set};
+use sensemill_text::{Pos, Shard};
 
 use super::senses::{Described, describe};
 use super::{Choice, Inventory, Sense};
-use crate::base::{Map, Result, Set};
 use crate::disambiguate::{Candidate, Target, Verdict};
 use crate::lexicon::lookups::{Found, Lookups, SENSE_COLUMNS, WORD_COLUMNS, once};
-use crate::text::{Pos, Shard};
 
 /// A spelling's senses under one tag. Those as a noun and as a name go together.
 pub struct Word<T> {

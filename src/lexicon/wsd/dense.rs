@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use sensemill_base::{Error, Result};
+use sensemill_table::Table;
+use sensemill_text::{Pos, Shard};
+
 use super::{Catalog, Choice, Inventory, Model, Options};
-use crate::base::{Error, Result};
+use crate::build::{SenseVectors, Vectors};
 use crate::disambiguate::{Measure, Nearness, Target, Verdict};
-use crate::lexicon::{Lookups, SenseVectors, Vectors};
-use crate::table::Table;
-use crate::text::{Pos, Shard};
+use crate::lexicon::Lookups;
 
 /// In untagged text, the most frequent words pass for stop words: one in so many, up to a limit.
 const WORDS_PER_STOP_WORD: usize = 200;

@@ -1,10 +1,10 @@
 //! An answer as JSON. There may be millions, and most of each describes its sense, so that part is encoded only once.
 
+use sensemill_text::Pos;
 use serde::Serialize;
 
 use super::{Answer, Sense};
 use crate::lexicon::entry::Synset;
-use crate::text::Pos;
 
 #[derive(Serialize)]
 struct Description<'a> {

@@ -17,17 +17,17 @@ pub use answer::{Answer, Choice, Clue, Sense};
 pub use catalog::{Catalog, Word};
 pub use model::{Features, Inventory, Method, Model, Options, content_words};
 pub use pool::Pool;
+use sensemill_base::Result;
+use sensemill_text::Pos;
 pub use sparse::Sparse;
 
 use self::parser::{Parsed, Parser};
 use super::Lookups;
-use super::corpus::read_terms;
 use super::lookups::once;
-use crate::base::Result;
+use crate::build::Build;
+use crate::build::read_terms;
 use crate::counts::TermMerger;
 use crate::disambiguate::Target;
-use crate::pipeline::Build;
-use crate::text::Pos;
 
 /// Reads text as the build read its corpus, and chooses senses. Many threads can share one.
 pub struct Disambiguator {

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use sensemill_base::{Error, Result};
+use sensemill_text::Shard;
+
 use super::dense::{Dense, context_vectors};
 use super::{Choice, Sparse};
-use crate::base::{Error, Result};
 use crate::disambiguate::{Measure, Target};
 use crate::lexicon::Lookups;
 use crate::lexicon::synsets::{self, SynsetModel, Tagger};
-use crate::text::Shard;
 
 pub trait Model: Send + Sync {
     /// A choice for each target, in order, or none to abstain.

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use crate::base::{AtPath, Error, Result};
+use sensemill_base::{AtPath, Error, Result};
+use sensemill_text::{Model, Pos, Shard, annotate, byte_ranges};
+
+use crate::build::Build;
 use crate::counts::TermMerger;
 use crate::disambiguate::Target;
 use crate::lexicon::Lookups;
-use crate::pipeline::Build;
-use crate::text::{Model, Pos, Shard, annotate, byte_ranges};
 
 pub enum Parser {
     Untagged,

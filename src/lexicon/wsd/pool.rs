@@ -2,15 +2,17 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use sensemill_base::{Map, Result, Scored};
+use sensemill_table::Table;
+
 use super::catalog::Member;
 use super::{Catalog, Features, Method, Word};
-use crate::base::{Map, Result, Scored};
+use crate::build::with_weights;
+use crate::build::{WordColumns, read_graph, read_vocabulary};
 use crate::counts::Vocabulary;
 use crate::disambiguate::{Draft, Evidence, Pooler, Profile, Weighting, feature_key, word_key, word_of_feature};
 use crate::graph::Graph;
-use crate::lexicon::graphs::with_weights;
-use crate::lexicon::{Lookups, WordColumns, read_graph, read_vocabulary};
-use crate::table::Table;
+use crate::lexicon::Lookups;
 
 /// The members that speak for a sense in the mix. More add little but time.
 const MIX_MEMBERS: usize = 30;

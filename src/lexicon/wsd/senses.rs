@@ -2,13 +2,14 @@
 
 use std::sync::OnceLock;
 
+use sensemill_base::{Map, Result, Set};
+use sensemill_text::Pos;
+
 use super::{Inventory, Sense};
-use crate::base::{Map, Result, Set};
 use crate::disambiguate::Candidate;
 use crate::lexicon::entry::Synset;
 use crate::lexicon::lookups::{Found, Lookups, Run};
 use crate::senses::SenseName;
-use crate::text::Pos;
 
 const MEMBERS_SHOWN: usize = 8;
 const HYPERNYMS_SHOWN: usize = 3;

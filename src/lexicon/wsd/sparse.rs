@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use sensemill_base::{Error, Result};
+use sensemill_text::Shard;
+
 use super::{Catalog, Choice, Features, Inventory, Method, Model, Options, Pool, Word};
-use crate::base::{Error, Result};
 use crate::disambiguate::{Context, Draft, Pooler, Profile, Scoring, Target, feature_key, word_key, word_of_feature};
 use crate::lexicon::Lookups;
 use crate::lexicon::lookups::once;
-use crate::text::Shard;
 
 pub struct Sparse {
     catalog: Catalog<Profile>,

@@ -1,10 +1,10 @@
 //! The settings by which stages choose a clustering.
 
+use sensemill_base::Result;
+use sensemill_runner::Job;
 use serde::{Deserialize, Serialize};
 
-use crate::base::Result;
 use crate::graph::{Clusters, Graph, Method, Similarity, Watset};
-use crate::pipeline::Job;
 
 /// `watset`, or one method by itself.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use sensemill_base::{Error, Interner, Result, keep_best};
+use sensemill_runner::{Input, Job, OneTask, Part, settings};
+use sensemill_table::{Matrix, Table};
+use sensemill_text::Pos;
+
 use super::algorithm::{Algorithm, Contexts};
-use crate::base::{Error, Interner, Result, keep_best};
+use crate::build::Vectors;
 use crate::formats::graphs::ROLES;
 use crate::graph::{Method, Watset};
-use crate::lexicon::Vectors;
-use crate::pipeline::{Input, Job, OneTask, Part, settings};
-use crate::table::{Matrix, Table};
-use crate::text::Pos;
 use crate::vectors::{Triple, norm, normalize, triple_graph};
 use crate::wordnet::word_of;
 

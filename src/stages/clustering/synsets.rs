@@ -1,15 +1,15 @@
 //! `synsets`: a graph of synonyms, clustered so that a word may lie in several.
 
 use rayon::prelude::*;
+use sensemill_base::{Error, Result, Strings};
+use sensemill_runner::{Input, Job, OneTask, Part, settings};
+use sensemill_text::Pos;
 
 use super::algorithm::{Algorithm, Contexts};
-use crate::base::{Error, Result, Strings};
+use crate::build::Vectors;
 use crate::formats::graphs::read_edges;
 use crate::graph::{Clusters, Graph, Method, Repeats, Watset};
-use crate::lexicon::Vectors;
-use crate::pipeline::{Input, Job, OneTask, Part, settings};
 use crate::senses::SenseName;
-use crate::text::Pos;
 use crate::vectors::cosine;
 
 /// What the paper gives an edge whose words have no vectors, or no positive cosine.

@@ -3,12 +3,12 @@
 use std::sync::Mutex;
 
 use rayon::prelude::*;
+use sensemill_base::{Error, Interner, Map, Result};
+use sensemill_runner::{Input, Job, OneTask, Part, settings};
+use sensemill_text::{Pos, Relation, Sentence, Shard};
 
-use crate::base::{Error, Interner, Map, Result};
 use crate::counts::{Collapser, Label};
-use crate::pipeline::{Input, Job, OneTask, Part, settings};
 use crate::stages::corpus;
-use crate::text::{Pos, Relation, Sentence, Shard};
 use crate::vectors::Triple;
 
 settings! {

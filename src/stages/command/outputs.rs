@@ -7,13 +7,13 @@ use arrow_array::types::{Float32Type, Int32Type, Int64Type};
 use arrow_array::{Array, ArrayRef, RecordBatch};
 use arrow_cast::{CastOptions, cast_with_options};
 use arrow_schema::DataType;
+use sensemill_base::{AtPath, Error, Result};
+use sensemill_runner::{Job, Part};
+use sensemill_table::{Column, ColumnType, Schema};
 use serde::{Deserialize, Serialize};
 
-use crate::base::{AtPath, Error, Result};
 use crate::formats::{input, tables};
-use crate::pipeline::{Job, Part};
 use crate::stages::supplied_rows;
-use crate::table::{Column, ColumnType, Schema};
 
 const PART_ROWS: usize = 1 << 20;
 

@@ -3,7 +3,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use crate::base::{AtPath, Error, Result, last_lines};
+use sensemill_base::{AtPath, Error, Result, last_lines};
 
 const POLL: Duration = Duration::from_millis(10);
 

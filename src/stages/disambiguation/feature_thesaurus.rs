@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use crate::base::{Result, Scored, Strings};
+use sensemill_base::{Result, Scored, Strings};
+use sensemill_runner::{Input, Job, Kind, Part, Tasks, settings};
+
+use crate::build::{FeatureMatrix, WordColumns, read_vocabulary};
 use crate::counts::{SimilarityIndex, SimilarityScratch};
 use crate::graph::Graph;
-use crate::lexicon::{FeatureMatrix, WordColumns, read_vocabulary};
-use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
 
 settings! {
     pub struct Settings {

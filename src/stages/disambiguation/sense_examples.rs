@@ -3,14 +3,14 @@
 use std::sync::Mutex;
 
 use rayon::prelude::*;
+use sensemill_base::{Interner, Result};
+use sensemill_runner::{Input, Job, OneTask, Part, settings};
+use sensemill_table::Table;
+use sensemill_text::Shard;
 
-use crate::base::{Interner, Result};
+use crate::build::read_names;
 use crate::disambiguate::{Example, Shortlist, readability};
-use crate::lexicon::read_names;
-use crate::pipeline::{Input, Job, OneTask, Part, settings};
 use crate::stages::corpus;
-use crate::table::Table;
-use crate::text::Shard;
 
 settings! {
     pub struct Stage {

@@ -3,11 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::base::Result;
+use sensemill_base::Result;
+use sensemill_runner::{ByRange, Input, Job, Part, settings};
+
+use crate::build::read_names;
 use crate::disambiguate::Pooler;
+use crate::lexicon::Lookups;
 use crate::lexicon::wsd::{Catalog, Features, Inventory, Method, Pool};
-use crate::lexicon::{Lookups, read_names};
-use crate::pipeline::{ByRange, Input, Job, Part, settings};
 use crate::senses::SenseName;
 
 settings! {

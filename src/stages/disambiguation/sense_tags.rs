@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::base::{Interner, Result};
+use sensemill_base::{Interner, Result};
+use sensemill_runner::{Input, Job, Kind, Part, Tasks, settings};
+
+use crate::build::{Corpus, read_names};
+use crate::lexicon::Lookups;
 use crate::lexicon::wsd::{Method, Model, Options, Sparse, content_words};
-use crate::lexicon::{Corpus, Lookups, read_names};
-use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
 use crate::senses::SenseName;
 use crate::stages::corpus;
 

@@ -3,15 +3,16 @@
 
 use std::ops::Range;
 
-use crate::base::{Result, lasting_id, rng_for};
+use sensemill_base::{Result, lasting_id, rng_for};
+use sensemill_runner::{Input, Job, Kind, Part, Tasks, settings};
+use sensemill_table::Matrix;
+
+use crate::build::{Thesaurus, Vectors, WordColumns};
 use crate::graph::DenseGraph;
-use crate::lexicon::{Thesaurus, Vectors, WordColumns};
-use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
 use crate::senses::{AntiEdgeInducer, Cluster, label};
 use crate::stages::id_ranges;
 use crate::stages::sense_rows::{self, Sense};
 use crate::stages::word_rows::WordRows;
-use crate::table::Matrix;
 use crate::vectors::anti_edges;
 
 settings! {

@@ -1,13 +1,13 @@
 //! `sense_vectors`: each sense gets the mean vector of its best members.
 
 use rayon::prelude::*;
+use sensemill_base::Result;
+use sensemill_runner::{Input, Job, OneTask, Part, settings};
+use sensemill_table::Matrix;
 
-use crate::base::Result;
-use crate::lexicon::{Vectors, WordColumns, read_inventory};
-use crate::pipeline::{Input, Job, OneTask, Part, settings};
+use crate::build::{Vectors, WordColumns, read_inventory};
 use crate::senses::Inventory;
 use crate::stages::word_rows::WordRows;
-use crate::table::Matrix;
 use crate::vectors::Pooling;
 
 settings! {

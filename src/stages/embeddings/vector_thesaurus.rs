@@ -3,13 +3,14 @@
 
 use std::ops::Range;
 
-use crate::base::{Result, Scored, keep_best};
+use sensemill_base::{Result, Scored, keep_best};
+use sensemill_runner::{Input, Job, Kind, Part, Tasks, settings};
+use sensemill_text::Pos;
+
+use crate::build::{Vectors, read_counts};
 use crate::counts::Vocabulary;
 use crate::graph::Graph;
-use crate::lexicon::{Vectors, read_counts};
-use crate::pipeline::{Input, Job, Kind, Part, Tasks, settings};
 use crate::stages::{edits, id_ranges, thesaurus_rows};
-use crate::text::Pos;
 use crate::vectors::{Group, Neighbors, Search, norm};
 
 settings! {

@@ -3,15 +3,15 @@
 use std::cmp::Reverse;
 
 use rayon::prelude::*;
+use sensemill_base::{Buffer, Error, Result};
+use sensemill_runner::{Input, Job, OneTask, Part, settings};
+use sensemill_text::{Pos, Shard};
 
-use crate::base::{Buffer, Error, Result};
+use crate::build::{FeatureMatrix, WordColumns, read_words};
 use crate::counts::Vocabulary;
 use crate::formats::vectors::{self as files, Options, keys};
-use crate::lexicon::{FeatureMatrix, WordColumns, read_words};
-use crate::pipeline::{Input, Job, OneTask, Part, settings};
 use crate::stages::corpus;
 use crate::stages::word_rows::WordRows;
-use crate::text::{Pos, Shard};
 use crate::vectors::{Architecture, Features, SENTENCE_END, Word2Vec, centre};
 
 settings! {

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use crate::base::{Error, Result};
-use crate::lexicon::projection::read_training_pairs;
-use crate::lexicon::{Vectors, WordColumns};
-use crate::pipeline::{Input, Job, OneTask, Part, settings};
+use sensemill_base::{Error, Result};
+use sensemill_runner::{Input, Job, OneTask, Part, settings};
+use sensemill_table::Matrix;
+
+use crate::build::projection::read_training_pairs;
+use crate::build::{Vectors, WordColumns};
 use crate::stages::word_rows::WordRows;
-use crate::table::Matrix;
 use crate::vectors::{Hyponym, Index, ProjectionTrainer, Regularizer, normalize};
 
 settings! {

@@ -1,8 +1,9 @@
 //! `pairs`: what a projection learns from. They are the user's, or else the build's own surest hypernyms.
 
-use crate::base::{Result, rng_for};
+use sensemill_base::{Result, rng_for};
+use sensemill_runner::{Input, Job, OneTask, Part, settings};
+
 use crate::formats::taxonomies::{HypernymPairs, read_hypernym_pairs};
-use crate::pipeline::{Input, Job, OneTask, Part, settings};
 
 settings! {
     pub struct Stage {

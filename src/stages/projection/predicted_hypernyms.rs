@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use crate::base::Result;
-use crate::lexicon::projection::HypernymModel;
-use crate::pipeline::{Input, Job, OneTask, Part, settings};
+use sensemill_base::Result;
+use sensemill_runner::{Input, Job, OneTask, Part, settings};
+
+use crate::build::projection::HypernymModel;
 
 settings! {
     pub struct Stage {

@@ -3,16 +3,16 @@
 use std::cmp::Reverse;
 
 use rayon::prelude::*;
+use sensemill_base::{Result, Set, keep_best};
+use sensemill_runner::{Input, Job, OneTask, Part, settings};
+use sensemill_text::{Pos, Sentence, Shard};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::base::{Result, Set, keep_best};
+use crate::build::{WordColumns, read_words};
 use crate::counts::Vocabulary;
 use crate::formats::terms::read_terms;
-use crate::lexicon::{WordColumns, read_words};
-use crate::pipeline::{Input, Job, OneTask, Part, settings};
 use crate::stages::corpus;
 use crate::stages::word_rows::WordRows;
-use crate::text::{Pos, Sentence, Shard};
 
 /// The tokens that are kept on each side of the word.
 const REACH: usize = 40;

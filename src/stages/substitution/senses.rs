@@ -1,15 +1,15 @@
 //! `substitute_senses`: each word's sampled uses, clustered by their substitutes.
 
 use rayon::prelude::*;
+use sensemill_base::{Map, Result, Scored, lasting_id};
+use sensemill_runner::{Input, Job, OneTask, Part, settings};
+use sensemill_table::Table;
 
-use crate::base::{Map, Result, Scored, lasting_id};
 use crate::counts::Vocabulary;
 use crate::lexicon::substitution::read_occurrences;
-use crate::pipeline::{Input, Job, OneTask, Part, settings};
 use crate::senses::{SenseName, label};
 use crate::stages::sense_rows::{self, Sense};
 use crate::substitute::{InducedSense, Induction, Occurrence, Substitute};
-use crate::table::Table;
 
 settings! {
     pub struct Stage {

@@ -5,15 +5,16 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::base::Result;
-use crate::formats::substitutes::models::Meter;
+use sensemill_base::Result;
+use sensemill_runner::{Declared, Input, Job, Kind, Part, Tasks};
+use sensemill_table::Schema;
+
+use crate::build::resource::{WORDNET_TABLES, read_wordnet};
+use crate::fetch::models::Meter;
 use crate::lexicon::Lookups;
-use crate::lexicon::resource::{WORDNET_TABLES, read_wordnet};
 use crate::lexicon::substitution::{Options, Sources, THESAURUS, VECTORS, read_occurrences};
-use crate::pipeline::{Declared, Input, Job, Kind, Part, Tasks};
 use crate::stages::id_ranges;
 use crate::substitute::{BAG_SIZE, Occurrence, Ranker, Substitute};
-use crate::table::Schema;
 
 const OCCURRENCES_PER_TASK: usize = 128;
 

@@ -1,8 +1,9 @@
 //! `poincare_vectors`: the terms that patterns join, embedded in the Poincaré ball.
 
-use crate::base::{Error, Interner, Result};
-use crate::lexicon::{read_named_graph, read_names};
-use crate::pipeline::{Input, Job, OneTask, Part, settings};
+use sensemill_base::{Error, Interner, Result};
+use sensemill_runner::{Input, Job, OneTask, Part, settings};
+
+use crate::build::{read_named_graph, read_names};
 use crate::vectors::{Poincare, reconstruction};
 
 settings! {

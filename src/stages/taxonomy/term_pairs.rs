@@ -1,13 +1,14 @@
 //! `term_pairs`: all evidence that joins two of the taxonomy's terms, cleaned.
 
+use sensemill_base::{Map, Result};
+use sensemill_runner::{Input, Job, OneTask, Part, settings};
+use sensemill_table::{Batch, Table};
+use sensemill_text::Pos;
+
 use super::terms::read_terms;
-use crate::base::{Map, Result};
+use crate::build::resource::{WORDNET_TABLES, read_wordnet};
 use crate::formats::graphs::read_edges;
-use crate::lexicon::resource::{WORDNET_TABLES, read_wordnet};
-use crate::pipeline::{Input, Job, OneTask, Part, settings};
-use crate::table::{Batch, Table};
 use crate::taxonomy::tree::{Evidence, Support, Terms};
-use crate::text::Pos;
 use crate::wordnet::{Wordnet, word_of};
 
 settings! {

@@ -1,13 +1,14 @@
 //! `taxonomy_terms`: the user's list and the terms of the draft and the pins, or else a build's keywords.
 
-use crate::base::{Error, Result};
+use sensemill_base::{Error, Result};
+use sensemill_runner::{Input, Job, OneTask, Part, settings};
+use sensemill_table::Table;
+use sensemill_text::Pos;
+
+use crate::build::read_texts;
 use crate::formats::taxonomies::read_taxonomy;
 use crate::formats::terms::read_domain_terms;
-use crate::lexicon::read_texts;
-use crate::pipeline::{Input, Job, OneTask, Part, settings};
-use crate::table::Table;
 use crate::taxonomy::tree::Terms;
-use crate::text::Pos;
 
 settings! {
     pub struct Stage {

@@ -1,12 +1,12 @@
 //! `taxonomy`: a draft, given or induced, is refined with an embedding. Also lists what changed and what is left over.
 
+use sensemill_base::{Error, Result, Set};
+use sensemill_runner::{Input, Job, OneTask, Part, settings};
+use sensemill_table::Matrix;
 use serde::{Deserialize, Serialize};
 
 use super::terms::{DRAFT, PINS, read_edges, read_terms};
-use crate::base::{Error, Result, Set};
-use crate::lexicon::{Vectors, read_texts};
-use crate::pipeline::{Input, Job, OneTask, Part, settings};
-use crate::table::Matrix;
+use crate::build::{Vectors, read_texts};
 use crate::taxonomy::tree::{Edge, Evidence, Nearness, Placed, Placer, Support, Terms};
 use crate::wordnet::Wordnet;
 

@@ -1,12 +1,13 @@
 //! The glosses and the tagged corpora as lines of content words, and the collocations of the words that are tagged.
 
+use sensemill_base::{Error, Result};
+use sensemill_runner::{Input, Job, OneTask, Part, settings};
+use sensemill_text::Model;
+
 use super::rows::write_text;
 use super::{RELATIONS, SENSES, SYNSETS, TEXT};
-use crate::base::{Error, Result};
+use crate::build::resource::read_wordnet;
 use crate::formats::sense_tagged::{Document, TaggedWord, key_file_beside, read_corpus};
-use crate::lexicon::resource::read_wordnet;
-use crate::pipeline::{Input, Job, OneTask, Part, settings};
-use crate::text::Model;
 use crate::wordnet::Wordnet;
 use crate::wordnet::text::Cleaner;
 use crate::wordnet::wsd::Collocations;

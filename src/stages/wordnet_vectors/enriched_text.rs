@@ -1,10 +1,11 @@
 //! The text with each synset's relatives before its gloss, and a line for each synset that a lexicon is linked to.
 
+use sensemill_base::{Error, Result};
+use sensemill_runner::{Input, Job, OneTask, Part, settings};
+
 use super::rows::{read_text, write_text};
 use super::{RELATIONS, SENSES, SYNSETS, TEXT};
-use crate::base::{Error, Result};
 use crate::lexicon::synsets::{LINKED_TABLES, read_linked_lines};
-use crate::pipeline::{Input, Job, OneTask, Part, settings};
 use crate::wordnet::enrichment::{Relations, add_relatives};
 use crate::wordnet::text::{Origin, retag};
 use crate::wordnet::wsd::Lesk;

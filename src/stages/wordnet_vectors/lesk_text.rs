@@ -1,9 +1,10 @@
 //! The text with a synset for every word: by Lesk's algorithm where none was given.
 
+use sensemill_base::Result;
+use sensemill_runner::{Input, Job, OneTask, Part, settings};
+
 use super::rows::{read_text, write_text};
 use super::{RELATIONS, SENSES, SYNSETS, TEXT};
-use crate::base::Result;
-use crate::pipeline::{Input, Job, OneTask, Part, settings};
 use crate::wordnet::text::{Origin, retag};
 use crate::wordnet::wsd::Lesk;
 

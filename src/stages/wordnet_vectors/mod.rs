@@ -10,8 +10,9 @@ pub mod retagged_text;
 mod rows;
 pub mod synset_vectors;
 
-use crate::lexicon::resource::WORDNET_TABLES;
-use crate::pipeline::Input;
+use sensemill_runner::Input;
+
+use crate::build::resource::WORDNET_TABLES;
 
 const SYNSETS: Input = Input::table(WORDNET_TABLES[0]);
 const SENSES: Input = Input::table(WORDNET_TABLES[1]);

@@ -1,12 +1,13 @@
 //! The pairs that path2vec is trained on: each node's most similar, by an exact measure or by the user's own list.
 
+use sensemill_base::{Error, Interner, Result, Scored, sort_best_first};
+use sensemill_runner::{Input, Job, OneTask, Part, settings};
+
 use super::{RELATIONS, SENSES, SYNSETS};
-use crate::base::{Error, Interner, Result, Scored, sort_best_first};
+use crate::build::read_names;
 use crate::formats::graphs::read_edges;
 use crate::graph::{Graph, Repeats};
-use crate::lexicon::read_names;
 use crate::lexicon::synsets::Network;
-use crate::pipeline::{Input, Job, OneTask, Part, settings};
 use crate::wordnet::{Measure, Sample};
 
 settings! {

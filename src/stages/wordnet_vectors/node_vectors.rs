@@ -1,9 +1,10 @@
 //! path2vec's vectors.
 
-use crate::base::{Error, Interner, Result};
+use sensemill_base::{Error, Interner, Result};
+use sensemill_runner::{Input, Job, OneTask, Part, settings};
+
+use crate::build::{read_named_graph, read_texts};
 use crate::lexicon::synsets::Network;
-use crate::lexicon::{read_named_graph, read_texts};
-use crate::pipeline::{Input, Job, OneTask, Part, settings};
 use crate::wordnet::path2vec::{Path2Vec, pair_counts};
 
 settings! {

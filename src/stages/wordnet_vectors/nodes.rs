@@ -1,11 +1,12 @@
 //! The graph that path2vec embeds: WordNet's hierarchy, or the user's edge list.
 
+use sensemill_base::{Error, Interner, Result};
+use sensemill_runner::{Input, Job, OneTask, Part, settings};
+use sensemill_text::Pos;
+
 use super::{RELATIONS, SENSES, SYNSETS};
-use crate::base::{Error, Interner, Result};
+use crate::build::resource::read_wordnet;
 use crate::formats::graphs::read_edges;
-use crate::lexicon::resource::read_wordnet;
-use crate::pipeline::{Input, Job, OneTask, Part, settings};
-use crate::text::Pos;
 
 settings! {
     pub struct Stage {

@@ -1,10 +1,11 @@
 //! The text with Lesk's choices made again, by the first model's vectors.
 
+use sensemill_base::Result;
+use sensemill_runner::{Input, Job, OneTask, Part, settings};
+
 use super::rows::{read_text, write_text};
 use super::{RELATIONS, SENSES, SYNSETS, TEXT};
-use crate::base::Result;
 use crate::lexicon::synsets::read_node_vectors;
-use crate::pipeline::{Input, Job, OneTask, Part, settings};
 use crate::wordnet::text::{Origin, retag};
 use crate::wordnet::wsd::SumSim;
 

@@ -1,12 +1,13 @@
 //! The tables that several of these stages read and write.
 
+use sensemill_base::Result;
+use sensemill_runner::{Job, Part};
+use sensemill_table::Matrix;
+use sensemill_text::Pos;
+
 use super::TEXT;
-use crate::base::Result;
-use crate::lexicon::resource::read_wordnet;
+use crate::build::resource::read_wordnet;
 use crate::lexicon::synsets::read_lines;
-use crate::pipeline::{Job, Part};
-use crate::table::Matrix;
-use crate::text::Pos;
 use crate::wordnet::Wordnet;
 use crate::wordnet::text::{Line, Origin};
 

@@ -1,9 +1,10 @@
 //! word2vec over a text of synsets.
 
+use sensemill_base::Result;
+use sensemill_runner::{Input, Job, OneTask, Part, settings};
+
 use super::rows::{read_text, write_vectors};
 use super::{RELATIONS, SENSES, SYNSETS, TEXT};
-use crate::base::Result;
-use crate::pipeline::{Input, Job, OneTask, Part, settings};
 use crate::vectors::{Architecture, SENTENCE_END, Word2Vec};
 use crate::wordnet::smoothing::smooth;
 use crate::wordnet::text::{synset_counts, synsets};

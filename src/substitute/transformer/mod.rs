@@ -7,6 +7,7 @@ mod tensors;
 mod tokens;
 
 use bytes::Bytes;
+use sensemill_base::{Error, Result};
 
 use self::config::Config;
 use self::encoder::Encoder;
@@ -14,7 +15,6 @@ use self::linear::Linear;
 use self::tensors::{Tensor, Tensors};
 use self::tokens::Tokens;
 use super::{Entries, Estimate, Estimator, Injection, Occurrence, Pattern, Precision};
-use crate::base::{Error, Result};
 use crate::vectors::{add_scaled, dot, normalize};
 
 const CONFIG: &str = "config.json";

@@ -3,8 +3,8 @@
 use bytes::Bytes;
 use rten_simd::f16;
 use safetensors::{Dtype, SafeTensors};
+use sensemill_base::Map;
 
-use crate::base::Map;
 use crate::vectors::add_scaled;
 
 /// Rows of floats. A vector is one row.

@@ -1,9 +1,9 @@
 //! Text to the token sequences that a model reads.
 
+use sensemill_base::Strings;
 use tokenizers::{DecodeOptions, EncodeOptions, Tokenizer};
 
 use super::config::{Config, Family};
-use crate::base::Strings;
 use crate::substitute::{Occurrence, Pattern, View};
 
 /// No token is nearly this long on average, so text further from the target is not worth tokenizing.

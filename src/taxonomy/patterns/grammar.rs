@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use sensemill_base::Set;
+use sensemill_text::Pos;
 use serde::Deserialize;
-
-use crate::base::Set;
-use crate::text::Pos;
 
 /// Words between spaces.
 #[derive(Clone, Debug, Default, Deserialize)]

@@ -1,10 +1,11 @@
 //! Finds templates in sentences. It knows no relation: a match is the phrases in the slots X and Y.
 
+use sensemill_base::Interner;
+use sensemill_text::{Pos, Sentence, Shard};
+
 use super::phrases::{Chunker, Direction, Phrase, Role, Token};
 use super::template::{Choice, Condition, Element, Slot};
 use super::{Grammar, Template};
-use crate::base::Interner;
-use crate::text::{Pos, Sentence, Shard};
 
 pub struct Match<'a> {
     /// Its place among the matcher's templates.

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use sensemill_text::{Pos, Relation, Sentence};
+
 use super::Grammar;
-use crate::text::{Pos, Relation, Sentence};
 
 /// No phrase, list or remark is followed further than this, so matching stays linear in a sentence's length.
 const REACH: usize = 60;

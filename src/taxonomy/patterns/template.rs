@@ -1,9 +1,9 @@
 //! The notation of a pattern, such as `Y [,|(] such as X+`. `docs/hypernyms.md` describes it.
 
+use sensemill_text::{Pos, Relation};
 use serde::Deserialize;
 
 use super::Grammar;
-use crate::text::{Pos, Relation};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]

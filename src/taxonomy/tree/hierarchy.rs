@@ -1,7 +1,8 @@
 //! Terms under their parents, with no cycle.
 
+use sensemill_base::Set;
+
 use super::Reason;
-use crate::base::Set;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Edge {

@@ -1,9 +1,9 @@
 //! The parents of a draft, ranked for each term by an embedding (Aly et al. 2019).
 
 use rayon::prelude::*;
+use sensemill_base::{Result, Scored, Set, keep_best};
+use sensemill_table::Matrix;
 
-use crate::base::{Result, Scored, Set, keep_best};
-use crate::table::Matrix;
 use crate::vectors::{Neighbors, Search, poincare_distance};
 
 /// The parents that are ranked for a term. Any other has the rank after these.

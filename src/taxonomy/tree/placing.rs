@@ -4,12 +4,12 @@
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
+use sensemill_base::{Error, Result};
 
 use super::clues::Clues;
 use super::compounds::{Part, parts, stem_of};
 use super::terms::words_of;
 use super::{Edge, Evidence, Hierarchy, Nearness, Reason, Terms};
-use crate::base::{Error, Result};
 
 pub struct Placer<'a> {
     pub terms: &'a Terms,

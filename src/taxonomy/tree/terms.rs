@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use crate::base::{Interner, Map};
+use sensemill_base::{Interner, Map};
 
 /// Numbered in byte order, and spelled as the user spells them.
 pub struct Terms {

@@ -11,12 +11,12 @@ mod start;
 use rayon::prelude::*;
 use rten_simd::ops::{BitOps, NumOps};
 use rten_simd::{Isa, SimdOp};
+use sensemill_base::{Result, Scored};
+use sensemill_table::Matrix;
 
 use super::hogwild::{LANES, Row, load, store};
 use super::{Advance, Hogwild, dot};
-use crate::base::{Result, Scored};
 use crate::graph::Graph;
-use crate::table::Matrix;
 
 /// No point lies farther from the centre.
 const RADIUS: f32 = 1.0 - 1e-5;

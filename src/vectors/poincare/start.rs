@@ -4,10 +4,11 @@
 //! So they start as nested cones. That puts all of a node's ancestors nearer than its other kin, which is what is to
 //! be learnt only if the pairs name them all. Any other pairs do better from the centre.
 
+use sensemill_base::Result;
+use sensemill_table::Matrix;
+
 use super::RADIUS;
-use crate::base::Result;
 use crate::graph::Graph;
-use crate::table::Matrix;
 use crate::vectors::hogwild::LANES;
 use crate::vectors::{add_scaled, normalize};
 

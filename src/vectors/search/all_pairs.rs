@@ -3,11 +3,11 @@
 use std::sync::Mutex;
 
 use rayon::prelude::*;
+use sensemill_base::{Result, Scored};
 
 use super::index::{Cell, Index};
 use super::quantized::{Queries, Rows};
 use super::shortlist::{Scratch, Shortlists, Wanted};
-use crate::base::{Result, Scored};
 use crate::vectors::Advance;
 
 impl Index<'_> {

@@ -4,10 +4,10 @@
 //! floats. A query's nearest cells come first, so that most later candidates fall at once below its floor.
 
 use rayon::prelude::*;
+use sensemill_base::{Result, Scored, keep_best, prefetch};
+use sensemill_table::Matrix;
 
 use super::quantized::Columns;
-use crate::base::{Result, Scored, keep_best, prefetch};
-use crate::table::Matrix;
 use crate::vectors::{dot, kmeans, nearest_centroids, norm, normalize, products};
 
 /// The mean size of a cell. A larger one is cut into pieces of `MOST_ROWS`, whose products stay in the cache.

@@ -9,15 +9,15 @@ mod triples;
 
 use std::sync::Mutex;
 
+use sensemill_base::{Buffer, Result, Scored};
+use sensemill_table::Matrix;
 use serde::{Deserialize, Serialize};
 
 pub use self::index::Index;
 pub(super) use self::index::unit_rows;
 pub use self::triples::{Triple, triple_graph};
 use super::Advance;
-use crate::base::{Buffer, Result, Scored};
 use crate::graph::Graph;
-use crate::table::Matrix;
 
 /// Up to here the search is exact by default, and holds all rows' candidates at once to multiply each pair only once.
 const SMALL_ROWS: usize = 200_000;
@@ -96,8 +96,9 @@ impl Neighbors {
 
 #[cfg(test)]
 mod tests {
+    use sensemill_base::keep_best;
+
     use super::*;
-    use crate::base::keep_best;
     use crate::vectors::cosine;
 
     /// Points around twenty centres, of many lengths.

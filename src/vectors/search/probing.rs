@@ -1,11 +1,11 @@
 //! The search for queries from outside, in all cells or only in the nearest.
 
 use rayon::prelude::*;
+use sensemill_base::{Result, Scored, sort_best_first};
 
 use super::index::{Index, MOST_ROWS, has_direction};
 use super::quantized::Queries;
 use super::shortlist::{Scratch, Shortlists, Wanted};
-use crate::base::{Result, Scored, sort_best_first};
 use crate::vectors::Advance;
 
 /// The cells of each query that are searched before any others.

@@ -1,7 +1,8 @@
 //! The candidates of a block of queries, gathered from rough cosines.
 
+use sensemill_base::Scored;
+
 use super::index::{Cell, MOST_ROWS};
-use crate::base::Scored;
 
 #[derive(Clone, Copy)]
 pub struct Wanted {

@@ -5,10 +5,10 @@
 //! the long vectors is made: a query's words are compared with all words, and three of those add up for each triple.
 
 use rayon::prelude::*;
+use sensemill_base::{Result, Scored, keep_best};
+use sensemill_table::Matrix;
 
-use crate::base::{Result, Scored, keep_best};
 use crate::graph::{Graph, Repeats};
-use crate::table::Matrix;
 use crate::vectors::{Advance, products};
 
 /// A verb, a subject and an object, as rows of a matrix.
@@ -87,8 +87,9 @@ fn nearest(verbs: &[(u32, &[Triple])], query: u32, own_verb: usize, cosines: [&[
 
 #[cfg(test)]
 mod tests {
+    use sensemill_base::sort_best_first;
+
     use super::*;
-    use crate::base::sort_best_first;
     use crate::vectors::{Index, normalize};
 
     #[test]

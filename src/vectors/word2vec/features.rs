@@ -1,7 +1,8 @@
 //! Dependency features as further contexts (Levy and Goldberg 2014). They draw together words that can stand in for
 //! each other, where a window draws together words of one topic.
 
-use crate::base::{Result, Scored};
+use sensemill_base::{Result, Scored};
+
 use crate::graph::Graph;
 use crate::vectors::Sampler;
 

@@ -12,14 +12,14 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 use rten_simd::SimdOp;
+use sensemill_base::{Buffer, Error, Result};
+use sensemill_table::Matrix;
 use serde::{Deserialize, Serialize};
 
 pub use self::features::Features;
 use self::step::{GROUP, Outputs, Step, add_row};
 use super::hogwild::{LANES, Row};
 use super::{Advance, Hogwild, Sampler};
-use crate::base::{Buffer, Error, Result};
-use crate::table::Matrix;
 
 /// Stands between two sentences of a text. No window crosses it.
 pub const SENTENCE_END: u32 = u32::MAX;
@@ -225,8 +225,9 @@ fn predict(
 
 #[cfg(test)]
 mod tests {
+    use sensemill_base::Scored;
+
     use super::*;
-    use crate::base::Scored;
     use crate::graph::Graph;
     use crate::vectors::cosine;
 

@@ -1,8 +1,9 @@
 //! What the measures need to know of each node of a hierarchy, which may have cycles and any number of tops.
 
-use crate::base::{Error, Map, Result, Scored, Strings};
+use sensemill_base::{Error, Map, Result, Scored, Strings};
+use sensemill_text::Pos;
+
 use crate::graph::Graph;
-use crate::text::Pos;
 use crate::wordnet::Wordnet;
 use crate::wordnet::graph::{MAX_ANCESTORS, closure};
 

@@ -1,8 +1,9 @@
 //! Shortest paths in a graph that need not be a hierarchy. Every edge has the length 1, in both directions.
 
+use sensemill_base::{Result, Scored, Set};
+
 use super::horizon::Horizon;
 use super::path_similarity;
-use crate::base::{Result, Scored, Set};
 use crate::graph::{Graph, Repeats};
 
 pub struct Hops {

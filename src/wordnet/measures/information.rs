@@ -1,8 +1,9 @@
 //! Jiang-Conrath's measure. It is 0 for a node that was never counted, as most of WordNet's were not, so one node is
 //! compared with all by visiting only the others.
 
+use sensemill_base::{Result, Scored};
+
 use super::{Hierarchy, IDENTICAL};
-use crate::base::{Result, Scored};
 use crate::graph::Graph;
 
 pub struct Counted {

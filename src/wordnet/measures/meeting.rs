@@ -6,10 +6,11 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use sensemill_base::{Result, Scored, Set, keep_best};
+
 use super::horizon::Horizon;
 use super::information::{Counted, jiang_conrath};
 use super::{Hierarchy, IDENTICAL, Measure, path_similarity};
-use crate::base::{Result, Scored, Set, keep_best};
 use crate::graph::Graph;
 use crate::wordnet::graph::{MAX_ANCESTORS, shared};
 

@@ -9,13 +9,13 @@ mod meeting;
 mod tests;
 
 use rayon::prelude::*;
+use sensemill_base::{Result, Scored, rng_for, sort_best_first};
 use serde::{Deserialize, Serialize};
 
 use self::hierarchy::Hierarchy;
 use self::hops::Hops;
 use self::meeting::Meetings;
 use super::Wordnet;
-use crate::base::{Result, Scored, rng_for, sort_best_first};
 use crate::graph::{Graph, RowsBuilder};
 use crate::vectors::Advance;
 

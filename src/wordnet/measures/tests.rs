@@ -1,5 +1,6 @@
+use sensemill_base::keep_best;
+
 use super::*;
-use crate::base::keep_best;
 use crate::wordnet::fixtures::{animals_and_music, resource, synset};
 
 const MEASURES: [Measure; 4] = [Measure::Path, Measure::Lch, Measure::Wup, Measure::Jcn];

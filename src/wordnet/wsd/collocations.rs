@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use sensemill_base::{Interner, Map};
+use sensemill_text::Pos;
+
 use super::{Candidates, Word};
-use crate::base::{Interner, Map};
-use crate::text::Pos;
 
 /// The feature that every mention has, and so counts the mentions of a sense.
 const ANY: &str = "any";

@@ -1,7 +1,8 @@
 //! path2vec's disambiguation: the senses of nearby nouns form a graph, in which the best connected sense wins.
 
+use sensemill_text::Pos;
+
 use super::Candidates;
-use crate::text::Pos;
 use crate::wordnet::{Exact, NodeVectors, Wordnet};
 
 /// How many content words apart two nouns may stand.

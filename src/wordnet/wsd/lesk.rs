@@ -1,7 +1,8 @@
 //! Lesk's algorithm: a sense scores by the overlap of its gloss with the glosses of the words around it.
 
+use sensemill_base::Result;
+
 use super::{Candidates, by_word, log_priors};
-use crate::base::Result;
 use crate::graph::Graph;
 use crate::wordnet::Wordnet;
 use crate::wordnet::profiles::profiles;

@@ -1,9 +1,10 @@
 //! The default disambiguation. A sense scores by how common it is, by the cosine of its vector with the sentence and
 //! the document, and by the collocations that it is known to have. The weights were fitted on SemEval-2007.
 
+use sensemill_base::Map;
+use sensemill_text::Pos;
+
 use super::{Candidates, Collocations, Passage, log_priors};
-use crate::base::Map;
-use crate::text::Pos;
 use crate::vectors::{add_scaled, dot, norm, normalize};
 use crate::wordnet::smoothing::informativeness;
 use crate::wordnet::{NodeVectors, Wordnet};

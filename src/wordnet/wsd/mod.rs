@@ -11,11 +11,11 @@ pub use collocations::{Collocation, CollocationCounter, Collocations};
 pub use degree::Edges;
 pub use lesk::Lesk;
 pub use mix::Mix;
+use sensemill_base::Scored;
 pub use sums::SumSim;
 pub use words::{Mention, Term, Word};
 
 use super::{NodeVectors, Wordnet};
-use crate::base::Scored;
 
 /// A sentence with the resource's words in it.
 pub struct Passage<'a> {

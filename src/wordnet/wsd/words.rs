@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use crate::base::Scored;
-use crate::text::{Pos, Relation, Sentence};
+use sensemill_base::Scored;
+use sensemill_text::{Pos, Relation, Sentence};
+
 use crate::wordnet::{Wordnet, word_of};
 
 /// The tokens of the longest multiword term that is looked for.

@@ -1,0 +1,124 @@
+//! The user's files: found, hashed, and put in an order that does not depend on their names.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use sensemill_base::{AtPath, Error, Result};
+use serde::{Deserialize, Serialize};
+
+use super::digest::{self, Hashes};
+use super::store;
+
+pub type Files = BTreeMap<String, Vec<InputFile>>;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct InputFile {
+    pub path: PathBuf,
+    /// Of the content, in hexadecimal.
+    pub hash: String,
+    pub bytes: u64,
+}
+
+impl InputFile {
+    /// What a reader may choose a format by: the extension, and the one before it if the file is compressed.
+    pub fn extensions(&self) -> String {
+        let extension = |path: &Path| path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let last = extension(&self.path);
+        if self.is_compressed() { format!("{}.{last}", extension(&self.path.with_extension(""))) } else { last }
+    }
+
+    pub(super) fn is_compressed(&self) -> bool {
+        self.path
+            .extension()
+            .is_some_and(|last| ["gz", "zst", "bz2", "xz"].iter().any(|known| last.eq_ignore_ascii_case(known)))
+    }
+}
+
+pub fn fingerprint(files: &[InputFile]) -> String {
+    digest::of_value(&files.iter().map(|file| (&file.hash, file.extensions())).collect::<Vec<_>>())
+}
+
+/// Each input's files, with their sizes but as yet no hashes.
+pub fn locate_all(given: &BTreeMap<String, Vec<PathBuf>>) -> Result<Files> {
+    given.iter().map(|(name, patterns)| Ok((name.clone(), locate(patterns)?))).collect()
+}
+
+pub fn hash_all(mut located: Files, hashes: &Hashes) -> Result<Files> {
+    for files in located.values_mut() {
+        files.par_iter_mut().with_max_len(1).try_for_each(|file| hashes.of(&file.path).map(|hash| file.hash = hash))?;
+        files.sort_by_cached_key(|file| (file.hash.clone(), file.extensions()));
+    }
+    Ok(located)
+}
+
+/// Each of `given` is an absolute path to a file or a folder, or a glob. A file that several of them name counts once.
+pub fn locate(given: &[PathBuf]) -> Result<Vec<InputFile>> {
+    let mut paths = Vec::new();
+    for pattern in given {
+        let before = paths.len();
+        for path in matches(pattern)? {
+            walk(&path, &mut paths)?;
+        }
+        if paths.len() == before {
+            return Err(Error::bad_file(pattern, "no files found"));
+        }
+    }
+    paths.sort();
+    paths.dedup();
+    let describe = |path: PathBuf| {
+        if path.to_str().is_none() {
+            return Err(Error::bad_file(&path, "the name is not UTF-8; rename the file"));
+        }
+        Ok(InputFile { hash: String::new(), bytes: path.metadata().at(&path)?.len(), path })
+    };
+    paths.into_iter().map(describe).collect()
+}
+
+fn matches(pattern: &Path) -> Result<Vec<PathBuf>> {
+    // What exists is taken as it is written, brackets and all.
+    let base = pattern.ancestors().find(|path| path.exists()).unwrap_or(Path::new(""));
+    let rest = pattern.strip_prefix(base).expect("an ancestor is a prefix").to_string_lossy();
+    if !rest.contains(['*', '?', '[']) {
+        return pattern.metadata().at(pattern).map(|_| vec![pattern.to_owned()]);
+    }
+    let full = Path::new(&glob::Pattern::escape(&base.to_string_lossy())).join(&*rest);
+    let found = glob::glob(&full.to_string_lossy())
+        .map_err(|cause| Error::Usage(format!("{} is not a valid glob: {}", pattern.display(), cause.msg)))?;
+    let mut paths: Vec<PathBuf> = found.collect::<Result<_, _>>().map_err(|cause| Error::bad_file(pattern, cause))?;
+    paths.retain(|path| !path.ancestors().take_while(|&step| step != base).any(is_left_out));
+    Ok(paths)
+}
+
+fn walk(root: &Path, paths: &mut Vec<PathBuf>) -> Result<()> {
+    let is_wanted = |entry: &walkdir::DirEntry| entry.depth() == 0 || !is_left_out(entry.path());
+    for entry in walkdir::WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_wanted) {
+        match entry {
+            Err(cause) if cause.depth() > 0 && cause.path().is_some_and(is_left_out) => {}
+            Err(cause) => {
+                let path = cause.path().unwrap_or(root);
+                // It may stand for a disk that is not mounted, so it is not passed over.
+                let dangling = path.read_link().ok().filter(|_| !path.exists());
+                return Err(match (dangling, cause.io_error()) {
+                    (Some(target), _) => Error::bad_file(
+                        path,
+                        format!("it links to {}, which does not exist; mend or delete it", target.display()),
+                    ),
+                    (None, Some(fault)) => Error::bad_file(path, fault),
+                    (None, None) => Error::bad_file(path, &cause),
+                });
+            }
+            Ok(entry) if entry.file_type().is_file() => paths.push(entry.into_path()),
+            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) => {
+                return Err(Error::bad_file(entry.path(), "a pipe or device cannot be read twice; save it to a file"));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn is_left_out(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    name.as_encoded_bytes().starts_with(b".") || name == "_SUCCESS" || store::is_ours(path)
+}

@@ -1,0 +1,60 @@
+//! Pipelines and the runner that builds them. Knows no linguistics.
+//!
+//! A `Request` is resolved into a `Plan`. Each stage of the plan has a `Recipe`, whose fingerprint names an entry on a
+//! `Shelf`. A run makes the entries that are missing, then publishes a `Manifest` that points to all of them.
+
+mod build;
+mod by_range;
+mod collect;
+mod comparison;
+mod digest;
+mod disk;
+mod inputs;
+mod job;
+mod kind;
+mod manifest;
+mod one_task;
+mod opened;
+mod part;
+mod plan;
+mod progress;
+mod recipe;
+mod report;
+mod request;
+mod run;
+mod settings;
+mod shelf;
+mod slurm;
+mod snapshot;
+mod spec;
+mod stage;
+mod store;
+mod suggest;
+mod survey;
+mod tasks;
+#[cfg(test)]
+mod tests;
+mod usage;
+mod workers;
+
+pub use build::Build;
+pub use by_range::{ByRange, Loaded, Ranges, Slice};
+pub use collect::{clean_cache, clean_folder};
+pub use inputs::InputFile;
+pub use job::Job;
+pub use kind::{Declared, Input, Kind, Registered, Source};
+pub use manifest::{Manifest, StageRecord, TableRecord};
+pub use one_task::OneTask;
+pub use part::Part;
+pub use progress::{Event, Progress};
+pub use report::{Report, StageReport, State};
+pub use request::Request;
+pub use run::Runner;
+pub use settings::{Settings, Values};
+pub use slurm::{Slurm, work as run_slurm_job};
+pub use spec::Spec;
+pub use store::{check_names, save_side_table};
+pub use survey::status;
+pub use tasks::Tasks;
+pub use usage::Usage;
+pub use workers::Limits;

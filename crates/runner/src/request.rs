@@ -1,0 +1,73 @@
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use sensemill_base::{AtPath, Result};
+use serde::{Deserialize, Serialize};
+
+use super::{Build, spec};
+
+/// Everything that decides a build's rows.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Request {
+    /// A built-in name or a TOML file.
+    pub pipeline: String,
+    /// Files, folders or globs for each input.
+    pub inputs: BTreeMap<String, Vec<PathBuf>>,
+    /// From `STAGE.KEY` to a value as typed.
+    pub settings: BTreeMap<String, String>,
+    pub seed: Option<u64>,
+}
+
+impl Request {
+    /// The one that made a build, as it would be given now.
+    pub fn of(build: &Build) -> Self {
+        let mut request = build.manifest().request.clone();
+        request.pipeline = build.relocate(Path::new(&request.pipeline)).display().to_string();
+        request.inputs.values_mut().flatten().for_each(|path| *path = build.relocate(path));
+        request
+    }
+
+    /// Makes it mean the same from any working folder.
+    pub fn absolute(mut self) -> Result<Self> {
+        for path in self.inputs.values_mut().flatten() {
+            *path = std::path::absolute(&path).at(path)?;
+        }
+        let file = Path::new(&self.pipeline);
+        if !spec::is_built_in(&self.pipeline) && file.is_file() {
+            self.pipeline = std::path::absolute(file).at(file)?.display().to_string();
+        }
+        Ok(self)
+    }
+
+    /// Takes what it does not give itself from an earlier request. Settings belong to their pipeline.
+    pub fn inheriting(self, earlier: Self) -> Self {
+        let mut settings = if self.pipeline == earlier.pipeline { earlier.settings } else { BTreeMap::new() };
+        settings.extend(self.settings);
+        Self { pipeline: self.pipeline, inputs: earlier.inputs, settings, seed: self.seed.or(earlier.seed) }
+    }
+}
+
+/// As options of `sensemill run`.
+impl fmt::Display for Request {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}", self.pipeline)?;
+        for (name, paths) in &self.inputs {
+            let option = if name == "corpus" { "--corpus ".to_owned() } else { format!("--input {name}=") };
+            paths.iter().try_for_each(|path| write!(out, " {option}{}", path.display()))?;
+        }
+        self.settings.iter().try_for_each(|(setting, value)| write!(out, " --set {setting}={value}"))?;
+        self.seed.map_or(Ok(()), |seed| write!(out, " --seed {seed}"))
+    }
+}
+
+/// Where `path` is now that the output folder has gone from `was` to `is`: it moves along if it is found there.
+pub fn relocate(path: &Path, was: &Path, is: &Path) -> PathBuf {
+    let same_tail = |(was, is): &(&Path, &Path)| was.file_name() == is.file_name();
+    let Some((from, to)) = was.ancestors().zip(is.ancestors()).find(|pair| !same_tail(pair)) else {
+        return path.to_owned();
+    };
+    let is_glob = |step: &&Path| step.to_string_lossy().contains(['*', '?', '[']) && !step.exists();
+    let is_found = |moved: &PathBuf| moved.ancestors().find(|step| !is_glob(step)).is_some_and(Path::exists);
+    path.strip_prefix(from).ok().map(|rest| to.join(rest)).filter(is_found).unwrap_or_else(|| path.to_owned())
+}

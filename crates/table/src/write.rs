@@ -1,0 +1,175 @@
+use std::fs::File;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use bytes::Bytes;
+use parquet::arrow::ArrowSchemaConverter;
+use parquet::basic::{Compression, ZstdLevel};
+use parquet::data_type::{ByteArray, ByteArrayType, DataType, FloatType, Int32Type, Int64Type};
+use parquet::file::properties::{EnabledStatistics, WriterProperties};
+use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
+use sensemill_base::{AtPath, Interner, Map, Result, Strings};
+
+use super::text_pages::TextCells;
+use super::{ColumnType, Schema};
+
+pub(super) const ZSTD_LEVEL: i32 = 1;
+/// Hardly looks for matches, and so costs little more than a copy.
+const DENSE_ZSTD_LEVEL: i32 = -1000;
+/// Small enough that looking up a word is instant, large enough that dictionaries stay a small share.
+const GROUP_ROWS: usize = 1 << 18;
+
+enum Cells {
+    Text(TextCells),
+    Int32(Vec<i32>),
+    Int64(Vec<i64>),
+    Float32(Vec<f32>),
+    Bytes(Vec<ByteArray>),
+}
+
+type Extract<'a> = Box<dyn Fn(Range<usize>) -> Cells + 'a>;
+
+/// Writes a slice of rows as one Parquet file. Give each of the schema's columns, in order, then call `write`.
+///
+/// # Panics
+/// On a column that is not the schema's next, as that is a fault in the program.
+#[must_use]
+pub struct Rows<'a, R> {
+    path: PathBuf,
+    schema: &'a Schema,
+    rows: &'a [R],
+    columns: Vec<Extract<'a>>,
+}
+
+impl<'a, R> Rows<'a, R> {
+    pub fn new(path: PathBuf, schema: &'a Schema, rows: &'a [R]) -> Self {
+        Self { path, schema, rows, columns: Vec::new() }
+    }
+
+    /// Text that repeats, given as an id for each row and a way to spell an id.
+    pub fn ids<S: AsRef<str>>(self, name: &str, id: impl Fn(&R) -> u32 + 'a, spell: impl Fn(u32) -> S + 'a) -> Self {
+        self.column(name, ColumnType::Text, move |rows| {
+            let (mut distinct, mut places, mut last) = (Vec::new(), Map::<u32, u32>::default(), None);
+            let mut place_of = |id| {
+                *places.entry(id).or_insert_with(|| {
+                    distinct.push(id);
+                    distinct.len() as u32 - 1
+                })
+            };
+            let place = |row| match (id(row), last) {
+                (id, Some((same, place))) if id == same => place,
+                (id, _) => last.insert((id, place_of(id))).1,
+            };
+            let mut keys: Vec<u32> = rows.iter().map(place).collect();
+            // Spelling in a loop of its own lets the cache misses overlap.
+            let spellings: Vec<S> = distinct.into_iter().map(&spell).collect();
+            // Two ids may share a spelling, and some readers need a dictionary without repeats.
+            let mut values = Interner::default();
+            let renumbered: Vec<u32> = spellings.iter().map(|spelling| values.intern(spelling.as_ref())).collect();
+            if values.len() < renumbered.len() {
+                keys.iter_mut().for_each(|key| *key = renumbered[*key as usize]);
+            }
+            Cells::Text(TextCells::Dictionary { values: values.into_strings(), keys })
+        })
+    }
+
+    /// Text that seldom repeats.
+    pub fn text<S: AsRef<str>>(self, name: &str, cell: impl Fn(&'a R) -> S + 'a) -> Self {
+        self.column(name, ColumnType::Text, move |rows| Cells::Text(TextCells::Plain(rows.iter().map(&cell).collect())))
+    }
+
+    /// The same, for text that is put together from pieces: `append` adds a row's to the string that it is given.
+    pub fn composed(self, name: &str, append: impl Fn(&R, &mut String) + 'a) -> Self {
+        self.column(name, ColumnType::Text, move |rows| {
+            let mut cells = Strings::default();
+            for row in rows {
+                cells.push_with(|text| append(row, text));
+            }
+            Cells::Text(TextCells::Plain(cells))
+        })
+    }
+
+    pub fn int32(self, name: &str, cell: impl Fn(&R) -> i32 + 'a) -> Self {
+        self.column(name, ColumnType::Int32, move |rows| Cells::Int32(rows.iter().map(&cell).collect()))
+    }
+
+    pub fn int64(self, name: &str, cell: impl Fn(&R) -> i64 + 'a) -> Self {
+        self.column(name, ColumnType::Int64, move |rows| Cells::Int64(rows.iter().map(&cell).collect()))
+    }
+
+    pub fn float32(self, name: &str, cell: impl Fn(&R) -> f32 + 'a) -> Self {
+        self.column(name, ColumnType::Float32, move |rows| Cells::Float32(rows.iter().map(&cell).collect()))
+    }
+
+    /// `append` adds a row's bytes to the buffer that it is given.
+    pub fn bytes(self, name: &str, append: impl Fn(&R, &mut Vec<u8>) + 'a) -> Self {
+        self.column(name, ColumnType::Bytes, move |rows| {
+            let (mut all, mut bounds) = (Vec::new(), vec![0]);
+            for row in rows {
+                append(row, &mut all);
+                bounds.push(all.len());
+            }
+            let all = Bytes::from(all);
+            Cells::Bytes(bounds.windows(2).map(|cell| all.slice(cell[0]..cell[1]).into()).collect())
+        })
+    }
+
+    fn column(mut self, name: &str, kind: ColumnType, extract: impl Fn(&'a [R]) -> Cells + 'a) -> Self {
+        let expected = self.schema.columns.get(self.columns.len()).map(|column| (column.name.as_str(), column.kind));
+        assert_eq!(expected, Some((name, kind)), "the next column of {}", self.schema.name);
+        let rows = self.rows;
+        self.columns.push(Box::new(move |range| extract(&rows[range])));
+        self
+    }
+
+    pub fn write(self) -> Result<()> {
+        assert_eq!(self.columns.len(), self.schema.columns.len(), "the columns of {}", self.schema.name);
+        let file = File::create(&self.path).at(&self.path)?;
+        self.write_to(file).at(&self.path)
+    }
+
+    fn write_to(&self, file: File) -> parquet::errors::Result<()> {
+        let layout = ArrowSchemaConverter::new().convert(&self.schema.arrow())?;
+        let mut properties = WriterProperties::builder()
+            .set_compression(Compression::ZSTD(ZstdLevel::try_new(ZSTD_LEVEL)?))
+            .set_dictionary_enabled(false)
+            .set_offset_index_disabled(true)
+            .set_statistics_enabled(EnabledStatistics::Chunk);
+        for column in self.schema.columns.iter().filter(|column| column.kind == ColumnType::Bytes) {
+            properties = properties.set_column_statistics_enabled(column.name.as_str().into(), EnabledStatistics::None);
+        }
+        for column in self.schema.columns.iter().filter(|column| column.dense) {
+            let fastest = Compression::ZSTD(ZstdLevel::try_new(DENSE_ZSTD_LEVEL)?);
+            properties = properties.set_column_compression(column.name.as_str().into(), fastest);
+        }
+        let mut writer = SerializedFileWriter::new(file, layout.root_schema_ptr(), Arc::new(properties.build()))?;
+        let group_rows = self.schema.group_rows.unwrap_or(GROUP_ROWS);
+        for start in (0..self.rows.len()).step_by(group_rows) {
+            let mut group = writer.next_row_group()?;
+            for (extract, column) in self.columns.iter().zip(layout.columns()) {
+                match extract(start..self.rows.len().min(start + group_rows)) {
+                    Cells::Text(cells) => {
+                        let (bytes, description) = cells.encode(column.clone())?;
+                        group.append_column(&bytes, description)?;
+                    }
+                    Cells::Int32(cells) => write_column::<Int32Type>(&mut group, &cells)?,
+                    Cells::Int64(cells) => write_column::<Int64Type>(&mut group, &cells)?,
+                    Cells::Float32(cells) => write_column::<FloatType>(&mut group, &cells)?,
+                    Cells::Bytes(cells) => write_column::<ByteArrayType>(&mut group, &cells)?,
+                }
+            }
+            group.close()?;
+        }
+        writer.close().map(drop)
+    }
+}
+
+fn write_column<T: DataType>(
+    group: &mut SerializedRowGroupWriter<File>,
+    cells: &[T::T],
+) -> parquet::errors::Result<()> {
+    let mut column = group.next_column()?.expect("the schema has a column for each extractor");
+    column.typed::<T>().write_batch(cells, None, None)?;
+    column.close()
+}

@@ -1,0 +1,105 @@
+//! What tells the period of an abbreviation from the end of a sentence.
+
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
+use super::lexeme::normalize;
+use super::string_map::StringMap;
+
+const LISTS: [(&str, &str); 3] = [
+    ("en", include_str!("../../../models/abbreviations/en.txt")),
+    ("de", include_str!("../../../models/abbreviations/de.txt")),
+    ("ru", include_str!("../../../models/abbreviations/ru.txt")),
+];
+/// No listed or learned abbreviation has more bytes.
+pub const MAX_ABBREVIATION_BYTES: usize = 12;
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Abbreviation {
+    /// Never ends a sentence: "Dr.", "e.g."
+    Leading,
+    /// An abbreviation only before a number: "No. 5"
+    Numbered,
+    /// Ends a sentence if an opener follows: "etc. The"
+    Other,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Periods {
+    /// Normalized, without the last period.
+    pub abbreviations: StringMap<Abbreviation>,
+    /// Capitalized function words, which are rare inside a sentence.
+    pub openers: StringMap<()>,
+}
+
+impl Periods {
+    pub fn of_any_language() -> &'static Self {
+        static ALL: LazyLock<Periods> = LazyLock::new(|| Periods::listed(|_| true));
+        &ALL
+    }
+
+    /// The abbreviations that ship for the wanted languages.
+    pub fn listed(is_wanted: impl Fn(&str) -> bool) -> Self {
+        let lines = LISTS.iter().filter(|(language, _)| is_wanted(language)).flat_map(|(_, list)| list.lines());
+        let abbreviations = lines
+            .filter(|line| !line.starts_with('#'))
+            .filter_map(|line| line.split_once(": "))
+            .flat_map(|(kind, words)| {
+                let kind = match kind {
+                    "leading" => Abbreviation::Leading,
+                    "numbered" => Abbreviation::Numbered,
+                    _ => Abbreviation::Other,
+                };
+                words.split(' ').map(move |word| (word, kind))
+            });
+        Self { abbreviations: abbreviations.collect(), openers: StringMap::default() }
+    }
+
+    /// Whether the period between `word` and `rest` is part of the word.
+    pub fn takes_period(&self, word: &str, rest: &str) -> bool {
+        let next = rest.trim_start().chars().next();
+        let is_last = || next.is_none() || self.opens_sentence(rest);
+        if is_initial(word) || word.bytes().all(|byte| byte.is_ascii_digit()) && self.kind(word).is_some() {
+            // "World War I. The", but "J. Smith", "c. 1900" and the German "3. Mai". "я. Он" is a word.
+            let is_word = word.starts_with(char::is_lowercase) && next.is_some_and(char::is_uppercase);
+            return !is_last() && (!is_word || self.kind(word).is_some());
+        }
+        match self.kind(word) {
+            Some(Abbreviation::Numbered) => next.is_some_and(char::is_numeric),
+            Some(_) => true,
+            None => is_dotted(word),
+        }
+    }
+
+    /// Whether a sentence ends between an abbreviation, given without its period, and `rest`.
+    pub fn ends_sentence(&self, word: &str, rest: &str) -> bool {
+        self.opens_sentence(rest) && self.kind(word) != Some(Abbreviation::Leading)
+    }
+
+    fn kind(&self, word: &str) -> Option<Abbreviation> {
+        // "MS." and "CA." are acronyms at the end of a sentence.
+        let is_acronym = word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_uppercase());
+        if word.len() > MAX_ABBREVIATION_BYTES || is_acronym {
+            return None;
+        }
+        self.abbreviations.get(&normalize(word)).copied()
+    }
+
+    fn opens_sentence(&self, rest: &str) -> bool {
+        let rest = rest.trim_start();
+        let (word, after) = rest.split_at(rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len()));
+        !after.starts_with(['.', '-']) && self.openers.get(word).is_some()
+    }
+}
+
+fn is_initial(word: &str) -> bool {
+    let mut chars = word.chars();
+    chars.next().is_some_and(|c| c.is_uppercase() || c.is_lowercase()) && chars.next().is_none()
+}
+
+/// "U.S", "a.m", "B.Sc", "non-U.S"
+fn is_dotted(word: &str) -> bool {
+    let is_short = |part: &str| part.chars().count() <= 2 && part.chars().all(char::is_alphabetic);
+    word.rsplit('-').next().is_some_and(|last| last.contains('.') && last.split('.').all(is_short))
+}

@@ -1,0 +1,148 @@
+//! The annotator as a whole, with the shipped model and with none.
+
+use sensemill_base::Set;
+
+use super::model::Analysis;
+use super::splitter::MAX_SENTENCE_TOKENS;
+use super::*;
+
+fn english(text: &str) -> Shard {
+    annotate(&[text], Some(Model::english()))
+}
+
+/// Tokens apart by spaces, sentences by ` | `.
+fn cut(shard: &Shard) -> String {
+    let tokens = |sentence: Sentence| (0..sentence.len()).map(|at| sentence.form(at)).collect::<Vec<_>>().join(" ");
+    shard.sentences().map(tokens).collect::<Vec<_>>().join(" | ")
+}
+
+#[test]
+fn tokens_and_sentences() {
+    for (text, expected) in [
+        ("USB-C, C++, C#, R&B and .NET 3.5 are well-known.", "USB-C , C++ , C# , R&B and .NET 3.5 are well-known ."),
+        ("It's Ann’s; they can't, and O'Brien won't.", "It 's Ann ’s ; they ca n't , and O'Brien wo n't ."),
+        ("Pay $1,250.50 (10%) by 9:30--or else...", "Pay $ 1,250.50 ( 10 % ) by 9:30 -- or else ..."),
+        ("See https://example.org/a?b=1, or a.b@example.org.", "See https://example.org/a?b=1 , or a.b@example.org ."),
+        ("Dr. J. R. Smith left the U.S. Army. He ran.", "Dr. J. R. Smith left the U.S. Army . | He ran ."),
+        ("Bands, e.g. The Who, toured the U.S. They won.", "Bands , e.g. The Who , toured the U.S. | They won ."),
+        ("It was No. 1. I said no. Then he left.", "It was No. 1 . | I said no . | Then he left ."),
+        ("After World War I. The sun. Rain fell.", "After World War I . | The sun . | Rain fell ."),
+        ("\"Why?\" he asked. \"Go!\" She went.", "\" Why ? \" he asked . | \" Go ! \" | She went ."),
+        ("the cat sat. the dog ran", "the cat sat . | the dog ran"),
+        ("1. Stir the soup.Then eat.", "1 . Stir the soup . | Then eat ."),
+    ] {
+        assert_eq!(cut(&english(text)), expected);
+    }
+}
+
+#[test]
+fn any_language_without_a_model() {
+    for (text, expected) in [
+        ("Es gibt z.B. Äpfel bzw. Birnen. Geht's?", "Es gibt z.B. Äpfel bzw. Birnen . | Geht's ?"),
+        ("«Кто-то там?» — спросил я. Он молчал.", "« Кто-то там ? » — спросил я . | Он молчал ."),
+        ("猫在睡。狗在叫。", "猫 在 睡 。 | 狗 在 叫 。"),
+        ("हिन्दी भाषा है। Cafe\u{301} 👍🏽", "हिन्दी भाषा है । | Cafe\u{301} 👍🏽"),
+    ] {
+        assert_eq!(cut(&annotate(&[text], None)), expected);
+    }
+    let types = annotate(&["Äpfel: 12"], None).types;
+    assert_eq!(types.words.iter().collect::<Vec<_>>(), ["äpfel", ":", "12"]);
+    assert_eq!(types.pos, [Pos::X, Pos::Punct, Pos::Num]);
+}
+
+#[test]
+fn lemmas() {
+    let shard = english(
+        "These species need data on the physics of the bass in a series about Paris and Wales. \
+         The mice, wolves and superheroes bought smartphones for years. She was hoping that he had found larger teeth.",
+    );
+    let lemma = |form| &shard.types.words[shard.types.forms.iter().position(|other| other == form).unwrap() as u32];
+    for form in ["species", "data", "physics", "bass", "series", "Paris", "Wales"] {
+        assert_eq!(lemma(form), form.to_lowercase());
+    }
+    let forms = ["mice", "wolves", "superheroes", "bought", "smartphones", "years", "was", "hoping", "found", "larger"];
+    let expected = ["mouse", "wolf", "superhero", "buy", "smartphone", "year", "be", "hope", "find", "large"];
+    assert_eq!(forms.map(lemma), expected);
+}
+
+#[test]
+fn a_plain_sentence_is_parsed() {
+    let shard = english("The python is a large snake that eats rats and mice.");
+    let sentence = shard.sentences().next().unwrap();
+    let head = |at| sentence.head(at).map_or("", |head| sentence.form(head));
+    let arcs: Vec<_> =
+        (0..sentence.len()).map(|at| format!("{} {} {}", sentence.pos(at), sentence.relation(at), head(at))).collect();
+    assert_eq!(
+        arcs.join(", "),
+        "DET det python, NOUN nsubj snake, AUX cop snake, DET det snake, ADJ amod snake, NOUN root , PRON nsubj eats, \
+         VERB acl:relcl snake, NOUN obj eats, CCONJ cc mice, NOUN conj rats, PUNCT punct snake"
+    );
+}
+
+fn random_paragraphs(count: usize) -> Vec<String> {
+    let parts: Vec<&str> =
+        "the|The|dogs|saw|walked|U.S|e.g|n't|'s|’|A|3|.|.|,|-|\"|(|?|+|#|http://|İ|ß|猫|。|\u{301}|\u{200D}|👍|\0|\t|\u{A0}"
+            .split('|')
+            .collect();
+    let mut rng = fastrand::Rng::with_seed(1);
+    let part = |rng: &mut fastrand::Rng| [parts[rng.usize(..parts.len())], ["", " "][rng.usize(..2)]].concat();
+    (0..count).map(|_| (0..rng.usize(..40)).map(|_| part(&mut rng)).collect()).collect()
+}
+
+#[test]
+fn any_text_is_restored_and_each_sentence_is_a_tree() {
+    let paragraphs = random_paragraphs(3000);
+    let paragraphs: Vec<&str> = paragraphs.iter().map(String::as_str).collect();
+    for model in [None, Some(Model::english())] {
+        let shard = annotate(&paragraphs, model);
+        let (mut restored, ranges) = (vec![String::new(); paragraphs.len()], byte_ranges(&shard, &paragraphs));
+        for (span, sentence) in shard.spans.iter().zip(shard.sentences()) {
+            let (line, len) = (span.line as usize, sentence.len());
+            restored[line] += &sentence.text(0..len);
+            restored[line] += if sentence.link(len - 1).space_after { " " } else { "" };
+            for (at, range) in ranges[span.range()].iter().enumerate() {
+                assert_eq!(&paragraphs[line][range.clone()], sentence.form(at));
+                assert!(std::iter::successors(Some(at), |&at| sentence.head(at)).nth(len).is_none(), "a cycle");
+            }
+            let roots = (0..len).filter(|&at| sentence.relation(at) == Relation::Root && sentence.head(at).is_none());
+            assert_eq!(roots.count(), usize::from(model.is_some()));
+        }
+        for (restored, paragraph) in restored.iter().zip(&paragraphs) {
+            assert_eq!(restored.trim_end(), paragraph.split_whitespace().collect::<Vec<_>>().join(" "));
+        }
+        let types = &shard.types;
+        let distinct: Set<_> = types.forms.iter().zip(types.words.iter()).zip(&types.pos).collect();
+        assert_eq!(distinct.len(), types.len());
+        let numbered = shard.tokens.iter().try_fold(0, |next, &token| (token <= next).then(|| next.max(token + 1)));
+        assert_eq!(numbered, Some(types.len() as u32));
+    }
+}
+
+#[test]
+fn a_sentence_depends_on_neither_its_neighbours_nor_the_threads() {
+    let mut paragraphs = random_paragraphs(1000);
+    // A long paragraph ends a piece.
+    paragraphs[500] = "a".repeat(1 << 20);
+    let paragraphs: Vec<&str> = paragraphs.iter().map(String::as_str).collect();
+    let on = |threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| annotate(&paragraphs, Some(Model::english())))
+    };
+    let shard = on(1);
+    assert!(shard == on(3));
+    for sentence in shard.sentences().step_by(10) {
+        let forms: Vec<&str> = (0..sentence.len()).map(|at| sentence.form(at)).collect();
+        for (at, alone) in Model::english().analyze(&forms).into_iter().enumerate() {
+            let (pos, head, relation) = (sentence.pos(at), sentence.head(at), sentence.relation(at));
+            assert_eq!(alone, Analysis { lemma: sentence.word(at).into(), pos, head, relation });
+        }
+    }
+}
+
+#[test]
+fn an_endless_sentence_is_cut_and_loses_nothing() {
+    let shard = english(&format!("{}zebra stripe", "one big cat and ".repeat(10_000)));
+    assert_eq!(shard.tokens.len(), 40_002);
+    assert!(shard.sentences().all(|sentence| sentence.len() <= MAX_SENTENCE_TOKENS));
+    assert!(cut(&shard).ends_with("zebra stripe"));
+}

@@ -1,0 +1,80 @@
+use sensemill_base::Result;
+use sensemill_table::Table;
+use sensemill_text::{Pos, Shard, TokenTypes};
+
+use super::shards;
+use crate::counts::TermMerger;
+
+/// The one token reader: the parsed corpus, shard by shard, with repeated sentences left out and terms merged.
+pub struct Corpus {
+    sentences: Table,
+    token_types: Table,
+    /// For each shard, the rows to leave out.
+    duplicates: Vec<Vec<u32>>,
+    terms: Option<TermMerger>,
+}
+
+impl Corpus {
+    pub fn new(sentences: Table, token_types: Table) -> Self {
+        Self { duplicates: vec![Vec::new(); sentences.part_count()], sentences, token_types, terms: None }
+    }
+
+    pub fn without(mut self, duplicates: Option<Table>) -> Result<Self> {
+        for batch in duplicates.iter().flat_map(|table| table.batches(&["shard", "sentence"])) {
+            let batch = batch?;
+            for (&shard, &sentence) in batch.int32("shard").iter().zip(batch.int32("sentence")) {
+                self.duplicates.get_mut(shard as usize).into_iter().for_each(|rows| rows.push(sentence as u32));
+            }
+        }
+        Ok(self)
+    }
+
+    pub fn merging(self, terms: Option<Table>) -> Result<Self> {
+        Ok(Self { terms: read_terms(terms)?, ..self })
+    }
+
+    pub fn shard_count(&self) -> usize {
+        self.sentences.part_count()
+    }
+
+    /// Whether any sentence has dependencies.
+    pub fn is_parsed(&self) -> Result<bool> {
+        for batch in self.sentences.batches(&["heads"]) {
+            if batch?.bytes("heads").values().iter().any(|&byte| byte != 0) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    pub fn shard(&self, index: usize) -> Result<Shard> {
+        let (types, _) = shards::read_types(&self.token_types.part(index))?;
+        let mut shard = shards::read_sentences(&self.sentences.part(index), types, &self.duplicates[index])?;
+        if let Some(terms) = &self.terms {
+            terms.merge(&mut shard);
+        }
+        Ok(shard)
+    }
+
+    /// A shard's types with their counts, which may be 0. Its tokens are read only if they change the counts.
+    pub fn counted_types(&self, index: usize) -> Result<(TokenTypes, Vec<u32>)> {
+        if self.terms.is_none() && self.duplicates[index].is_empty() {
+            return shards::read_types(&self.token_types.part(index));
+        }
+        let shard = self.shard(index)?;
+        let counts = shard.type_counts();
+        Ok((shard.types, counts))
+    }
+}
+
+/// Loads `multiwords`, if it has any rows.
+pub fn read_terms(table: Option<Table>) -> Result<Option<TermMerger>> {
+    let mut terms = None::<TermMerger>;
+    for batch in table.iter().flat_map(|table| table.batches(&["word", "pos"])) {
+        let batch = batch?;
+        for (term, pos) in batch.text("word").iter().zip(batch.text("pos").map(Pos::from_name_or_x)) {
+            terms.get_or_insert_default().add(term, pos);
+        }
+    }
+    Ok(terms)
+}

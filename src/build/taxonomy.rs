@@ -1,0 +1,58 @@
+//! A finished taxonomy, for exports and the explorer.
+
+use sensemill_base::Result;
+use serde::Serialize;
+
+use super::read_texts;
+use crate::build::Build;
+
+#[derive(Default, Serialize)]
+pub struct Taxonomy {
+    /// By term.
+    pub edges: Vec<TaxonomyEdge>,
+    /// By term. Each is where the taxonomy departs from its draft.
+    pub changes: Vec<Change>,
+    pub unplaced: Vec<Unplaced>,
+}
+
+#[derive(Serialize)]
+pub struct TaxonomyEdge {
+    pub term: String,
+    pub parent: String,
+    pub score: f32,
+    pub reason: String,
+}
+
+#[derive(Serialize)]
+pub struct Change {
+    pub term: String,
+    pub change: String,
+    pub parent: String,
+    pub reason: String,
+}
+
+#[derive(Serialize)]
+pub struct Unplaced {
+    pub term: String,
+    pub guess: String,
+}
+
+impl Taxonomy {
+    pub fn read(build: &Build) -> Result<Self> {
+        let table = build.table("taxonomy")?;
+        let scores = table.scan(&["score"], |batch| Ok(batch.float32("score").to_vec()))?.concat();
+        let edges = read_texts(&table, ["term", "parent", "reason"])?.into_iter().zip(scores);
+        let edges = edges.map(|([term, parent, reason], score)| TaxonomyEdge { term, parent, score, reason }).collect();
+        let (mut changes, mut unplaced) = (Vec::new(), Vec::new());
+        if let Some(table) = build.optional_table("taxonomy_changes")? {
+            let rows = read_texts(&table, ["term", "change", "parent", "reason"])?.into_iter();
+            changes.extend(rows.map(|[term, change, parent, reason]| Change { term, change, parent, reason }));
+        }
+        if let Some(table) = build.optional_table("unplaced_terms")? {
+            unplaced.extend(
+                read_texts(&table, ["term", "guess"])?.into_iter().map(|[term, guess]| Unplaced { term, guess }),
+            );
+        }
+        Ok(Self { edges, changes, unplaced })
+    }
+}

@@ -1,0 +1,123 @@
+//! Public data: the manifests of `datasets/`, compiled in, and how their files are fetched.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use include_dir::{Dir, include_dir};
+use sensemill_base::{AtPath, Error, Result};
+use serde::{Deserialize, Serialize};
+
+pub use super::download::Progress;
+use super::{download, unpack};
+
+static MANIFESTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/datasets");
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Dataset {
+    /// The manifest's own, with the language if it takes one.
+    #[serde(skip_deserializing)]
+    pub name: String,
+    #[serde(default)]
+    pub description: String,
+    #[serde(default)]
+    pub credit: String,
+    #[serde(default)]
+    pub licence: String,
+    #[serde(default)]
+    pub format: String,
+    /// A command that reads it, with `{folder}` for where it lies.
+    #[serde(default)]
+    pub usage: String,
+    /// The default for `{language}` in its addresses.
+    pub language: Option<String>,
+    pub files: Vec<RemoteFile>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct RemoteFile {
+    pub url: String,
+    /// Only where the publisher's file never changes.
+    pub sha256: Option<String>,
+    /// The folder to take out of a tar archive.
+    pub unpack: Option<String>,
+}
+
+impl Dataset {
+    pub fn built_in() -> impl Iterator<Item = Self> {
+        let parse = |file: &include_dir::File| Self::parse(file.path(), file.contents());
+        MANIFESTS.files().map(move |file| parse(file).unwrap_or_else(|error| panic!("{error}")))
+    }
+
+    /// `name` is a built-in manifest's, or the path of a TOML file.
+    pub fn find(name: &str) -> Result<Self> {
+        let path = Path::new(name);
+        if path.extension().is_some_and(|extension| extension == "toml") {
+            return Self::parse(path, &fs::read(path).at(path)?);
+        }
+        Self::built_in().find(|dataset| dataset.name == name).ok_or_else(|| {
+            let names: Vec<String> = Self::built_in().map(|dataset| dataset.name).collect();
+            Error::Usage(format!("unknown dataset `{name}`; give a TOML manifest or one of: {}", names.join(", ")))
+        })
+    }
+
+    fn parse(path: &Path, manifest: &[u8]) -> Result<Self> {
+        let dataset = toml::from_slice(manifest).map_err(|cause| Error::bad_file(path, cause))?;
+        Ok(Self { name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), ..dataset })
+    }
+
+    /// Fills in the language, or the default one.
+    pub fn in_language(mut self, language: Option<&str>) -> Result<Self> {
+        let language = match (language, &self.language) {
+            (None, None) => return Ok(self),
+            (Some(_), None) => return Err(Error::Usage(format!("`{}` takes no --language", self.name))),
+            (given, Some(default)) => given.unwrap_or(default).to_lowercase(),
+        };
+        if language.is_empty() || !language.bytes().all(|byte| byte.is_ascii_lowercase() || b"-_".contains(&byte)) {
+            return Err(Error::Usage(format!("--language takes a code such as `de`, not `{language}`")));
+        }
+        self.files.iter_mut().for_each(|file| file.url = file.url.replace("{language}", &language.replace('-', "_")));
+        Ok(Self { name: format!("{}-{language}", self.name), language: Some(language), ..self })
+    }
+
+    /// Puts `mirror` in place of each address's scheme and host.
+    pub fn mirrored(mut self, mirror: &str) -> Self {
+        for file in &mut self.files {
+            file.url = format!("{}/{}", mirror.trim_end_matches('/'), file.url.splitn(4, '/').nth(3).unwrap_or(""));
+        }
+        self
+    }
+}
+
+impl RemoteFile {
+    /// Makes sure that `folder` holds the whole file, and gives its path. One that is there already is not fetched.
+    pub fn fetch(&self, folder: &Path, progress: Progress) -> Result<PathBuf> {
+        let name = self.url.split(['?', '#']).next().and_then(|url| url.splitn(4, '/').nth(3)?.rsplit('/').next());
+        let name = name.filter(|name| !name.is_empty() && !name.starts_with('.'));
+        let path = folder.join(name.ok_or_else(|| Error::Failed(format!("{} does not name a file", self.url)))?);
+        fs::create_dir_all(folder).at(folder)?;
+        if !path.exists() {
+            download::download(self, &path, progress)?;
+        } else if let Some(cause) = download::mismatch(self, &path)? {
+            return Err(Error::bad_file(&path, format!("{cause}; remove it to fetch it again")));
+        }
+        self.unpack.iter().try_for_each(|inner| unpack::unpack(&path, Path::new(inner), folder))?;
+        Ok(path)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn built_in_manifests_are_complete() {
+        for dataset in Dataset::built_in().map(|dataset| dataset.in_language(None).unwrap()) {
+            let Dataset { name, description, credit, licence, format, usage, files, .. } = dataset;
+            assert!([description, credit, licence, format, usage].iter().all(|text| !text.is_empty()), "{name}");
+            assert!(files.iter().all(|file| file.url.starts_with("https://") && !file.url.contains('{')), "{name}");
+            assert!(files.iter().flat_map(|file| &file.sha256).all(|sum| sum.len() == 64), "{name}");
+        }
+    }
+}

@@ -166,6 +166,23 @@ impl TermMerger {
     }
 
     pub fn merge(&self, shard: &mut Shard) {
+        self.merge_telling(shard, |_| ());
+    }
+
+    /// Merges `places` too, which has a range for each token.
+    pub fn merge_with_places(&self, shard: &mut Shard, places: &mut Vec<Range<usize>>) {
+        let (mut merged, mut copied) = (Vec::with_capacity(places.len()), 0);
+        self.merge_telling(shard, |term| {
+            merged.extend_from_slice(&places[copied..term.start]);
+            merged.push(places[term.start].start..places[term.end - 1].end);
+            copied = term.end;
+        });
+        merged.extend_from_slice(&places[copied..]);
+        *places = merged;
+    }
+
+    /// `merged` is given the tokens of each term, as they were numbered before.
+    fn merge_telling(&self, shard: &mut Shard, mut merged: impl FnMut(Range<usize>)) {
         let spellings = Spellings::new(&shard.types);
         let (mut tokens, mut links) = (Vec::with_capacity(shard.tokens.len()), Vec::with_capacity(shard.links.len()));
         let (mut new_types, mut known) = (TokenTypes::default(), Map::<u64, u32>::default());
@@ -187,6 +204,8 @@ impl TermMerger {
                 tokens.extend(&sentence.tokens[copied..found.range.start]);
                 tokens.push(id);
                 copied = found.range.end;
+                let first = shard.spans[index].start as usize;
+                merged(first + found.range.start..first + found.range.end);
             }
             tokens.extend(&sentence.tokens[copied..]);
             relink(sentence, &matches, &mut places, &mut links);

@@ -10,7 +10,7 @@ use super::network::members;
 use super::prepared::Prepared;
 use super::splitter::sentence_len;
 use super::tokenizer::Tokenizer;
-use super::{Link, Model, Pos, Shard, TokenTypes};
+use super::{Language, Link, Model, Pos, Shard, TokenTypes};
 
 /// The text that one thread takes at a time.
 const PIECE_BYTES: usize = 1 << 20;
@@ -20,6 +20,15 @@ const SENTENCES_AT_ONCE: usize = 2048;
 /// Splits paragraphs into sentences and tokens, and with a model tags, lemmatises and parses them.
 /// A span's `line` is its paragraph's index. A sentence's annotation depends on nothing outside its paragraph.
 pub fn annotate(paragraphs: &[&str], model: Option<&Model>) -> Shard {
+    annotate_in(paragraphs, model.map_or_else(Language::any, |model| Language::of(model.language())), model)
+}
+
+/// `annotate` without a model, for text whose language is known.
+pub fn annotate_untagged(paragraphs: &[&str], language: &Language) -> Shard {
+    annotate_in(paragraphs, language, None)
+}
+
+fn annotate_in(paragraphs: &[&str], language: &Language, model: Option<&Model>) -> Shard {
     let tokenizer = model.map_or_else(Tokenizer::of_any_language, Model::tokenizer);
     let mut pieces: Vec<Piece> =
         piece_ranges(paragraphs).into_par_iter().map(|lines| Piece::tokenize(paragraphs, lines, tokenizer)).collect();
@@ -33,7 +42,7 @@ pub fn annotate(paragraphs: &[&str], model: Option<&Model>) -> Shard {
             drop(prepared);
             tagged_types(&mut pieces, &forms, model)
         }
-        None => untagged_types(&forms),
+        None => untagged_types(&forms, language),
     };
     join(pieces, types)
 }
@@ -111,7 +120,7 @@ impl Piece {
     }
 }
 
-fn untagged_types(forms: &Strings) -> TokenTypes {
+fn untagged_types(forms: &Strings, language: &Language) -> TokenTypes {
     let mut types = TokenTypes::default();
     for form in forms.iter() {
         let pos = match (form.contains(char::is_alphabetic), form.contains(char::is_numeric)) {
@@ -119,7 +128,7 @@ fn untagged_types(forms: &Strings) -> TokenTypes {
             (false, true) => Pos::Num,
             (false, false) => Pos::Punct,
         };
-        types.push(form, &form.to_lowercase(), pos);
+        types.push(form, &language.fold(form), pos);
     }
     types
 }

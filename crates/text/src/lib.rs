@@ -4,10 +4,12 @@ mod annotate;
 mod base_form;
 mod dictionary;
 mod fine_tag;
+mod language;
 mod lemmatizer;
 mod lexeme;
 mod model;
 mod network;
+mod normal;
 mod parser;
 mod periods;
 mod prepared;
@@ -23,8 +25,10 @@ mod train;
 mod tree;
 mod word_lists;
 
-pub use annotate::{annotate, byte_ranges};
+pub use annotate::{annotate, annotate_untagged, byte_ranges};
+pub use language::Language;
 pub use model::Model;
+pub use normal::{folded, normal};
 pub use shard::{Link, Sentence, SentenceSpan, Shard, TokenTypes};
 pub use tags::{Pos, Relation};
 pub use train::{TRAINING_STEPS, train};
@@ -32,4 +36,4 @@ pub use tree::{Tree, TreeWord};
 pub use word_lists::{WordClass, WordLists};
 
 /// Rises whenever `annotate` or the shipped model gives a different result, so that old parses are not reused.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;

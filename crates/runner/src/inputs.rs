@@ -21,6 +21,11 @@ pub struct InputFile {
 }
 
 impl InputFile {
+    /// The hash that a file has now.
+    pub fn hash_of(path: &Path) -> Result<String> {
+        std::fs::File::open(path).and_then(|file| digest::of_file(&file)).at(path)
+    }
+
     /// What a reader may choose a format by: the extension, and the one before it if the file is compressed.
     pub fn extensions(&self) -> String {
         let extension = |path: &Path| path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
@@ -119,6 +124,13 @@ fn walk(root: &Path, paths: &mut Vec<PathBuf>) -> Result<()> {
 }
 
 fn is_left_out(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default();
-    name.as_encoded_bytes().starts_with(b".") || name == "_SUCCESS" || store::is_ours(path)
+    has_left_out_name(path) || store::is_ours(path)
+}
+
+/// Hidden files, and what Hadoop, Spark, Dask and Delta keep beside their data.
+fn has_left_out_name(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    [".", "_committed_", "_started_"].iter().any(|start| name.starts_with(start))
+        || ["_SUCCESS", "_metadata", "_common_metadata", "_temporary", "_spark_metadata", "_delta_log"]
+            .contains(&&*name)
 }

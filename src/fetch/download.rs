@@ -3,19 +3,15 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use sensemill_base::{AtPath, Error, Result};
 use sha2::{Digest, Sha256};
-use ureq::config::RedirectAuthHeaders;
-use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, RequestBuilder};
 
 use super::datasets::RemoteFile;
+use super::http::{CONTACT, agent};
 
-const PATIENCE: Duration = Duration::from_secs(60);
 const ATTEMPTS: usize = 3;
-const CONTACT: &str = "SENSEMILL_CONTACT";
 
 /// Is told the bytes so far, and the bytes in all if the server says.
 pub type Progress<'a> = &'a dyn Fn(u64, Option<u64>);
@@ -40,7 +36,7 @@ pub fn download_with(remote: &RemoteFile, token: Option<&str>, target: &Path, pr
     let file = File::options().append(true).create(true).open(&path).at(&path)?;
     file.try_lock().map_err(|_| Error::bad_file(target, "another process is fetching it"))?;
     let mut partial = Partial { remote, token, path, file, version_path };
-    let agent = agent();
+    let agent = agent()?;
     let mut attempt = 1;
     while let Some(cause) = partial.extend(&agent, progress)? {
         if attempt == ATTEMPTS {
@@ -56,28 +52,6 @@ pub fn download_with(remote: &RemoteFile, token: Option<&str>, target: &Path, pr
     }
     file.sync_all().at(&path)?;
     fs::rename(&path, target).at(target)
-}
-
-/// Wikimedia asks every program for its name and for a way to reach its user, and may block one that gives none.
-pub fn user_agent() -> String {
-    let contact = std::env::var(CONTACT).unwrap_or_default().replace(|letter| !matches!(letter, ' '..='~'), "");
-    let about = if contact.trim().is_empty() { "a builder of lexicons, run by its user" } else { contact.trim() };
-    format!("sensemill/{} ({about})", env!("CARGO_PKG_VERSION"))
-}
-
-/// The proxy comes from the environment, and the certificates from the system.
-pub fn agent() -> Agent {
-    Agent::config_builder()
-        .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
-        .user_agent(user_agent())
-        // Ranges count the bytes as they are sent.
-        .accept_encoding("identity")
-        .http_status_as_error(false)
-        .redirect_auth_headers(RedirectAuthHeaders::SameHost)
-        .timeout_connect(Some(PATIENCE))
-        .timeout_per_read(Some(PATIENCE))
-        .build()
-        .new_agent()
 }
 
 pub fn authorized<B>(request: RequestBuilder<B>, token: Option<&str>) -> RequestBuilder<B> {

@@ -8,7 +8,8 @@ use sensemill_base::{AtPath, Error, Result};
 
 use super::models::Meters;
 use crate::fetch::datasets::RemoteFile;
-use crate::fetch::download::{agent, authorized, download_with};
+use crate::fetch::download::{authorized, download_with};
+use crate::fetch::http::{agent, variable};
 
 const HUB: &str = "https://huggingface.co";
 const MAX_RENAMES: usize = 5;
@@ -24,10 +25,6 @@ struct Repository<'a> {
 struct Version {
     commit: String,
     etag: String,
-}
-
-fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().filter(|value| !value.is_empty())
 }
 
 fn is_set(name: &str) -> bool {
@@ -109,7 +106,7 @@ impl<'a> Repository<'a> {
         let (mut url, name) = (self.url(file), self.name);
         let failed = |cause: &dyn std::fmt::Display| Error::Failed(format!("cannot fetch {}: {cause}", self.url(file)));
         for _ in 0..MAX_RENAMES {
-            let request = authorized(agent().head(&url), self.token.as_deref()).config().max_redirects(0).build();
+            let request = authorized(agent()?.head(&url), self.token.as_deref()).config().max_redirects(0).build();
             let response = request.call().map_err(|cause| failed(&cause))?;
             let header = |name| response.headers().get(name).and_then(|value| value.to_str().ok());
             let status = response.status();

@@ -1,8 +1,10 @@
-//! All that comes over the network: data sets and language models.
+//! All that comes over the network: data sets, language models and pictures.
 
 pub mod datasets;
 mod download;
+mod http;
 #[cfg(feature = "transformers")]
 mod hub;
+pub mod images;
 pub mod models;
 mod unpack;

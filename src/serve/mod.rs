@@ -3,8 +3,8 @@
 //! A route is an entry of `routes::ROUTES`, from which the OpenAPI description follows. A view of the page is a file
 //! `web/page/views/NAME.js`, which is then served at `/NAME`.
 
+mod connections;
 mod guard;
-mod images;
 mod openapi;
 mod request;
 mod routes;
@@ -18,13 +18,12 @@ use std::sync::Arc;
 use axum::extract::{Request, State};
 use axum::http::Method;
 use axum::response::{IntoResponse, Response};
-use axum::serve::ListenerExt;
 pub use guard::Hosts;
-pub use images::{Images, WIKIPEDIA_API};
 use sensemill_base::{Error, Result};
 pub use site::Site;
 
 use self::request::{Arguments, Refusal, json};
+pub use crate::fetch::images::{Images, WIKIPEDIA_API};
 
 /// More threads than cores, so that a few long texts do not hold up every search.
 const THREADS_PER_CORE: usize = 4;
@@ -36,10 +35,7 @@ pub fn serve(listener: TcpListener, site: Site) -> Result<()> {
     let run = || {
         listener.set_nonblocking(true)?;
         let runtime = tokio::runtime::Builder::new_multi_thread().max_blocking_threads(threads).enable_all().build()?;
-        runtime.block_on(async {
-            let listener = tokio::net::TcpListener::from_std(listener)?.tap_io(|stream| _ = stream.set_nodelay(true));
-            axum::serve(listener, app).await
-        })
+        runtime.block_on(connections::accept(listener, app))
     };
     run().map_err(|cause| Error::Failed(format!("the server cannot run: {cause}")))
 }

@@ -1,8 +1,9 @@
 //! `fetch`, against a server of the test's own on the loopback address.
 
+pub mod mock;
+mod serving;
+
 use std::fs;
-use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
 use std::sync::{Arc, Mutex};
 
 use sha2::{Digest, Sha256};
@@ -29,17 +30,9 @@ struct Site {
 
 impl Site {
     fn new(body: &[u8]) -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let address = format!("http://{}", listener.local_addr().unwrap());
         let served = Arc::new(Mutex::new(Served { body: body.to_vec(), ..Served::default() }));
         let shared = served.clone();
-        std::thread::spawn(move || {
-            for mut stream in listener.incoming().flatten() {
-                let lines = BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty());
-                let answer = shared.lock().unwrap().answer(&lines.map(|line| line.to_lowercase()).collect::<Vec<_>>());
-                stream.write_all(&answer).ok();
-            }
-        });
+        let address = mock::serve(move |request| shared.lock().unwrap().answer(request));
         Self { space: Space::new(), address, served }
     }
 
@@ -63,13 +56,13 @@ impl Site {
 }
 
 impl Served {
-    fn answer(&mut self, request: &[String]) -> Vec<u8> {
-        let header = |name: &str| request.iter().find_map(|line| line.strip_prefix(name));
-        let (path, tag, length) =
-            (request[0].split(' ').nth(1).unwrap(), format!("\"{}\"", self.version), self.body.len());
-        let resumes = !self.ignores_ranges && header("if-range: ").is_none_or(|known| known == tag);
-        let start =
-            header("range: bytes=").filter(|_| resumes).map_or(0, |range| range.trim_matches('-').parse().unwrap());
+    fn answer(&mut self, request: &mock::Request) -> Vec<u8> {
+        let header = |name| request.header(name);
+        let (path, tag, length) = (request.path(), format!("\"{}\"", self.version), self.body.len());
+        let resumes = !self.ignores_ranges && header("if-range").is_none_or(|known| known == tag);
+        let start = header("range")
+            .filter(|_| resumes)
+            .map_or(0, |range| range["bytes=".len()..].trim_matches('-').parse().unwrap());
         self.requests.push((path.to_owned(), start));
         let status = match start {
             _ if path.ends_with("missing") => "404 Not Found".to_owned(),

@@ -2,35 +2,59 @@
 
 use std::path::Path;
 
-use sensemill_base::Result;
+use sensemill_base::{Error, Result};
+use sensemill_text::folded;
 
-use super::input::{for_each_line, normalized};
+use super::delimited::{SEPARATORS, Sheet, Style, column};
 use crate::curation::{Action, Rule, Subject};
+
+const STYLE: Style = Style { comment: Some("#"), ..Style::WORDS };
+const ACTION: &[&str] = &["action"];
+const SUBJECT: &[&str] = &["subject", "word"];
+const OBJECT: &[&str] = &["object", "target", "value"];
 
 /// With `fold_case`, words are lower-cased as the corpus's are. A `#` starts a comment line.
 pub fn read_edits(path: &Path, fold_case: bool) -> Result<Vec<Rule>> {
+    let is_header = |row: &[&str]| column(row, ACTION).is_some_and(|at| at == 0 || column(row, SUBJECT).is_some());
+    let holds_separator = |cell: &str| cell.bytes().any(|byte| SEPARATORS.contains(&byte));
+    let Some(mut sheet) = Sheet::find(path, STYLE, &is_header, &|row| !holds_separator(row[0]))? else {
+        return Ok(Vec::new());
+    };
+    // Rules are of several lengths, and a comment may follow one.
+    sheet.width = None;
+    let header = sheet.header();
+    let named = [ACTION, SUBJECT, OBJECT].map(|names| column(&header, names).filter(|_| sheet.dialect.has_header));
+    let has_others = (0..header.len()).any(|at| !header[at].is_empty() && named.get(at) != Some(&Some(at)));
+    if sheet.dialect.has_header && named[1].is_none() && named[2] == Some(1) {
+        return Err(Error::bad_file(path, "the header has no column `subject`"));
+    }
     let mut rules = Vec::new();
-    for_each_line(path, |line| {
-        let cells = cells(&normalized(line))?;
-        let is_header = cells.first().is_some_and(|cell| cell.eq_ignore_ascii_case("action"));
-        if cells.first().is_some_and(|cell| !cell.starts_with('#')) && !is_header {
-            rules.push(rule(&cells, fold_case)?);
+    sheet.for_each_row(|row| {
+        let mut cells = row.to_vec();
+        if named[1].is_some() && has_others {
+            if row.iter().skip(header.len()).find(|cell| !cell.is_empty()).is_some_and(|cell| !cell.starts_with('#')) {
+                return Err("the row has more cells than the header; quote a cell that holds the separator".into());
+            }
+            cells = named.iter().filter_map(|&at| row.get(at?).copied()).collect();
+        }
+        cells.retain(|cell| !cell.is_empty());
+        match cells.first() {
+            // Files that were joined have a header each.
+            Some(first) if first.starts_with('#') || column(&[first], ACTION).is_some() => {}
+            Some(first) if holds_separator(first) => {
+                let separator = sheet.dialect.separator as char;
+                return Err(format!("the other lines have {separator:?} between their cells, and this one has not"));
+            }
+            Some(_) => rules.push(rule(&cells, fold_case)?),
+            None => {}
         }
         Ok(())
     })?;
     Ok(rules)
 }
 
-/// No action holds a separator, so the first one in the line is the file's.
-fn cells(line: &str) -> Result<Vec<String>, String> {
-    let separator = line.bytes().find(|byte| b"\t,;|".contains(byte)).unwrap_or(b'\t');
-    let mut reader = csv::ReaderBuilder::new().delimiter(separator).from_reader(line.as_bytes());
-    let cells = reader.headers().map_err(|cause| cause.to_string())?;
-    Ok(cells.iter().map(str::trim).filter(|cell| !cell.is_empty()).map(String::from).collect())
-}
-
-fn rule(cells: &[String], fold_case: bool) -> Result<Rule, String> {
-    let action = Action::from_name(&cells[0]).ok_or_else(|| {
+fn rule(cells: &[&str], fold_case: bool) -> Result<Rule, String> {
+    let action = Action::from_name(cells[0]).ok_or_else(|| {
         let names = Action::NAMED.map(|(_, name)| name).join(", ");
         format!("`{}` is not an action. A line is an action, a tab and its subject, or a comment after `#`. The actions are {names}", cells[0])
     })?;
@@ -48,8 +72,8 @@ fn rule(cells: &[String], fold_case: bool) -> Result<Rule, String> {
     if !wanted.contains(&cells.len()) {
         return Err(misuse());
     }
-    let read = |text: &str| Subject::parse(&if fold_case { text.to_lowercase() } else { text.to_owned() });
-    let (subject, object) = (read(&cells[1]), cells.get(2).map_or("", String::as_str));
+    let read = |text: &str| Subject::parse(&if fold_case { folded(text) } else { text.to_owned() });
+    let (subject, object) = (read(cells[1]), cells.get(2).copied().unwrap_or_default());
     let (other, names_sense) = (read(object), subject.member.is_some());
     let fits = match action {
         Action::Stop => !names_sense,

@@ -5,7 +5,7 @@ use std::path::Path;
 use sensemill_base::{Error, Result};
 use sensemill_text::Pos;
 
-use super::sheet::{Sheet, column};
+use super::delimited::{Sheet, column};
 use crate::wordnet::word_of;
 
 const FIRST: &[&str] = &["word1", "hyponym"];
@@ -93,7 +93,7 @@ fn read_pairs<T>(path: &Path, values: &[&str], what: &str, parse: impl Fn(&str) 
             row.get(at).copied().filter(|cell| !cell.is_empty()).ok_or_else(|| format!("expected two words and {what}"))
         };
         let value = cell(columns.value)?;
-        let may_be_header = pairs.is_empty() && !table.has_header();
+        let may_be_header = pairs.is_empty() && !table.dialect.has_header;
         let hint = if may_be_header { "; a header must name `word1` and `word2`" } else { "" };
         let value = parse(value).ok_or_else(|| format!("`{value}` is not {what}{hint}"))?;
         let words = [word_of(cell(columns.words[0])?), word_of(cell(columns.words[1])?)];

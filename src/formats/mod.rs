@@ -9,10 +9,11 @@ mod foreign_tags;
 pub mod gold;
 pub mod graphs;
 pub mod input;
+#[cfg(test)]
+mod list_tests;
 pub mod pairs;
 pub mod resource;
 pub mod sense_tagged;
-mod sheet;
 pub mod substitutes;
 pub mod tables;
 pub mod taxonomies;

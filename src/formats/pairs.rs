@@ -4,7 +4,7 @@ use std::path::Path;
 
 use sensemill_base::{Error, Result};
 
-use super::sheet::{Sheet, column};
+use super::delimited::{Sheet, column};
 
 const FIRST: &[&str] = &["word1", "term1", "synset1", "node1", "first", "source"];
 const SECOND: &[&str] = &["word2", "term2", "synset2", "node2", "second", "target"];

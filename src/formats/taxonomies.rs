@@ -1,12 +1,13 @@
 //! Taxonomies as TExEval writes them, and pairs for learning hypernyms.
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use sensemill_base::{Error, Result};
 
+use super::delimited::{Sheet, column};
 use super::gold::{is_hypernym_label, is_neighbor_label};
 use super::input::{Lines, extension};
-use super::sheet::{Sheet, column};
 use super::terms::tidy;
 use crate::wordnet::word_of;
 
@@ -43,7 +44,7 @@ impl Columns {
 fn for_each_pair(path: &Path, mut visit: impl FnMut([String; 2], Option<&str>)) -> Result<()> {
     // With no header, a space cannot be told from one inside a term.
     let found = Sheet::headed_or_bare(path, Columns::of_header, Columns::of_row)?
-        .filter(|(sheet, _)| sheet.has_header() || !sheet.is_aligned_by_spaces());
+        .filter(|(sheet, _)| sheet.dialect.has_header || sheet.dialect.separator != b' ');
     let Some((sheet, Columns { ends, label })) = found else {
         return Err(Error::bad_file(path, "expected a term and its parent on each line, with a tab between them"));
     };
@@ -66,6 +67,11 @@ pub fn read_taxonomy(path: &Path) -> Result<Vec<[String; 2]>> {
     let mut edges = Vec::new();
     for_each_pair(path, |edge, _| edges.push(edge))?;
     Ok(edges)
+}
+
+/// TExEval's `.taxo`, from each term and its parent.
+pub fn write<'a>(edges: impl Iterator<Item = (&'a str, &'a str)>, out: &mut dyn Write) -> io::Result<()> {
+    edges.enumerate().try_for_each(|(id, (term, parent))| writeln!(out, "{id}\t{term}\t{parent}"))
 }
 
 /// Words in lower case, each pair with the hyponym first.

@@ -3,14 +3,15 @@
 use std::path::Path;
 
 use sensemill_base::{Error, Result};
-use sensemill_text::annotate;
+use sensemill_text::{annotate, normal};
 
-use super::input::{for_each_line, normalized, read_head};
-use super::sheet::{Sheet, column};
+use super::delimited::{Dialect, Sheet, Style, column, is_number};
 use crate::wordnet::word_of;
 
 const TERM: &[&str] = &["term", "word", "terms", "words"];
-const TITLE_LINES: usize = 8;
+/// These name the terms only beside other columns, as alone on a line they may be terms.
+const TERM_IN_TABLE: &[&str] = &["lemma", "phrase", "keyword", "concept", "expression", "name", "label"];
+const STYLE: Style = Style { may_be_list: true, comment: Some("# "), ..Style::WORDS };
 /// Far above any real term.
 const MAX_TERM_BYTES: usize = 1000;
 
@@ -19,13 +20,32 @@ pub(super) fn tidy(term: &str) -> Result<String, String> {
     if term.len() > MAX_TERM_BYTES {
         return Err(format!("a term is longer than {MAX_TERM_BYTES} bytes"));
     }
-    Ok(normalized(term).split_whitespace().collect::<Vec<_>>().join(" "))
+    Ok(normal(term).split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
-/// The terms as they are spelled. There must be one.
+/// The terms as they are spelled: one a line, or a column of a table. There must be one.
 pub fn read_domain_terms(path: &Path) -> Result<Vec<String>> {
-    let terms = read_list(path)?;
-    if terms.is_empty() { Err(Error::bad_file(path, "the file holds no terms")) } else { Ok(terms) }
+    let no_terms = || Error::bad_file(path, "the file holds no terms");
+    let is_row = |row: &[&str]| row.len() == 1 || row[1..].iter().any(|cell| !cell.is_empty());
+    let is_header = |row: &[&str]| named_column(row).is_some();
+    let sheet = match Sheet::find(path, STYLE, &is_header, &is_row)? {
+        Some(sheet) if sheet.dialect.has_header || has_columns(&sheet.dialect) => sheet,
+        _ => Sheet::find(path, STYLE, &is_header, &|_| true)?.ok_or_else(no_terms)?,
+    };
+    let at = term_column(&sheet.dialect).map_err(|cause| Error::bad_file(path, cause))?;
+    let (mut terms, mut sums, mut ends_in_total) = (Vec::new(), Vec::<f64>::new(), false);
+    sheet.for_each_row(|row| {
+        let cell = row.get(at).copied().unwrap_or_default();
+        // A list that was typed may quote some terms and have a lone quote in another.
+        let term = tidy(cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"')).unwrap_or(cell))?;
+        if !term.is_empty() {
+            ends_in_total = add_to_sums(row, &mut sums) && is_total_label(&term);
+            terms.push(term);
+        }
+        Ok(())
+    })?;
+    terms.truncate(terms.len() - usize::from(ends_in_total));
+    if terms.is_empty() { Err(no_terms()) } else { Ok(terms) }
 }
 
 /// The same as a lexical resource spells its words.
@@ -34,10 +54,8 @@ pub fn read_words(path: &Path) -> Result<Vec<String>> {
 }
 
 /// The terms, lower-cased, with their tokens joined by single spaces as the corpus's are. `_` counts as a space.
-/// Whatever follows a comma or a semicolon is another column of a table, and is left out.
 pub fn read_terms(path: &Path) -> Result<Vec<String>> {
-    let first_cell = |line: &String| word_of(line.split([',', ';']).next().unwrap_or_default().trim_matches('"'));
-    let lines: Vec<String> = read_list(path)?.iter().map(first_cell).collect();
+    let lines = read_words(path)?;
     let shard = annotate(&lines.iter().map(String::as_str).collect::<Vec<_>>(), None);
     let forms = |spans: &[_]| {
         let tokens = spans.iter().flat_map(|span| shard.sentence(span).tokens);
@@ -46,43 +64,47 @@ pub fn read_terms(path: &Path) -> Result<Vec<String>> {
     Ok(shard.spans.chunk_by(|a, b| a.line == b.line).map(forms).collect())
 }
 
-/// One term a line, or the column `term` or `word` of a table.
-fn read_list(path: &Path) -> Result<Vec<String>> {
-    let mut terms = Vec::new();
-    let table = Sheet::headed(path, |row| column(row, TERM).filter(|_| row.len() > 1 && !row.iter().any(is_number)))?;
-    if let Some((sheet, at)) = table.filter(|(sheet, _)| !sheet.is_aligned_by_spaces()) {
-        sheet.for_each_row(|row| tidy(row.get(at).unwrap_or(&"")).map(|term| terms.push(term)))?;
-    } else {
-        // A comma belongs to its term, unless every line ends in a count.
-        let head = read_head(path)?;
-        let is_counted = head.lines().take(TITLE_LINES).all(|line| line.trim().is_empty() || uncounted(line).is_some());
-        for_each_line(path, |line| {
-            let line = uncounted(line).filter(|_| is_counted).unwrap_or(line);
-            let cell = line.split('\t').next().unwrap_or_default().trim();
-            let unquoted = cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"'));
-            tidy(&unquoted.map_or(cell.to_owned(), |cell| cell.replace("\"\"", "\""))).map(|term| terms.push(term))
-        })?;
-        terms.drain(..heading_lines(&head));
+/// Then a line with one cell above them is a title, and not a term.
+fn has_columns(dialect: &Dialect) -> bool {
+    dialect.sample.len() > 1 && dialect.cells(1).count() == dialect.sample.len()
+}
+
+/// The row "word 9" of a list of counts is no header.
+fn named_column(row: &[&str]) -> Option<usize> {
+    let is_table = row.iter().filter(|cell| !cell.is_empty()).count() > 1;
+    let found = column(row, TERM).or_else(|| column(row, TERM_IN_TABLE).filter(|_| is_table));
+    found.filter(|_| !row.iter().any(|cell| is_number(cell)))
+}
+
+/// The one that the header names, or else the first that is not all numbers.
+fn term_column(dialect: &Dialect) -> Result<usize, String> {
+    let names = dialect.names();
+    if let Some(at) = named_column(&names).filter(|_| dialect.has_header) {
+        return Ok(at);
     }
-    terms.retain(|term| !term.is_empty());
-    Ok(terms)
+    let holds_numbers = |&at: &usize| dialect.cells(at).skip(1).all(is_number);
+    let is_named = |at: usize| !names[at].is_empty() && !is_number(names[at]) && dialect.cells(at).count() > 2;
+    if (0..names.len()).filter(holds_numbers).any(is_named) {
+        return Err(format!("the header needs a column `term` or `word`, but has: {}", names.join(", ")));
+    }
+    let found = (0..dialect.width().max(names.len())).find(|&at| !dialect.cells(at).all(is_number));
+    found.ok_or_else(|| "the file holds numbers, and no terms".into())
 }
 
-fn is_number(cell: &&str) -> bool {
-    cell.trim().parse::<f64>().is_ok()
+/// Tells whether one of the row's numbers is the sum of those above it, give or take their rounding.
+fn add_to_sums(row: &[&str], sums: &mut Vec<f64>) -> bool {
+    sums.resize(sums.len().max(row.len()), 0.0);
+    let mut is_sum = false;
+    for (sum, cell) in sums.iter_mut().zip(row).filter(|(_, cell)| is_number(cell)) {
+        let is_grouped = cell.rsplit(',').next().is_some_and(|last| last.len() == 3) && !cell.starts_with('0');
+        let number: f64 = cell.replace(',', if is_grouped { "" } else { "." }).parse().unwrap_or(0.0);
+        is_sum |= (number - *sum).abs() < 0.005 * sum.abs();
+        *sum += number;
+    }
+    is_sum
 }
 
-/// `otter` for `otter,12`.
-fn uncounted(line: &str) -> Option<&str> {
-    line.rsplit_once([',', ';']).filter(|(_, count)| is_number(count)).map(|(term, _)| term)
-}
-
-/// The lines of a list, blank ones aside, up to its header if it has one. "Word" may be a term too, so a header comes
-/// first, or after a blank line or a comment that ends a title.
-fn heading_lines(head: &str) -> usize {
-    let lines: Vec<&str> = head.lines().take(TITLE_LINES).map(|line| line.trim().trim_matches('"')).collect();
-    let ends_title = |line: &str| line.is_empty() || line.starts_with('#') || line.starts_with("sep=");
-    let header =
-        (0..lines.len()).find(|&at| column(&[lines[at]], TERM).is_some() && (at == 0 || ends_title(lines[at - 1])));
-    header.map_or(0, |at| lines[..=at].iter().filter(|line| !line.is_empty()).count())
+/// What spreadsheets call the row of sums.
+pub(super) fn is_total_label(cell: &str) -> bool {
+    column(&[cell.trim_end_matches(':')], &["total", "totals", "grand total", "sum"]).is_some()
 }

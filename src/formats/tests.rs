@@ -10,14 +10,14 @@ use super::substitutes::{answers, probabilities};
 use super::taxonomies::read_taxonomy;
 use super::terms::{read_domain_terms, read_terms};
 
-fn read<T>(reader: impl Fn(&Path) -> Result<T>, text: &str) -> Result<T, String> {
+pub(super) fn read<T>(reader: impl Fn(&Path) -> Result<T>, text: &str) -> Result<T, String> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, text).unwrap();
     reader(file.path()).map_err(|error| error.to_string())
 }
 
 #[track_caller]
-fn assert_refused<T>(reader: impl Fn(&Path) -> Result<T>, text: &str, cause: &str) {
+pub(super) fn assert_refused<T>(reader: impl Fn(&Path) -> Result<T>, text: &str, cause: &str) {
     let message = read(reader, text).err().expect("the file is refused");
     assert!(message.contains(cause), "{message}");
 }

@@ -7,8 +7,8 @@ use sensemill_base::{Error, Result, Set};
 
 use super::key::labels;
 use super::{Answers, Dataset, Instance, Task, byte_of, locate, name_of};
+use crate::formats::delimited::{Sheet, column};
 use crate::formats::input::{files_beside, for_each_line, normalized};
-use crate::formats::sheet::{Sheet, column};
 
 const ID: &[&str] = &["context_id"];
 const WORD: &[&str] = &["target", "word"];

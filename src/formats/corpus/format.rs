@@ -6,7 +6,7 @@ use sensemill_base::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use super::{plain, rst};
-use crate::formats::delimited::{Dialect, position};
+use crate::formats::delimited::{Dialect, Style, position};
 use crate::formats::input;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,8 +55,11 @@ impl Format {
         }
         let lines: Vec<&str> = head.split(['\n', '\r']).filter(|line| !line.trim().is_empty()).take(200).collect();
         let first = lines.first().map_or("", |line| line.trim_start());
-        let has_header = Dialect::find(head, b",\t;|", |names| names.len() > 1 && position(names, column).is_some())
-            .is_some_and(|dialect| dialect.is_first_line() && dialect.header.iter().all(|name| !name.contains(' ')));
+        let has_header =
+            Dialect::headed(head, Style::DOCUMENTS, |names| names.len() > 1 && position(names, column).is_some())
+                .is_some_and(|dialect| {
+                    dialect.lines_above == 0 && dialect.header.iter().all(|name| !name.contains(' '))
+                });
         Ok(match Self::of_name(path) {
             named @ (Self::Html | Self::Markdown | Self::Rst) => named,
             _ if first.starts_with('<') && lines.iter().take(5).any(|line| line.contains("<mediawiki")) => {

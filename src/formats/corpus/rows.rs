@@ -5,7 +5,6 @@ use std::path::Path;
 use arrow_array::cast::AsArray;
 use arrow_array::{ArrayRef, LargeBinaryArray};
 use arrow_schema::{ArrowError, DataType};
-use csv::ByteRecord;
 use parquet::arrow::ProjectionMask;
 use sensemill_base::{AtPath, Error, Result};
 use serde::{Deserialize, Serialize};
@@ -13,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::cut::Sizes;
 use super::paragraphs::Paragraphs;
 use super::{Fault, Format, Options, Piece, Tally};
-use crate::formats::delimited::{Cells, Delimited, Dialect, position};
+use crate::formats::delimited::{Dialect, Rows, Style, position};
 use crate::formats::input::{self, MAX_LINE_BYTES, NOT_UTF8};
 
 /// Few enough that a batch of books fits in memory.
@@ -91,30 +90,30 @@ pub fn of_delimited(
     format: Format,
     options: &Options,
 ) -> Result<impl Iterator<Item = Result<Piece>> + use<>> {
-    let delimiters: &[u8] = if format == Format::Tsv { b"\t,;|" } else { b",\t;|" };
-    let dialect = Dialect::find(head, delimiters, |names| position(names, &options.column).is_some())
-        .or_else(|| Dialect::find(head, delimiters, |names| !names.is_empty()))
+    let dialect = Dialect::headed(head, Style::DOCUMENTS, |names| position(names, &options.column).is_some())
+        .or_else(|| Dialect::headed(head, Style::DOCUMENTS, |_| true))
         .ok_or_else(|| Error::bad_file(path, "no header"))?;
     let (text, id) = find_columns(path, &dialect.header, options)?;
     let width = dialect.header.len();
     let misfit = format!(
         "the row does not have the header's {width} fields; text with a `{}` needs quotes",
-        dialect.delimiter.escape_ascii()
+        dialect.separator.escape_ascii()
     );
-    let (mut rows, mut row, options) =
-        (Delimited::open(path, &dialect, Cells::Documents)?, ByteRecord::new(), options.clone());
+    let (file, meter) = input::open_metered(path)?;
+    let (mut rows, options) = (Rows::new(path, &dialect, file), options.clone());
     Ok(std::iter::from_fn(move || {
         let mut packer = Packer::new(format, &options);
-        while let Some(line) = rows.next_row(&mut row).transpose() {
-            let fits = row.iter().skip(width).all(<[u8]>::is_empty);
-            let content = id.map_or(Some(&[][..]), |id| row.get(id)).zip(row.get(text)).filter(|_| fits);
-            match line {
-                Ok(line) if packer.push(line, content.ok_or(&misfit)) => break,
-                Ok(_) => {}
+        while let Some(row) = rows.next_row().transpose() {
+            let row = match row {
+                Ok(row) => row,
                 Err(error) => return Some(Err(error)),
+            };
+            let content = id.map_or(Some(&[][..]), |id| row.bytes(id)).zip(row.bytes(text));
+            if packer.push(row.line, content.filter(|_| row.width() <= width).ok_or(&misfit)) {
+                break;
             }
         }
-        packer.finish(rows.meter.bytes_read())
+        packer.finish(meter.bytes_read())
     }))
 }
 

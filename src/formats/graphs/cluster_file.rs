@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use sensemill_base::{Error, Interner, Result};
+use sensemill_text::normal;
 use serde::Deserialize;
 
-use crate::formats::input::{for_each_line, normalized, open_text, read_head};
-use crate::formats::sheet::Sheet;
+use crate::formats::delimited::Sheet;
+use crate::formats::input::{for_each_line, open_text, read_head};
 use crate::graph::Clusters;
 use crate::wordnet::word_of;
 
@@ -80,7 +81,7 @@ impl NamedClusters {
         }
         let clusters = serde_json::from_reader::<_, Vec<Cluster>>(open_text(path)?);
         for cluster in clusters.map_err(|cause| Error::bad_file(path, cause))? {
-            cluster.members.iter().for_each(|name| self.add(&normalized(name)));
+            cluster.members.iter().for_each(|name| self.add(&normal(name)));
             self.end_cluster();
         }
         Ok(())
@@ -110,7 +111,7 @@ pub fn read_clusters(path: &Path) -> Result<NamedClusters> {
         read.end_cluster();
     } else if head.trim_start().starts_with('[') {
         read.read_json(path)?;
-    } else if let Some((sheet, ())) = Sheet::bare(path, |row| size_and_members(row).map(drop))? {
+    } else if let Some((sheet, ())) = Sheet::headed_or_bare(path, |_| None, |row| size_and_members(row).map(drop))? {
         sheet.for_each_row(|row| read.read_row(row))?;
     } else if !head.trim().is_empty() {
         return Err(Error::bad_file(path, EXPECTED));

@@ -1,4 +1,4 @@
-use crate::formats::sheet::column;
+use crate::formats::delimited::{column, is_number};
 
 /// What the two ends of an edge are called.
 const ENDS: [[&str; 2]; 14] = [
@@ -32,15 +32,20 @@ impl Columns {
     pub const UNNAMED: Self = Self { ends: [0, 1], weight: Some(2), width: 3 };
 
     /// `None` unless the row names both ends, or a weight after two other cells. An edge between the words "source"
-    /// and "target" is told from a header by its weight.
-    pub fn of_header(row: &[&str]) -> Option<Self> {
-        if row.iter().any(|cell| cell.parse::<f32>().is_ok()) {
+    /// and "target" is told from a header by its weight. A third column of any name is the weight if it `holds_numbers`.
+    pub fn of_header(row: &[&str], holds_numbers: &dyn Fn(usize) -> bool) -> Option<Self> {
+        if row.iter().any(|cell| is_number(cell) || cell.starts_with('{')) {
             return None;
         }
         let named = |[source, target]: &[&str; 2]| Some([column(row, &[source])?, column(row, &[target])?]);
         let weight = column(row, WEIGHTS);
         let ends = ENDS.iter().find_map(named).or((weight == Some(2)).then_some([0, 1]))?;
-        let third = (row.len() == 3 && ends == [0, 1]).then_some(2);
+        let third = (row.iter().rposition(|name| !name.is_empty()) == Some(2) && ends == [0, 1] && holds_numbers(2))
+            .then_some(2);
         Some(Self { ends, weight: weight.or(third), width: row.len() })
     }
+}
+
+pub fn is_column_name(cell: &str) -> bool {
+    column(&[cell], ENDS.as_flattened()).or(column(&[cell], WEIGHTS)).is_some()
 }

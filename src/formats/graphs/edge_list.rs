@@ -3,9 +3,10 @@ use std::path::Path;
 
 use rayon::prelude::*;
 use sensemill_base::{Error, Interner, Result, Scored, Strings};
+use sensemill_text::normal;
 
 use super::{parquet, text};
-use crate::formats::input::{HEAD_BYTES, files_in, is_parquet, normalized, open_text, read_start};
+use crate::formats::input::{HEAD_BYTES, files_in, is_parquet, open_text, read_start};
 use crate::graph::{Graph, Repeats};
 
 /// An edge as its source, and its target with the weight.
@@ -13,7 +14,7 @@ type Edge = (u32, Scored);
 
 /// The edges of some files, with their repeats and in their own direction. A loop gives only its node.
 pub struct EdgeList {
-    /// The nodes, `normalized` and numbered in byte order.
+    /// The nodes, in the normal form and numbered in byte order.
     pub names: Interner,
     blocks: Vec<Vec<Edge>>,
 }
@@ -43,7 +44,7 @@ impl EdgeList {
     fn of_shares(shares: Vec<Share>) -> Self {
         let mut all = Interner::default();
         let mut merge =
-            |share: Share| (share.names.iter().map(|name| all.intern(&normalized(name))).collect(), share.blocks);
+            |share: Share| (share.names.iter().map(|name| all.intern(&normal(name))).collect(), share.blocks);
         let shares: Vec<(Vec<u32>, _)> = shares.into_iter().map(&mut merge).collect();
         let ((names, sorted_ids), mut blocks) = (all.sorted(), Vec::new());
         for (mut ids, mut own) in shares {
@@ -64,8 +65,13 @@ impl EdgeList {
 pub fn read_edges<P: AsRef<Path>>(paths: impl IntoIterator<Item = P>) -> Result<EdgeList> {
     let mut shares = Vec::new();
     for path in paths {
+        let count = |shares: &[Share]| shares.iter().flat_map(|share| &share.blocks).map(Vec::len).sum::<usize>();
+        let before = count(&shares);
         for file in files_in(path.as_ref())? {
             read_file(&file, &mut shares)?;
+        }
+        if count(&shares) == before {
+            return Err(Error::bad_file(path.as_ref(), "it holds no edges"));
         }
     }
     Ok(EdgeList::of_shares(shares))
@@ -76,11 +82,11 @@ fn read_file(path: &Path, shares: &mut Vec<Share>) -> Result<()> {
     shares.resize_with(rayon::current_num_threads().min(8), Share::default);
     let mut rest = open_text(path)?;
     let head = read_start(&mut rest, HEAD_BYTES, path)?;
-    let start = String::from_utf8_lossy(&head);
+    let start = String::from_utf8_lossy(&head).into_owned();
     if is_parquet(&start) {
         return parquet::read(path, &mut shares[0]);
     }
-    text::read(path, &start, std::io::BufReader::new(&head[..]).chain(rest), shares)
+    text::read(path, &start, Box::new(std::io::Cursor::new(head).chain(rest)), shares)
 }
 
 /// The edges that one thread has read, under its own numbering of the nodes.

@@ -15,15 +15,16 @@ pub fn read(path: &Path, share: &mut Share) -> Result<()> {
     let mut names: Vec<&str> = builder.schema().fields().iter().map(|field| field.name().as_str()).collect();
     // pandas stores a row's number after its columns, where it would pass for a weight.
     while names.pop_if(|name| name.starts_with("__index_level_")).is_some() {}
-    let columns = match (Columns::of_header(&names), names.len()) {
-        (Some(columns), _) => columns,
-        (None, 2) => Columns { weight: None, ..Columns::UNNAMED },
-        (None, 3) => Columns::UNNAMED,
-        (None, _) => {
-            let cause = format!("expected the columns source, target and weight, but found: {}", names.join(", "));
-            return Err(Error::bad_file(path, cause));
-        }
-    };
+    let columns =
+        match (Columns::of_header(&names, &|at| builder.schema().field(at).data_type().is_numeric()), names.len()) {
+            (Some(columns), _) => columns,
+            (None, 2) => Columns { weight: None, ..Columns::UNNAMED },
+            (None, 3) => Columns::UNNAMED,
+            (None, _) => {
+                let cause = format!("expected the columns source, target and weight, but found: {}", names.join(", "));
+                return Err(Error::bad_file(path, cause));
+            }
+        };
     let mut rows_before = 0;
     for batch in builder.with_batch_size(1 << 14).build().at(path)? {
         let batch = batch.map_err(|cause| Error::bad_file(path, cause))?;

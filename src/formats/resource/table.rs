@@ -6,7 +6,7 @@ use sensemill_base::{Error, Result};
 use sensemill_text::Pos;
 
 use super::squeeze;
-use crate::formats::sheet::{Sheet, column};
+use crate::formats::delimited::{Sheet, column};
 use crate::wordnet::{Draft, HYPERNYM, SenseEntry, pos_of_letter};
 
 const SYNSET: &[&str] = &["synset"];

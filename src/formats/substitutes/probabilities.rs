@@ -4,7 +4,7 @@ use std::path::Path;
 
 use sensemill_base::{Error, Interner, Map, Result};
 
-use crate::formats::sheet::{Sheet, column};
+use crate::formats::delimited::{Sheet, column};
 use crate::substitute::{Guess, Supplied};
 
 pub fn read(path: &Path, with_nearness: bool) -> Result<Supplied> {

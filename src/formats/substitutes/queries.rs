@@ -6,8 +6,8 @@ use std::path::Path;
 use sensemill_base::{Error, Result};
 
 use super::parse_pos;
+use crate::formats::delimited::{Sheet, column};
 use crate::formats::input::{Lines, extension};
-use crate::formats::sheet::{Sheet, column};
 use crate::substitute::Query;
 
 const TEXT: &[&str] = &["text", "context", "sentence"];

@@ -6,17 +6,16 @@ use arrow_array::cast::AsArray;
 use arrow_array::types::Float64Type;
 use arrow_array::{Array, ArrayRef, Float64Array, LargeStringArray};
 use arrow_schema::DataType;
-use csv::ByteRecord;
 use parquet::arrow::ProjectionMask;
 use sensemill_base::{AtPath, Error, Result};
 use sensemill_table::{Column, ColumnType, Schema};
 
-use super::row::{Columns, number_cell, parse_number};
+use super::row::{Columns, excerpt, number_cell};
 use super::{Collector, Row};
-use crate::formats::delimited::{Cells, Delimited, Dialect, position};
-use crate::formats::input::{self, NOT_UTF8};
+use crate::formats::delimited::{self, Dialect, Rows, Style, is_number, position};
+use crate::formats::input;
 
-fn find(names: &[String], column: &Column) -> Option<usize> {
+fn find(names: &[impl AsRef<str>], column: &Column) -> Option<usize> {
     let other = match column.name.as_str() {
         "count" => "freq",
         "neighbor" => "neighbour",
@@ -28,9 +27,9 @@ fn find(names: &[String], column: &Column) -> Option<usize> {
 
 /// A line with two of the table's columns and no number, which a row that happens to hold their names would have.
 pub fn find_header(head: &str, schema: &Schema) -> Option<Dialect> {
-    Dialect::find(head, b"\t,;|", |names| {
+    Dialect::headed(head, Style::WORDS, |names| {
         schema.columns.iter().filter(|column| find(names, column).is_some()).count() >= 2
-            && names.iter().all(|name| name.parse::<f64>().is_err())
+            && !names.iter().any(|name| is_number(name))
     })
 }
 
@@ -53,25 +52,24 @@ fn may_be_null(column: &Column) -> bool {
 
 pub fn read_delimited(path: &Path, dialect: &Dialect, collector: &mut Collector) -> Result<()> {
     let (places, schema) = (match_columns(path, &dialect.header, &collector.columns)?, collector.columns.schema);
-    let (mut rows, mut fields) = (Delimited::open(path, dialect, Cells::Terms)?, ByteRecord::new());
-    let mut push = |fields: &ByteRecord| {
-        if fields.iter().skip(dialect.header.len()).any(|field| !field.is_empty()) {
-            return Err(format!("the row has {} fields, and the header {}", fields.len(), dialect.header.len()));
-        }
+    let marks: Vec<_> = places.iter().map(|&(_, place)| dialect.decimal_mark(place)).collect();
+    let mut push = |cells: delimited::Row| {
+        cells.check_width(dialect.header.len())?;
         let mut row = Row::EMPTY;
-        for &(at, place) in &places {
-            let column = &schema.columns[at];
-            let text = str::from_utf8(fields.get(place).unwrap_or_default()).map_err(|_| NOT_UTF8)?;
+        for (&(at, place), mark) in places.iter().zip(&marks) {
+            let (column, text) = (&schema.columns[at], cells.text(place)?.trim_matches(' '));
+            let misfit = |fault| format!("the column `{}` needs numbers, but `{}` {fault}", column.name, excerpt(text));
             match column.kind {
-                ColumnType::Text => collector.names.put(&mut row, at, text.trim_matches(' ')),
+                ColumnType::Text => collector.names.put(&mut row, at, text),
                 _ if text.is_empty() && may_be_null(column) => {}
-                _ => row.set(at, parse_number(column, text)?),
+                _ => row.set(at, number_cell(column, mark.parse(text.trim()).map_err(misfit)?)?),
             }
         }
         collector.push(row)
     };
-    while let Some(line) = rows.next_row(&mut fields)? {
-        push(&fields).map_err(|cause| Error::bad_line(path, line, cause))?;
+    let mut rows = Rows::new(path, dialect, input::open_text(path)?);
+    while let Some(cells) = rows.next_row()? {
+        push(cells).map_err(|cause| Error::bad_line(path, cells.line, cause))?;
     }
     Ok(())
 }

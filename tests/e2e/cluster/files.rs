@@ -21,12 +21,23 @@ fn every_layout_gives_the_same_edges() {
         "\u{feff}1 \t2\t.5\t\r\n\r\n\t\t\r\n2\t3\t2e0",
         "# A comment\n# From\tTo\n1  2 0.5\n2 3 2\n",
         "1,2,0.5\n2,3,2\n",
+        "1,2,0.5\r2,3,2\r",
+        "1 2 0,5\n2 3 2,0\n",
+        "sep=;\nfrom;to;weight;remark\n1;2;0,5;\"seen\ntwice\"\n2;3;2;\nTotal;;2,5;\n",
+        "Our graph\n\n1|2|0.5\n2|3|2\n",
+        "```tsv\nu\tv\tstrength\n1\t2\t0.5\n2\t3\t2\n```\n",
+        "1 2 {'kind': 'a b', 'weight': 0.5}\n2 3 {'weight': np.float64(2.0), 'year': 1999}\n",
+        "1,2,{'kind': 'a b', 'weight': 0.5}\n2,3,{'weight': 2}\n",
         "A title;;\n\nWeight;Note;Target;Source\n0.5;\"a;b\";2;1\n2;;3;2\n",
         "\"\",\"from\",\"to\",\"weight\"\r\n\"7\",\"1\",\"2\",0.5\r\n\"8\",\"2\",\"3\",2\r\n",
         "\"a\"\t\"b\"\t\"score\"\n\"1\"\t\"2\"\t0.5\n\"2\"\t\"3\"\t2\n",
     ] {
         space.write("edges", text);
         assert_eq!(space.run(&format!("{ECHO} edges")).stdout, EDGES, "{text:?}");
+    }
+    for text in ["a b {}\n", "source,target,remark\na,b,seen\n", "a\tb\t\n"] {
+        space.write("edges", text);
+        assert_eq!(space.run(&format!("{ECHO} edges")).stdout, "a#0\tb#0\t1.000000\n", "{text:?}");
     }
     space.write("edges", "source\ttarget\t2\n\"a\tb, c\n");
     assert_eq!(space.run(&format!("{ECHO} edges")).stdout, "\"a#0\tb, c#0\t1.000000\nsource#0\ttarget#0\t2.000000\n");
@@ -83,7 +94,7 @@ fn the_first_bad_line_is_named_and_nothing_is_written() {
         (b"a\tb\t-1", "negative"),
         (b"a\tb\t", "the weight is empty"),
         (b"a\tb\tNaN", "not a finite number"),
-        (b"a\tb\t0,5", "`0,5` is not a number"),
+        (b"a\tb\t1,500", "thousands separator"),
         (b"a b 1", "expected two nodes"),
         (b"a\tb\t1\t2", "expected two nodes"),
         (b"\tb\t1", "no name"),
@@ -94,10 +105,15 @@ fn the_first_bad_line_is_named_and_nothing_is_written() {
         space.fails("cluster cw bad.tsv -o out.tsv --threads 4", 1, &["bad.tsv, line 30001", cause]);
     }
     assert!(!space.path("out.tsv").exists());
-    space.write("bad.csv", "a,b\n\"c,d\ne,f\n");
-    space.fails("cluster cw bad.csv", 1, &["line 2", "never closed"]);
-    space.write("mac.csv", "a,b\rc,d\r");
-    space.fails("cluster cw mac.csv", 1, &["CR alone"]);
-    space.write("empty.tsv", "");
-    assert_eq!(space.run("cluster watset empty.tsv").stdout, "");
+    for (text, causes) in [
+        ("a,b\n\"c,d\ne,f\n", ["line 2", "never closed"]),
+        ("a\tb\nc\t\"d\ne\"\n", ["line 2", "a line end"]),
+        ("from;score\nheron;2\n", ["line 1", "needs the columns source and target"]),
+        ("a b 1\nc\td\t1\n", ["line 1", "expected two nodes"]),
+        ("source,target\n", ["bad.csv", "no edges"]),
+        ("", ["bad.csv", "no edges"]),
+    ] {
+        space.write("bad.csv", text);
+        space.fails("cluster cw bad.csv", 1, &causes);
+    }
 }

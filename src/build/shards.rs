@@ -1,5 +1,7 @@
 //! How a shard is laid out in one part each of `sentences` and `token_types`.
 
+mod parser;
+
 use std::hint::select_unpredictable;
 
 use sensemill_base::Result;
@@ -7,6 +9,8 @@ use sensemill_runner::Part;
 use sensemill_table::Table;
 use sensemill_text::{Link, Pos, Relation, SentenceSpan, Shard, TokenTypes};
 use xxhash_rust::xxh3::xxh3_64;
+
+pub use self::parser::Parser;
 
 /// Ids below this take one 16-bit unit. Types are numbered as they first appear, so that is nearly every token.
 const WIDE: u32 = 0xF000;

@@ -6,6 +6,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
 
+use encoding_rs::Encoding;
 use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
 use sensemill_base::{AtPath, Error, Result};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
@@ -55,7 +56,10 @@ fn decompress(file: File, path: &Path) -> Result<Box<dyn Read + Send>> {
     Ok(match file.fill_buf().at(path)? {
         [0x1F, 0x8B, ..] => Box::new(flate2::bufread::MultiGzDecoder::new(file)),
         [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => {
-            Box::new(zstd::Decoder::with_buffer(file).at(path)?)
+            let mut decoder = zstd::Decoder::with_buffer(file).at(path)?;
+            // The most that `zstd --long` asks for. The window is only as large as the file says.
+            decoder.window_log_max(31).at(path)?;
+            Box::new(decoder)
         }
         [b'B', b'Z', b'h', b'1'..=b'9', 0x31 | 0x17, ..] => Box::new(bzip2::bufread::MultiBzDecoder::new(file)),
         [0xFD, b'7', b'z', b'X', b'Z', 0, ..] => Box::new(liblzma::bufread::XzDecoder::new_multi_decoder(file)),
@@ -70,10 +74,19 @@ pub fn open_text(path: &Path) -> Result<impl BufRead + Send + use<>> {
 
 /// The same, with a way to tell how far it has been read.
 pub fn open_metered(path: &Path) -> Result<(impl BufRead + Send + use<>, Meter)> {
+    open_encoded(path, None)
+}
+
+/// The same, for a file that is known to be in another encoding. A byte order mark overrules that.
+pub fn open_encoded(path: &Path, encoding: Option<&'static Encoding>) -> Result<(impl BufRead + Send + use<>, Meter)> {
     let file = File::open(path).at(path)?;
     let meter = Meter(file.try_clone().at(path)?);
     let bytes = decompress(file, path)?;
-    let decoded = encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).utf8_passthru(true).build(bytes);
+    let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
+    // UTF-8 passes through unchecked, so that a reader can name the line that is not.
+    let encoding = encoding.filter(|&encoding| encoding != encoding_rs::UTF_8);
+    let decoded =
+        decoder.encoding(encoding).bom_override(true).strip_bom(true).utf8_passthru(encoding.is_none()).build(bytes);
     Ok((BufReader::with_capacity(BUFFER_BYTES, decoded), meter))
 }
 

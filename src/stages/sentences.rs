@@ -9,7 +9,7 @@ use sensemill_runner::{Input, InputFile, Job, Kind, Part, Tasks, settings};
 use sensemill_text::Model;
 use serde::{Deserialize, Serialize};
 
-use crate::build::shards;
+use crate::build::shards::{self, Parser};
 use crate::formats::corpus::language::{self, Foreign};
 use crate::formats::corpus::{self, Choice, Format, Options, Piece, Tally};
 
@@ -43,9 +43,8 @@ settings! {
 
 pub struct Stage {
     options: Options,
-    language: String,
+    parser: Parser,
     check_language: bool,
-    supplied_model: Option<Model>,
     cuts_first: bool,
     /// The file and the first line of each shard that was planned.
     origins: Mutex<Vec<(String, u64)>>,
@@ -67,7 +66,7 @@ impl Kind for Stage {
     const NAME: &str = "sentences";
     const VERSION: u32 = 5 + 1000 * sensemill_text::VERSION;
     const INPUTS: &[Input] = &[Input::files("corpus"), Input::files("model").optional()];
-    const OUTPUTS: &[&str] = &["sentences", "token_types", "shards", "shard_counts"];
+    const OUTPUTS: &[&str] = &["sentences", "token_types", "shards", "shard_counts", "supplied_model"];
     type Settings = Settings;
     type Task = Task;
 
@@ -81,21 +80,12 @@ impl Kind for Stage {
         };
         let Settings { format, column, id_column, language, check_language, tokenized, skip_bad, shard_bytes } =
             settings;
-        let language = match &supplied_model {
-            Some(model) => model.language().to_owned(),
-            None => language::code(&language).ok_or_else(|| {
-                Error::Usage(format!("sentences.language must be a code such as `de`, but is `{language}`"))
-            })?,
-        };
+        let language = language::code(&language).ok_or_else(|| {
+            Error::Usage(format!("sentences.language must be a code such as `de`, but is `{language}`"))
+        })?;
+        let parser = Parser::new(&language, supplied_model, tokenized);
         let options = Options { format, column, id_column, tokenized, skip_bad, piece_bytes: shard_bytes };
-        Ok(Self {
-            options,
-            language,
-            check_language,
-            supplied_model,
-            cuts_first: job.is_on_cluster(),
-            origins: Mutex::default(),
-        })
+        Ok(Self { options, parser, check_language, cuts_first: job.is_on_cluster(), origins: Mutex::default() })
     }
 
     fn rounds(&self) -> usize {
@@ -146,6 +136,7 @@ impl Kind for Stage {
     fn finish(&self, job: &Job, part: &Part) -> Result<()> {
         let counts = read_counts(job)?;
         report(&counts, job)?;
+        self.parser.write(part)?;
         let origins = self.origins.lock().expect("planning is over");
         let count = |shard: usize, name| counts[shard].get(name).map_or(0, |&count| count as i64);
         let numbers: Vec<usize> = (0..origins.len()).collect();
@@ -153,7 +144,7 @@ impl Kind for Stage {
             .int32("shard", |&shard| shard as i32)
             .text("file", |&shard| &origins[shard].0)
             .int64("first_line", |&shard| origins[shard].1 as i64)
-            .ids("language", |_| 0, |_| &self.language)
+            .ids("language", |_| 0, |_| self.parser.language())
             .int64("sentences", |&shard| count(shard, Tally::SENTENCES))
             .int64("tokens", |&shard| count(shard, Tally::TOKENS))
             .write()
@@ -161,20 +152,12 @@ impl Kind for Stage {
 }
 
 impl Stage {
-    fn has_model(&self) -> bool {
-        !self.options.tokenized && (self.supplied_model.is_some() || self.language == "en")
-    }
-
-    fn model(&self) -> Option<&Model> {
-        self.has_model().then(|| self.supplied_model.as_ref().unwrap_or_else(|| Model::english()))
-    }
-
     fn check_language(&self, files: &[(&Path, u64)], job: &Job) -> Result<()> {
-        let expected = &self.language;
-        if !self.has_model() && !self.options.tokenized {
+        let expected = self.parser.language();
+        if !self.parser.has_model() && !self.options.tokenized {
             job.note(format!("no model for `{expected}`, so running text is not tagged; `sensemill train` makes one"));
         }
-        if !self.has_model() || !self.check_language {
+        if !self.parser.has_model() || !self.check_language {
             return Ok(());
         }
         match language::find_foreign(files, expected, &self.options) {
@@ -225,7 +208,7 @@ impl Stage {
     fn parse(&self, file: &InputFile, piece: Piece, part: &Part) -> Result<()> {
         let first_line = piece.first_line;
         let (shard, tally) = piece
-            .read(&self.options, self.model())
+            .read(&self.options, self.parser.model())
             .map_err(|fault| Error::bad_line(&file.path, first_line + u64::from(fault.line), fault.cause))?;
         shards::write(&shard, part)?;
         let counts: Vec<_> = tally.counts.into_iter().collect();

@@ -1,5 +1,7 @@
 //! `--executor slurm`, against the cluster that `tests/slurm/cluster.sh` starts.
 
+mod mock;
+
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
@@ -135,7 +137,8 @@ fn ctrl_c_cancels_only_our_jobs_and_the_next_run_keeps_the_finished_tasks() {
     // The second round of `word_features` reads the spill files that the first has left.
     let unfinished = space.path(AWKWARD).join(".store/unfinished");
     let is_begun = |work: &fs::DirEntry| {
-        work.file_name().to_string_lossy().starts_with("word_features") && work.path().join("round-0").exists()
+        let has_receipts = work.path().join("round-0").read_dir().is_ok_and(|mut receipts| receipts.next().is_some());
+        work.file_name().to_string_lossy().starts_with("word_features") && has_receipts
     };
     wait_for(&space, || fs::read_dir(&unfinished).ok()?.flatten().find(is_begun));
     slurm("scontrol update PartitionName=main State=DOWN");

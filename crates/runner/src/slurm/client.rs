@@ -28,6 +28,10 @@ const ENDED: &[&str] = &[
 ];
 /// The reasons to wait that need no explaining.
 const ROUTINE: &[&str] = &["None", "Priority", "Resources"];
+/// How sbatch says that the controller takes no job just now. A time-out is not among them: that job may exist.
+const AWAY: &[&str] = &["Unable to contact slurm controller", "temporarily", "job queue full"];
+/// sbatch reads both, and the other commands only the second.
+const CLUSTER_VARIABLES: [&str; 2] = ["SBATCH_CLUSTERS", "SLURM_CLUSTERS"];
 
 pub struct Client {
     /// Of all jobs of one output folder, whose lock lets one run at a time submit them.
@@ -37,6 +41,15 @@ pub struct Client {
     pub longest_array: usize,
     /// Held while submitting, so that no job slips in after the last cancellation.
     is_closed: Mutex<bool>,
+    /// Those that the user names, and then the one that took the first job: an id means nothing on another.
+    clusters: Mutex<Option<String>>,
+}
+
+pub enum Submission {
+    /// The jobs' ids.
+    Taken(Vec<String>),
+    /// Why Slurm takes none of them for now.
+    Deferred(String),
 }
 
 pub struct Status {
@@ -49,6 +62,10 @@ impl Status {
         ENDED.contains(&self.state.as_str())
     }
 
+    pub fn has_succeeded(&self) -> bool {
+        self.state == "COMPLETED"
+    }
+
     /// Why the job waits, if that is more than its turn: a limit that it exceeds, say, or a partition that is down.
     pub fn obstacle(&self) -> Option<&str> {
         let is_routine = ROUTINE.contains(&self.reason.as_str());
@@ -58,7 +75,10 @@ impl Status {
 
 impl Client {
     pub fn connect(settings: &Slurm, folder: &Path) -> Result<Self> {
-        let longest_array = longest_array(&call(command("scontrol").args(["show", "config"]))?);
+        let clusters = CLUSTER_VARIABLES.iter().find_map(|name| std::env::var(name).ok().filter(|it| !it.is_empty()));
+        // scontrol asks one cluster only.
+        let first = clusters.as_deref().and_then(|list| list.split(',').next()).filter(|&name| name != "all");
+        let longest_array = longest_array(&call(command("scontrol", first).args(["show", "config"]))?);
         if longest_array == 0 {
             return Err(Error::Failed("this cluster has job arrays turned off: its MaxArraySize is 0".into()));
         }
@@ -73,31 +93,42 @@ impl Client {
         ];
         let options = named.into_iter().filter_map(|(option, value)| Some(format!("--{option}={}", value?))).collect();
         let binary = std::env::current_exe().at(Path::new("the sensemill binary"))?;
-        Ok(Self { name, options, binary, longest_array, is_closed: Mutex::new(false) })
+        Ok(Self { name, options, binary, longest_array, is_closed: Mutex::new(false), clusters: clusters.into() })
     }
 
-    /// Submits `jobs` jobs that carry out `order`, and returns their ids. Each logs to `log` followed by `ID.log`.
-    pub fn submit(&self, jobs: usize, order: &Path, log: &Path) -> Result<Vec<String>> {
-        let script = order.with_extension("sh");
+    fn command(&self, program: &str) -> Command {
+        command(program, self.clusters.lock().unwrap().as_deref())
+    }
+
+    /// Submits `jobs` jobs that carry out `order`. Each logs to `log` followed by `ID.log`.
+    pub fn submit(&self, jobs: usize, order: &Path, log: &Path) -> Result<Submission> {
+        let script = order.with_file_name("job.sh");
         std::fs::write(&script, SCRIPT).at(&script)?;
-        let mut sbatch = command("sbatch");
-        // Slurm's own requeueing would wait for minutes, and hide the failure from the user.
-        sbatch.args(["--parsable", "--no-requeue", "--nodes=1", "--ntasks=1", "--output=/dev/null"]);
-        sbatch.arg(format!("--array=0-{}", jobs - 1)).args(&self.options).args([&script, &self.binary, order, log]);
         let is_closed = self.is_closed.lock().unwrap();
         if *is_closed {
             return Err(Error::Interrupted);
         }
-        // A site's own plugin may print a banner first, and a federation adds `;CLUSTER`.
-        let printed = call(&mut sbatch)?;
-        let array = printed.lines().last().and_then(|line| line.split(';').next()?.trim().parse::<u64>().ok());
+        let mut sbatch = self.command("sbatch");
+        // Slurm's own requeueing would wait for minutes, and hide the failure from the user.
+        sbatch.args(["--parsable", "--no-requeue", "--nodes=1", "--ntasks=1", "--output=/dev/null"]);
+        sbatch.arg(format!("--array=0-{}", jobs - 1)).args(&self.options).args([&script, &self.binary, order, log]);
+        let printed = match call(&mut sbatch) {
+            Err(Error::Failed(cause)) if is_passing(&cause) => return Ok(Submission::Deferred(cause)),
+            outcome => outcome?,
+        };
+        // A site's own plugin may print a banner first.
+        let mut cells = printed.lines().last().unwrap_or_default().trim().split(';');
+        let array = cells.next().and_then(|id| id.parse::<u64>().ok());
         let array = array.ok_or_else(|| Error::Failed(format!("sbatch printed no job id, but: {printed}")))?;
-        Ok((0..jobs).map(|index| format!("{array}_{index}")).collect())
+        if let Some(cluster) = cells.next() {
+            *self.clusters.lock().unwrap() = Some(cluster.to_owned());
+        }
+        Ok(Submission::Taken((0..jobs).map(|index| format!("{array}_{index}")).collect()))
     }
 
     /// By job id. Slurm forgets a job some minutes after its end.
     pub fn statuses(&self) -> Result<Map<String, Status>> {
-        let mut squeue = command("squeue");
+        let mut squeue = self.command("squeue");
         squeue.args([
             "--me",
             "--all",
@@ -116,7 +147,7 @@ impl Client {
     }
 
     pub fn cancel_all(&self) -> Result<()> {
-        call(command("scancel").args(["--me", "--quiet", "--name", &self.name])).map(drop)
+        call(self.command("scancel").args(["--me", "--quiet", "--name", &self.name])).map(drop)
     }
 
     pub fn close(&self) -> Result<()> {
@@ -125,7 +156,7 @@ impl Client {
     }
 }
 
-fn command(program: &str) -> Command {
+fn command(program: &str, clusters: Option<&str>) -> Command {
     let mut command = Command::new(program);
     // In a group of its own, Ctrl-C does not cut it off halfway.
     command.stdin(Stdio::null()).process_group(0);
@@ -134,6 +165,12 @@ fn command(program: &str) -> Command {
         |name: &str| name.starts_with("SQUEUE_") || name.starts_with("SCANCEL_") || name == "SBATCH_WAIT";
     for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_in_the_way)) {
         command.env_remove(name);
+    }
+    for name in CLUSTER_VARIABLES {
+        match clusters {
+            Some(clusters) => command.env(name, clusters),
+            None => command.env_remove(name),
+        };
     }
     command
 }
@@ -147,6 +184,16 @@ fn call(command: &mut Command) -> Result<String> {
         return Err(Error::Failed(format!("`{program}` failed: {}", String::from_utf8_lossy(&output.stderr).trim())));
     }
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+/// Whether a refusal of sbatch ends by itself. All limits share one message, and Slurm names the limit before it, as in
+/// `QOSMaxSubmitJobPerUserLimit`. Old versions name none.
+fn is_passing(refusal: &str) -> bool {
+    let is_limit = |word: &&str| ["Assoc", "QOS", "Max"].iter().any(|it| word.len() > it.len() && word.starts_with(it));
+    let mut limits = refusal.split(|letter: char| !letter.is_alphanumeric()).filter(is_limit);
+    refusal.contains("SubmitJob")
+        || refusal.contains("job submit limit") && limits.next().is_none()
+        || AWAY.iter().any(|sign| refusal.contains(sign))
 }
 
 /// From what `scontrol show config` prints. The scheduler may have a lower limit of its own.
@@ -166,6 +213,14 @@ fn longest_array(config: &str) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn of_all_limits_only_that_on_queued_jobs_passes() {
+        let policy = "Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)";
+        let limits = ["AssocMaxSubmitJobLimit", "MaxSubmitJobsPerAccount", "", "QOSMaxWallDurationPerJobLimit"];
+        assert_eq!(limits.map(|limit| is_passing(&format!("{limit}\n{policy}"))), [true, true, true, false]);
+        assert!(is_passing("Unable to contact slurm controller (connect failure)") && !is_passing("Invalid account"));
+    }
 
     #[test]
     fn the_lower_of_the_two_limits_bounds_an_array() {

@@ -66,12 +66,12 @@ impl Cluster {
 
     fn take_slots(&self, wanted: usize) -> usize {
         let mut free = self.free_slots.lock().unwrap();
-        let taken = wanted.min(*free).min(self.client.longest_array);
+        let taken = wanted.min(*free);
         *free -= taken;
         taken
     }
 
-    fn free_slot(&self) {
-        *self.free_slots.lock().unwrap() += 1;
+    fn return_slots(&self, count: usize) {
+        *self.free_slots.lock().unwrap() += count;
     }
 }

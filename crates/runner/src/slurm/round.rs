@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use sensemill_base::{Error, Result, Set, last_lines};
 
 use super::Cluster;
+use super::client::{Status, Submission};
 use super::order::{Order, receipt, receipts};
 use crate::shelf::{Entry, Shelf, unique_name};
 use crate::stage::Stage;
@@ -17,11 +18,15 @@ use crate::{Usage, disk};
 /// cluster's users share.
 const LOOK_EVERY: [Duration; 2] = [Duration::from_millis(50), Duration::from_secs(2)];
 const ASK_EVERY: [Duration; 2] = [Duration::from_secs(2), Duration::from_secs(30)];
+/// NFS may show a folder as it was a minute ago: see `acdirmax` and `lookupcache` in nfs(5).
+const FILES_LAG: Duration = Duration::from_secs(70);
 
 /// One job's tasks, with how often in a row they have come back with none done.
 struct Share<'a> {
     tasks: Vec<&'a Task>,
     failures: usize,
+    /// When its job was first found to be over, with no sign of a failure.
+    over_since: Option<Instant>,
 }
 
 struct Round<'a> {
@@ -36,6 +41,11 @@ struct Round<'a> {
     waiting: VecDeque<Share<'a>>,
     /// By job id.
     submitted: BTreeMap<String, Share<'a>>,
+    /// An array is refused whole if it exceeds the room that a limit leaves, so each refusal halves the next.
+    longest_array: usize,
+    /// When to submit again after even one job was refused, and the pause after the next such refusal.
+    next_try: Instant,
+    pause: Duration,
     /// Of all jobs; its serial time is the most that one took to load.
     usage: Usage,
     said: Set<String>,
@@ -74,11 +84,29 @@ impl<'a> Round<'a> {
         let (done, waiting, submitted, usage, said) = Default::default();
         let (shelf, owed) =
             (Shelf { root: stage.work.clone() }, tasks.iter().map(|task| (receipt(number, task), task)));
-        Self { cluster, stage, number, shelf, done, owed: owed.collect(), waiting, submitted, usage, said }
+        let (owed, longest_array) = (owed.collect(), cluster.client.longest_array);
+        let (next_try, pause) = (Instant::now(), ASK_EVERY[0]);
+        Self {
+            cluster,
+            stage,
+            number,
+            shelf,
+            done,
+            owed,
+            waiting,
+            submitted,
+            longest_array,
+            next_try,
+            pause,
+            usage,
+            said,
+        }
     }
 
     /// Takes the receipts of an earlier run, if their files are still whole.
     fn resume(&mut self) -> Result<()> {
+        // NFS would remember that it was missing, long after a job has made it.
+        disk::create_folder(&self.shelf.root.join(receipts(self.number)))?;
         let scratch = &self.stage.scratch;
         let has_spills = |entry: &Entry| entry.record.spills.iter().all(|spill| scratch.join(spill).exists());
         for key in self.shelf.ids(&receipts(self.number))? {
@@ -102,20 +130,38 @@ impl<'a> Round<'a> {
         let mut tasks: Vec<&Task> = self.owed.values().copied().collect();
         tasks.sort_by_key(|task| task.index);
         let shares = tasks.len().div_ceil(self.cluster.settings.cpus).min(self.cluster.settings.jobs);
-        let share = |first| Share { tasks: tasks[first..].iter().step_by(shares).copied().collect(), failures: 0 };
+        let share = |first| Share {
+            tasks: tasks[first..].iter().step_by(shares).copied().collect(),
+            failures: 0,
+            over_since: None,
+        };
         self.waiting.extend((0..shares).map(share));
     }
 
     fn submit(&mut self) -> Result<()> {
-        let shares: Vec<Share> = self.waiting.drain(..self.cluster.take_slots(self.waiting.len())).collect();
-        if shares.is_empty() {
+        let wanted = if Instant::now() < self.next_try { 0 } else { self.waiting.len().min(self.longest_array) };
+        let jobs = self.cluster.take_slots(wanted);
+        if jobs == 0 {
             return Ok(());
         }
-        let tasks = shares.iter().map(|share| share.tasks.iter().copied().cloned().collect()).collect();
+        let tasks = self.waiting.range(..jobs).map(|share| share.tasks.iter().copied().cloned().collect()).collect();
         let order = self.shelf.root.join(format!("order-{}.json", unique_name()));
         Order::new(self.cluster, self.stage, self.number, tasks).write(&order)?;
-        let ids = self.cluster.client.submit(shares.len(), &order, &self.log(""))?;
-        self.submitted.extend(ids.into_iter().zip(shares));
+        match self.cluster.client.submit(jobs, &order, &self.log(""))? {
+            Submission::Taken(ids) => {
+                self.submitted.extend(ids.into_iter().zip(self.waiting.drain(..jobs)));
+                self.pause = ASK_EVERY[0];
+            }
+            Submission::Deferred(cause) => {
+                disk::remove_file(&order)?;
+                self.cluster.return_slots(jobs);
+                self.longest_array = jobs.div_ceil(2);
+                if jobs == 1 {
+                    self.say_once(format!("waiting to submit, as {cause}"));
+                    (self.next_try, self.pause) = (Instant::now() + self.pause, ASK_EVERY[1].min(self.pause * 2));
+                }
+            }
+        }
         Ok(())
     }
 
@@ -128,7 +174,7 @@ impl<'a> Round<'a> {
             self.accept(task, entry)?;
         }
         let is_done = |share: &Share| share.tasks.iter().all(|task| self.done.contains_key(&task.index));
-        self.submitted.extract_if(.., |_, share| is_done(share)).for_each(|_| self.cluster.free_slot());
+        self.cluster.return_slots(self.submitted.extract_if(.., |_, share| is_done(share)).count());
         Ok(())
     }
 
@@ -163,19 +209,26 @@ impl<'a> Round<'a> {
         };
         for id in self.submitted.keys().cloned().collect::<Vec<_>>() {
             match statuses.get(&id) {
-                None => self.retry(&id, "lost")?,
-                Some(status) if status.has_ended() => self.retry(&id, &status.state)?,
-                Some(status) => {
-                    status.obstacle().into_iter().for_each(|why| self.say_once(format!("a job waits: {why}")))
+                // A job succeeds only with all its receipts, and so may one that Slurm has forgotten.
+                status if status.is_none_or(Status::has_succeeded) => {
+                    let share = self.submitted.get_mut(&id).expect("the job was submitted");
+                    if share.over_since.get_or_insert_with(Instant::now).elapsed() >= FILES_LAG {
+                        self.retry(&id, status.map_or("lost", |status| &status.state))?;
+                    }
                 }
+                Some(status) if status.has_ended() => self.retry(&id, &status.state)?,
+                status => status
+                    .and_then(Status::obstacle)
+                    .into_iter()
+                    .for_each(|why| self.say_once(format!("a job waits: {why}"))),
             }
         }
         Ok(())
     }
 
     fn retry(&mut self, id: &str, state: &str) -> Result<()> {
-        let Share { mut tasks, failures } = self.submitted.remove(id).expect("the job was submitted");
-        self.cluster.free_slot();
+        let Share { mut tasks, failures, .. } = self.submitted.remove(id).expect("the job was submitted");
+        self.cluster.return_slots(1);
         let given = tasks.len();
         tasks.retain(|task| !self.done.contains_key(&task.index));
         // A job that was cut off, by its time limit say, after some work is no sign that the rest cannot be done.
@@ -190,7 +243,7 @@ impl<'a> Round<'a> {
             return Err(Error::Failed(format!("{ended}{advice}\n{}", self.describe_log(id))));
         }
         self.say_once(format!("{ended}; submitting those again\n{}", self.describe_log(id)));
-        self.waiting.push_back(Share { tasks, failures });
+        self.waiting.push_back(Share { tasks, failures, over_since: None });
         Ok(())
     }
 

@@ -101,6 +101,21 @@ fn a_command_may_make_one_of_our_tables_for_later_stages() {
 }
 
 #[test]
+fn a_killed_run_takes_the_program_and_all_its_children_along() {
+    // Each holds the pipe open: a child, an orphan, and one in a session of its own, which speaks last.
+    let children = "sleep 600 & (sleep 600 &); setsid sh -c 'echo started; exec sleep 600' & wait";
+    let space = with_script(&format!("exec > ../pipe; {children}"), COLUMNS);
+    rustix::fs::mkfifoat(rustix::fs::CWD, space.path("pipe"), rustix::fs::Mode::RWXU).unwrap();
+    let mut run = space.command(RUN_MINE).stderr(Stdio::null()).spawn().unwrap();
+    let mut said = BufReader::new(std::fs::File::open(space.path("pipe")).unwrap()).lines();
+    assert_eq!(said.next().unwrap().unwrap(), "started");
+    run.kill().and_then(|()| run.wait()).unwrap();
+    let (sender, closed) = std::sync::mpsc::channel();
+    std::thread::spawn(move || sender.send(said.count()));
+    assert_eq!(closed.recv_timeout(std::time::Duration::from_secs(120)), Ok(0));
+}
+
+#[test]
 fn a_signal_ends_the_program_too() {
     let space = with_script("echo $$ > ../started; mv ../started ../pid; exec sleep 600", COLUMNS);
     let mut run = space.command(RUN_MINE).stderr(Stdio::piped()).spawn().unwrap();

@@ -42,10 +42,7 @@ pub fn run(args: Args) -> Result<()> {
     let mut dataset = args.mirror.iter().fold(dataset, |dataset, mirror| dataset.mirrored(mirror));
     let folder = args.out.join(&dataset.name);
     dataset.usage = dataset.usage.replace("{folder}", &folder.to_string_lossy());
-    let mut paths = Vec::new();
-    for file in &dataset.files {
-        paths.push(file.fetch(&folder, &download_meter(&file.url))?);
-    }
+    let paths = dataset.fetch(&folder, &|url| Box::new(download_meter(url)))?;
     args.output.print(&Fetched { folder, paths, dataset })
 }
 

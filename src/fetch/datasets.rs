@@ -7,8 +7,10 @@ use include_dir::{Dir, include_dir};
 use sensemill_base::{AtPath, Error, Result};
 use serde::{Deserialize, Serialize};
 
-pub use super::download::Progress;
-use super::{download, unpack};
+use super::download::{self, RemoteFile};
+use super::meter::Meters;
+use super::releases::Releases;
+use super::unpack;
 
 static MANIFESTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/datasets");
 
@@ -31,17 +33,10 @@ pub struct Dataset {
     pub usage: String,
     /// The default for `{language}` in its addresses.
     pub language: Option<String>,
+    #[serde(default)]
     pub files: Vec<RemoteFile>,
-}
-
-#[derive(Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-pub struct RemoteFile {
-    pub url: String,
-    /// Only where the publisher's file never changes.
-    pub sha256: Option<String>,
-    /// The folder to take out of a tar archive.
-    pub unpack: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    releases: Option<Releases>,
 }
 
 impl Dataset {
@@ -63,7 +58,10 @@ impl Dataset {
     }
 
     fn parse(path: &Path, manifest: &[u8]) -> Result<Self> {
-        let dataset = toml::from_slice(manifest).map_err(|cause| Error::bad_file(path, cause))?;
+        let dataset: Self = toml::from_slice(manifest).map_err(|cause| Error::bad_file(path, cause))?;
+        if dataset.files.is_empty() && dataset.releases.is_none() {
+            return Err(Error::bad_file(path, "it has neither [[files]] nor [releases]"));
+        }
         Ok(Self { name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), ..dataset })
     }
 
@@ -77,34 +75,45 @@ impl Dataset {
         if language.is_empty() || !language.bytes().all(|byte| byte.is_ascii_lowercase() || b"-_".contains(&byte)) {
             return Err(Error::Usage(format!("--language takes a code such as `de`, not `{language}`")));
         }
-        self.files.iter_mut().for_each(|file| file.url = file.url.replace("{language}", &language.replace('-', "_")));
+        self.urls().for_each(|url| *url = url.replace("{language}", &language.replace('-', "_")));
         Ok(Self { name: format!("{}-{language}", self.name), language: Some(language), ..self })
     }
 
     /// Puts `mirror` in place of each address's scheme and host.
     pub fn mirrored(mut self, mirror: &str) -> Self {
-        for file in &mut self.files {
-            file.url = format!("{}/{}", mirror.trim_end_matches('/'), file.url.splitn(4, '/').nth(3).unwrap_or(""));
+        for url in self.urls() {
+            *url = format!("{}/{}", mirror.trim_end_matches('/'), url.splitn(4, '/').nth(3).unwrap_or(""));
         }
         self
     }
+
+    fn urls(&mut self) -> impl Iterator<Item = &mut String> {
+        self.files
+            .iter_mut()
+            .map(|file| &mut file.url)
+            .chain(self.releases.iter_mut().map(|releases| &mut releases.url))
+    }
+
+    /// Makes sure that `folder` holds each file whole, and gives their paths. A release's parts are added to `files`.
+    pub fn fetch(&mut self, folder: &Path, meters: Meters) -> Result<Vec<PathBuf>> {
+        fs::create_dir_all(folder).at(folder)?;
+        if let Some(releases) = self.releases.take() {
+            self.files.extend(releases.parts_for(folder)?);
+        }
+        self.files.iter().map(|file| fetch_file(file, folder, meters)).collect()
+    }
 }
 
-impl RemoteFile {
-    /// Makes sure that `folder` holds the whole file, and gives its path. One that is there already is not fetched.
-    pub fn fetch(&self, folder: &Path, progress: Progress) -> Result<PathBuf> {
-        let name = self.url.split(['?', '#']).next().and_then(|url| url.splitn(4, '/').nth(3)?.rsplit('/').next());
-        let name = name.filter(|name| !name.is_empty() && !name.starts_with('.'));
-        let path = folder.join(name.ok_or_else(|| Error::Failed(format!("{} does not name a file", self.url)))?);
-        fs::create_dir_all(folder).at(folder)?;
-        if !path.exists() {
-            download::download(self, &path, progress)?;
-        } else if let Some(cause) = download::mismatch(self, &path)? {
-            return Err(Error::bad_file(&path, format!("{cause}; remove it to fetch it again")));
-        }
-        self.unpack.iter().try_for_each(|inner| unpack::unpack(&path, Path::new(inner), folder))?;
-        Ok(path)
+/// One that is there already is not fetched.
+fn fetch_file(file: &RemoteFile, folder: &Path, meters: Meters) -> Result<PathBuf> {
+    let path = file.path_in(folder)?;
+    if !path.exists() {
+        download::download(file, None, &path, meters)?;
+    } else if let Some(cause) = download::mismatch(file, &path)? {
+        return Err(Error::bad_file(&path, format!("{cause}; remove it to fetch it again")));
     }
+    file.unpack.iter().try_for_each(|inner| unpack::unpack(&path, Path::new(inner), folder))?;
+    Ok(path)
 }
 
 #[cfg(test)]
@@ -113,10 +122,11 @@ mod tests {
 
     #[test]
     fn built_in_manifests_are_complete() {
-        for dataset in Dataset::built_in().map(|dataset| dataset.in_language(None).unwrap()) {
+        for mut dataset in Dataset::built_in().map(|dataset| dataset.in_language(None).unwrap()) {
+            let is_secure = dataset.urls().all(|url| url.starts_with("https://") && !url.contains('{'));
             let Dataset { name, description, credit, licence, format, usage, files, .. } = dataset;
             assert!([description, credit, licence, format, usage].iter().all(|text| !text.is_empty()), "{name}");
-            assert!(files.iter().all(|file| file.url.starts_with("https://") && !file.url.contains('{')), "{name}");
+            assert!(is_secure, "{name}");
             assert!(files.iter().flat_map(|file| &file.sha256).all(|sum| sum.len() == 64), "{name}");
         }
     }

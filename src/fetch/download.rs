@@ -1,20 +1,36 @@
 //! One file over HTTP. It grows under a hidden name, and takes its own only when it is whole.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use sensemill_base::{AtPath, Error, Result};
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use ureq::{Agent, RequestBuilder};
+use ureq::Agent;
 
-use super::datasets::RemoteFile;
-use super::http::{CONTACT, agent};
+use super::http::{self, authorized};
+use super::meter::{Meter, Meters};
+use super::retry::{self, Setback};
 
-const ATTEMPTS: usize = 3;
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct RemoteFile {
+    pub url: String,
+    /// Only where the publisher's file never changes.
+    pub sha256: Option<String>,
+    /// The folder to take out of a tar archive.
+    pub unpack: Option<String>,
+}
 
-/// Is told the bytes so far, and the bytes in all if the server says.
-pub type Progress<'a> = &'a dyn Fn(u64, Option<u64>);
+impl RemoteFile {
+    /// Its place in `folder`, whatever folders its address has.
+    pub fn path_in(&self, folder: &Path) -> Result<PathBuf> {
+        let name = self.url.split(['?', '#']).next().and_then(|url| url.splitn(4, '/').nth(3)?.rsplit('/').next());
+        let name = name.filter(|name| !name.is_empty() && !name.starts_with('.'));
+        Ok(folder.join(name.ok_or_else(|| Error::Failed(format!("{} does not name a file", self.url)))?))
+    }
+}
 
 struct Partial<'a> {
     remote: &'a RemoteFile,
@@ -23,27 +39,30 @@ struct Partial<'a> {
     file: File,
     /// Holds the server's name for this version of the file, so that two versions are never joined.
     version_path: PathBuf,
+    /// Only bytes beyond these are progress, or a server that always starts again would be tried for ever.
+    most_held: u64,
 }
 
-pub fn download(remote: &RemoteFile, target: &Path, progress: Progress) -> Result<()> {
-    download_with(remote, None, target, progress)
+/// Whether a download to `target` is done, or can be resumed.
+pub fn is_begun(target: &Path) -> bool {
+    target.exists() || hidden(target, "part").metadata().is_ok_and(|part| part.len() > 0)
+}
+
+fn hidden(target: &Path, end: &str) -> PathBuf {
+    target.with_file_name(format!(".{}.{end}", target.file_name().unwrap_or_default().display()))
 }
 
 /// `token` goes to the file's own host, and to none that it redirects to.
-pub fn download_with(remote: &RemoteFile, token: Option<&str>, target: &Path, progress: Progress) -> Result<()> {
-    let hidden = |end| target.with_file_name(format!(".{}.{end}", target.file_name().unwrap_or_default().display()));
-    let (path, version_path) = (hidden("part"), hidden("version"));
+pub fn download(remote: &RemoteFile, token: Option<&str>, target: &Path, meters: Meters) -> Result<()> {
+    let (path, version_path) = (hidden(target, "part"), hidden(target, "version"));
     let file = File::options().append(true).create(true).open(&path).at(&path)?;
-    file.try_lock().map_err(|_| Error::bad_file(target, "another process is fetching it"))?;
-    let mut partial = Partial { remote, token, path, file, version_path };
-    let agent = agent()?;
-    let mut attempt = 1;
-    while let Some(cause) = partial.extend(&agent, progress)? {
-        if attempt == ATTEMPTS {
-            return Err(Error::Failed(format!("{}: {cause}; run the same command to resume", remote.url)));
-        }
-        attempt += 1;
+    // A file system may have no locks at all, as some clusters' have not.
+    if let Err(TryLockError::WouldBlock) = file.try_lock() {
+        return Err(Error::bad_file(target, "another process is fetching it"));
     }
+    let mut partial = Partial { remote, token, path, file, version_path, most_held: 0 };
+    let (agent, meter) = (http::agent()?, meters(&remote.url));
+    retry::persist(&remote.url, || partial.extend(&agent, &meter))?;
     let Partial { path, file, version_path, .. } = partial;
     fs::remove_file(&version_path).at(&version_path)?;
     if let Some(cause) = mismatch(remote, &path)? {
@@ -54,23 +73,20 @@ pub fn download_with(remote: &RemoteFile, token: Option<&str>, target: &Path, pr
     fs::rename(&path, target).at(target)
 }
 
-pub fn authorized<B>(request: RequestBuilder<B>, token: Option<&str>) -> RequestBuilder<B> {
-    token.into_iter().fold(request, |request, token| request.header("Authorization", format!("Bearer {token}")))
-}
-
 impl Partial<'_> {
-    /// Fetches what is missing. Gives the cause if it broke off in a way that another attempt may mend.
-    fn extend(&mut self, agent: &Agent, progress: Progress) -> Result<Option<String>> {
+    /// Fetches what is missing.
+    fn extend(&mut self, agent: &Agent, meter: &Meter) -> Result<(), Setback> {
         let url = &self.remote.url;
         let mut held = self.file.metadata().at(&self.path)?.len();
+        self.most_held = self.most_held.max(held);
         let version = fs::read_to_string(&self.version_path).ok().filter(|version| !version.is_empty());
         let mut request = authorized(agent.get(url), self.token);
         if held > 0 && (version.is_some() || self.remote.sha256.is_some()) {
             request = request.header("Range", format!("bytes={held}-"));
             request = version.into_iter().fold(request, |request, version| request.header("If-Range", version));
         }
-        let response = request.call().map_err(|cause| Error::Failed(format!("cannot fetch {url}: {cause}")))?;
-        let header = |name| response.headers().get(name).and_then(|value| value.to_str().ok());
+        let response = retry::send(request)?;
+        let header = |name| http::header(&response, name);
         let range = header("content-range").and_then(|range| range.strip_prefix(&format!("bytes {held}-")));
         let total = match response.status().as_u16() {
             200 => {
@@ -80,30 +96,29 @@ impl Partial<'_> {
             206 if range.is_some() => range.and_then(|range| range.split_once('/')?.1.parse().ok()),
             206 | 416 => {
                 self.file.set_len(0).at(&self.path)?;
-                return Ok(Some("the server cannot go on from where the download stopped".into()));
+                let cause = "the server cannot go on from where the download stopped".into();
+                return Err(Setback::Broken { cause, advanced: false });
             }
-            status => {
-                let hint = format!(". It may want to know who asks: set {CONTACT} to your e-mail address or web page");
-                let hint = if matches!(status, 403 | 429) && self.token.is_none() { &hint } else { "" };
-                return Err(Error::Failed(format!("cannot fetch {url}: the server says {}{hint}", response.status())));
-            }
+            _ => return Err(retry::cannot_fetch(url, retry::refusal(response.status())).into()),
         };
         self.file.set_len(held).at(&self.path)?;
         let version = header("etag").filter(|tag| !tag.starts_with("W/")).or(header("last-modified"));
         fs::write(&self.version_path, version.unwrap_or_default()).at(&self.version_path)?;
 
         let (mut body, mut buffer) = (response.into_body().into_reader(), vec![0; 1 << 16]);
-        loop {
-            progress(held, total);
+        let cause = loop {
+            meter(held, total);
             match body.read(&mut buffer) {
-                Ok(0) => return Ok(total.filter(|&total| held < total).map(|_| "the server sent only a part".into())),
+                Ok(0) if total.is_none_or(|total| held >= total) => return Ok(()),
+                Ok(0) => break "the server sent only a part".into(),
                 Ok(bytes) => {
                     self.file.write_all(&buffer[..bytes]).at(&self.path)?;
                     held += bytes as u64;
                 }
-                Err(cause) => return Ok(Some(format!("the download broke off: {cause}"))),
+                Err(cause) => break format!("the download broke off: {cause}"),
             }
-        }
+        };
+        Err(Setback::Broken { cause, advanced: held > self.most_held })
     }
 }
 

@@ -1,12 +1,12 @@
 //! The one HTTP client: who it says it is, which proxy it takes, and what it makes of a busy server.
 
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use sensemill_base::{Error, Result};
 use ureq::config::RedirectAuthHeaders;
 use ureq::http::Response;
 use ureq::tls::{RootCerts, TlsConfig};
-use ureq::{Agent, Body, Proxy};
+use ureq::{Agent, Body, Proxy, RequestBuilder};
 
 pub const CONTACT: &str = "SENSEMILL_CONTACT";
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -48,8 +48,18 @@ pub fn header<'a>(response: &'a Response<Body>, name: &str) -> Option<&'a str> {
     response.headers().get(name)?.to_str().ok()
 }
 
-/// How long the server asks to be left alone.
+/// How long the server asks to be left alone, in seconds or until a date.
 pub fn retry_after(response: &Response<Body>) -> Option<Duration> {
-    let seconds: u32 = header(response, "retry-after")?.trim().parse().ok()?;
-    Some(Duration::from_secs(seconds.into()))
+    let date = |name| httpdate::parse_http_date(header(response, name)?.trim()).ok();
+    match header(response, "retry-after")?.trim().parse::<u32>() {
+        Ok(seconds) => Some(Duration::from_secs(seconds.into())),
+        // By the server's own clock, as ours may differ.
+        Err(_) => {
+            Some(date("retry-after")?.duration_since(date("date").unwrap_or_else(SystemTime::now)).unwrap_or_default())
+        }
+    }
+}
+
+pub fn authorized<B>(request: RequestBuilder<B>, token: Option<&str>) -> RequestBuilder<B> {
+    token.into_iter().fold(request, |request, token| request.header("Authorization", format!("Bearer {token}")))
 }

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 
 use sensemill_base::{AtPath, Error, Result};
 
-use super::models::Meters;
-use crate::fetch::datasets::RemoteFile;
-use crate::fetch::download::{authorized, download_with};
-use crate::fetch::http::{agent, variable};
+use super::download::{RemoteFile, download};
+use super::http::{self, authorized};
+use super::hub_variables::Settings;
+use super::meter::Meters;
+use super::retry;
 
-const HUB: &str = "https://huggingface.co";
 const MAX_RENAMES: usize = 5;
 
 struct Repository<'a> {
@@ -27,23 +27,6 @@ struct Version {
     etag: String,
 }
 
-fn is_set(name: &str) -> bool {
-    variable(name).is_some_and(|value| ["1", "on", "yes", "true"].contains(&&*value.to_lowercase()))
-}
-
-/// The token that a login stored is huggingface.co's, so a mirror gets only one that HF_TOKEN gives.
-fn token(endpoint: &str) -> Option<String> {
-    let path = variable("HF_TOKEN_PATH").map_or_else(|| home().join("token"), PathBuf::from);
-    let token = variable("HF_TOKEN").or_else(|| (endpoint == HUB).then(|| fs::read_to_string(path).ok())?)?;
-    Some(token.trim().to_owned()).filter(|token| !token.is_empty() && !is_set("HF_HUB_DISABLE_IMPLICIT_TOKEN"))
-}
-
-fn home() -> PathBuf {
-    let caches =
-        || variable("XDG_CACHE_HOME").map_or(std::env::home_dir().unwrap_or_default().join(".cache"), Into::into);
-    variable("HF_HOME").map_or_else(|| caches().join("huggingface"), Into::into)
-}
-
 /// Whether the text is safe as one part of a path and of an address.
 fn is_plain(text: &str) -> bool {
     text.starts_with(|first: char| first.is_ascii_alphanumeric())
@@ -55,13 +38,16 @@ pub fn fetch(name: &str, files: &[&str], meters: Meters) -> Result<PathBuf> {
     if name.split('/').count() > 2 || !name.split('/').all(is_plain) {
         return Err(Error::Failed(format!("`{name}` is neither a folder nor a model's name on huggingface.co")));
     }
-    let repository = Repository::new(name);
+    let Settings { cache, endpoint, token, is_offline } = Settings::read(&http::variable);
+    let folder = cache.join(format!("models--{}", name.replace('/', "--")));
+    let repository = Repository { name, folder, endpoint, token };
     if let Some(snapshot) = repository.snapshot(files) {
         return Ok(snapshot);
     }
-    if is_set("HF_HUB_OFFLINE") {
+    if is_offline {
         let folder = repository.folder.display();
-        return Err(Error::Failed(format!("`{name}` is not in the cache at {folder}, and HF_HUB_OFFLINE is set")));
+        let cause = "HF_HUB_OFFLINE or TRANSFORMERS_OFFLINE is set";
+        return Err(Error::Failed(format!("`{name}` is not in the cache at {folder}, and {cause}")));
     }
     // A missing file is found out before a large one is fetched.
     let versions = files.iter().map(|file| repository.version(file)).collect::<Result<Vec<_>>>()?;
@@ -72,14 +58,7 @@ pub fn fetch(name: &str, files: &[&str], meters: Meters) -> Result<PathBuf> {
     repository.snapshot(files).ok_or_else(changed)
 }
 
-impl<'a> Repository<'a> {
-    fn new(name: &'a str) -> Self {
-        let cache = variable("HF_HUB_CACHE").map_or_else(|| home().join("hub"), PathBuf::from);
-        let endpoint = variable("HF_ENDPOINT").as_deref().unwrap_or(HUB).trim_end_matches('/').to_owned();
-        let folder = cache.join(format!("models--{}", name.replace('/', "--")));
-        Self { name, folder, token: token(&endpoint), endpoint }
-    }
-
+impl Repository<'_> {
     /// The endpoint's scheme and host, without any path.
     fn origin(&self) -> &str {
         self.endpoint.match_indices('/').nth(2).map_or(&self.endpoint, |(at, _)| &self.endpoint[..at])
@@ -103,12 +82,12 @@ impl<'a> Repository<'a> {
 
     /// The hub names the version in its own answer, which for a large file is a redirect to another host.
     fn version(&self, file: &str) -> Result<Version> {
-        let (mut url, name) = (self.url(file), self.name);
-        let failed = |cause: &dyn std::fmt::Display| Error::Failed(format!("cannot fetch {}: {cause}", self.url(file)));
+        let (mut url, name, agent) = (self.url(file), self.name, http::agent()?);
+        let failed = |cause: &str| retry::cannot_fetch(&self.url(file), cause);
         for _ in 0..MAX_RENAMES {
-            let request = authorized(agent()?.head(&url), self.token.as_deref()).config().max_redirects(0).build();
-            let response = request.call().map_err(|cause| failed(&cause))?;
-            let header = |name| response.headers().get(name).and_then(|value| value.to_str().ok());
+            let request = || authorized(agent.head(&url), self.token.as_deref()).config().max_redirects(0).build();
+            let response = retry::persist(&url, || retry::send(request()))?;
+            let header = |name| http::header(&response, name);
             let status = response.status();
             if matches!(status.as_u16(), 401 | 403 | 404) {
                 let hint = "check the name, and set HF_TOKEN for a private or gated model";
@@ -126,7 +105,7 @@ impl<'a> Repository<'a> {
                 _ => return Err(failed(&format!("the server says {status}, and names no version of the file"))),
             }
         }
-        Err(failed(&"the server redirects in a circle"))
+        Err(failed("the server redirects in a circle"))
     }
 
     fn store(&self, file: &str, Version { commit, etag }: &Version, meters: Meters) -> Result<()> {
@@ -135,7 +114,7 @@ impl<'a> Repository<'a> {
             // A large file's tag is its checksum.
             let remote =
                 RemoteFile { url: self.url(file), sha256: (etag.len() == 64).then(|| etag.clone()), unpack: None };
-            download_with(&remote, self.token.as_deref(), &blob, &meters(&remote.url))?;
+            download(&remote, self.token.as_deref(), &blob, meters)?;
         }
         if link.exists() {
             Ok(())

@@ -5,6 +5,13 @@ mod download;
 mod http;
 #[cfg(feature = "transformers")]
 mod hub;
+#[cfg(any(feature = "transformers", test))]
+mod hub_variables;
 pub mod images;
-pub mod models;
+mod releases;
+mod retry;
 mod unpack;
+
+// These two need no HTTP client.
+mod meter;
+pub mod models;

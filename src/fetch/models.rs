@@ -2,12 +2,8 @@
 
 use sensemill_base::{Error, Result};
 
+pub use super::meter::{Meter, Meters};
 use crate::substitute::{Estimator, Injection, Pattern, Precision};
-
-/// Is told the bytes so far, and the bytes in all if the server says.
-pub type Meter<'a> = Box<dyn Fn(u64, Option<u64>) + 'a>;
-/// Makes the meter for the download of an address.
-pub type Meters<'a> = &'a dyn Fn(&str) -> Meter<'a>;
 
 #[cfg(feature = "transformers")]
 pub fn open(

@@ -1,12 +1,16 @@
 //! A web server of a test's own, on the loopback address.
 
 use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
+use std::net::{TcpListener, TcpStream};
 
 /// The lines of its head.
 pub struct Request(Vec<String>);
 
 impl Request {
+    pub fn read(stream: &TcpStream) -> Self {
+        Self(BufReader::new(stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect())
+    }
+
     pub fn path(&self) -> &str {
         self.0[0].split(' ').nth(1).unwrap()
     }
@@ -23,8 +27,7 @@ pub fn serve(mut answer: impl FnMut(&Request) -> Vec<u8> + Send + 'static) -> St
     let address = format!("http://{}", listener.local_addr().unwrap());
     std::thread::spawn(move || {
         for mut stream in listener.incoming().flatten() {
-            let lines = BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty());
-            let answer = answer(&Request(lines.collect()));
+            let answer = answer(&Request::read(&stream));
             stream.write_all(&answer).ok();
         }
     });

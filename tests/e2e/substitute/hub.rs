@@ -1,13 +1,10 @@
 //! Downloads, from a stand-in for huggingface.co on the loopback address.
 
-use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
 use std::sync::{Arc, Mutex};
-
-use sha2::{Digest, Sha256};
 
 use super::space;
 use super::tiny_model::TinyModel;
+use crate::fetch::{mock, sha256};
 use crate::support::Space;
 
 const SNAPSHOT: &str = "cache/hub/models--owner--tiny/snapshots/c0ffee";
@@ -27,19 +24,19 @@ struct Hub {
     weights: Arc<Mutex<Weights>>,
 }
 
-fn answer(request: &[String], address: &str, weights: Weights) -> Vec<u8> {
+fn answer(request: &mock::Request, weights: Weights) -> Vec<u8> {
     let head = |status: &str| format!("HTTP/1.1 {status}\r\nConnection: close\r\n\r\n").into_bytes();
-    let (path, files) = (request[0].split(' ').nth(1).unwrap(), TinyModel::new("bert").files());
+    let (path, files) = (request.path(), TinyModel::new("bert").files());
     let (folder, name) = path.rsplit_once('/').unwrap();
     let mut body = files.into_iter().find(|file| file.0 == name).unwrap().1;
-    let checksum: String = Sha256::digest(&body).iter().map(|byte| format!("{byte:02x}")).collect();
-    let is_known = request.iter().any(|line| line.eq_ignore_ascii_case("authorization: bearer secret"));
+    let (checksum, host) = (sha256(&body), request.header("host").unwrap());
+    let is_known = request.header("authorization") == Some("Bearer secret");
     match folder {
         "/tiny/resolve/main" => head(&format!("307 Moved\r\nContent-Length: 0\r\nLocation: /owner{path}")),
         "/owner/tiny/resolve/main" if is_known => head(&format!(
             "302 Found\r\nContent-Length: 0\r\nX-Repo-Commit: c0ffee\r\nX-Linked-Etag: \"{checksum}\"\r\n\
-             Location: {}/contents/{name}",
-            address.replace("127.0.0.1", "localhost")
+             Location: http://{}/contents/{name}",
+            host.replace("127.0.0.1", "localhost")
         )),
         "/contents" if is_known => head("400 The Token Left Its Host\r\nContent-Length: 0"),
         "/contents" => {
@@ -57,18 +54,9 @@ fn answer(request: &[String], address: &str, weights: Weights) -> Vec<u8> {
 
 impl Hub {
     fn new() -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let (address, weights) =
-            (format!("http://{}", listener.local_addr().unwrap()), Arc::new(Mutex::new(Weights::Whole)));
-        let hub = Self { space: space(), address: address.clone(), weights: weights.clone() };
-        std::thread::spawn(move || {
-            for mut stream in listener.incoming().flatten() {
-                let lines = BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty());
-                let answer = answer(&lines.collect::<Vec<_>>(), &address, *weights.lock().unwrap());
-                stream.write_all(&answer).ok();
-            }
-        });
-        hub
+        let weights = Arc::new(Mutex::new(Weights::Whole));
+        let shared = weights.clone();
+        Self { space: space(), address: mock::serve(move |request| answer(request, *shared.lock().unwrap())), weights }
     }
 
     /// The messages of a run that failed.
@@ -79,7 +67,10 @@ impl Hub {
     fn failure_with(&self, model: &str, setting: (&str, &str)) -> Option<String> {
         let mut command =
             self.space.command(&format!("substitute dog --word dog --wordnet wordnet.tsv --model {model}"));
-        command.env_remove("HF_HUB_CACHE").env("HF_HOME", self.space.path("cache")).env("HF_ENDPOINT", &self.address);
+        for name in ["HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE", "HUGGING_FACE_HUB_TOKEN", "TRANSFORMERS_OFFLINE"] {
+            command.env_remove(name);
+        }
+        command.env("HF_HOME", self.space.path("cache")).env("HF_ENDPOINT", &self.address);
         let output = command
             .env("HF_TOKEN", "secret")
             .env_remove("HF_HUB_OFFLINE")

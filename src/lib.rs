@@ -31,6 +31,7 @@ mod taxonomy;
 mod vectors;
 mod wordnet;
 
+pub use export::{ExportOptions, Guard};
 pub use lexicon::entry::{ClassEntry, Entry, Example, SenseEntry, Synset, Use};
 pub use lexicon::wsd::{Answer, Clue, Disambiguator, Sense};
 pub use library::{Lexicon, cluster};

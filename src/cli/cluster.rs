@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use sensemill_base::{AtPath, Error, Result, Strings};
 
-use super::output::{Meter, Output, write_to};
+use super::output::{Meter, Output};
+use crate::Guard;
 use crate::formats::graphs::{ResultWriter, read_edges};
 use crate::graph::{Clusters, Method, Repeats, Similarity, Watset};
 
@@ -132,9 +133,18 @@ impl Args {
         self.steps.watset(self.seed as u64).map(with_watset)
     }
 
+    fn source(&self) -> &Path {
+        let file = self.file.as_deref().or(self.input.as_deref());
+        file.filter(|path| *path != STANDARD_STREAM).unwrap_or(Path::new("/dev/stdin"))
+    }
+
+    fn target(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|path| *path != STANDARD_STREAM)
+    }
+
     fn perform(&self, task: Task) -> Result<()> {
-        let input = self.file.as_ref().or(self.input.as_ref()).filter(|path| *path != STANDARD_STREAM);
-        let (path, quiet) = (input.map_or(Path::new("/dev/stdin"), PathBuf::as_path), &|_| Ok(()));
+        let (path, quiet) = (self.source(), &|_| Ok(()));
+        self.target().map_or(Ok(()), |target| Guard::sparing([path]).check(target))?;
         let read = || read_edges([path])?.into_graph(Repeats::Heaviest);
         let (names, graph) = Meter::during(format!("reading {}", path.display()), read)?;
         let doing = format!("{} on {} nodes", self.method, graph.len());
@@ -166,7 +176,7 @@ impl Args {
     }
 
     fn write(&self, names: &Strings, write: impl FnOnce(&mut Writer) -> io::Result<()>) -> Result<()> {
-        write_to(self.output.as_deref().filter(|path| *path != STANDARD_STREAM), |path, out| {
+        Guard::sparing([self.source()]).write(self.target(), |path, out| {
             let mut writer =
                 ResultWriter { out: BufWriter::with_capacity(1 << 16, out), names, json: self.format.json };
             write(&mut writer).and_then(|()| writer.out.flush()).at(path)

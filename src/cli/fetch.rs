@@ -5,6 +5,7 @@ use sensemill_base::Result;
 use serde::Serialize;
 
 use super::output::{Meter, Output};
+use crate::Guard;
 use crate::fetch::datasets::Dataset;
 
 /// Download a public corpus, WordNet, treebank or gold set
@@ -41,6 +42,7 @@ pub fn run(args: Args) -> Result<()> {
     let dataset = Dataset::find(name)?.in_language(args.language.as_deref())?;
     let mut dataset = args.mirror.iter().fold(dataset, |dataset, mirror| dataset.mirrored(mirror));
     let folder = args.out.join(&dataset.name);
+    Guard::default().check(&folder)?;
     dataset.usage = dataset.usage.replace("{folder}", &folder.to_string_lossy());
     let paths = dataset.fetch(&folder, &|url| Box::new(download_meter(url)))?;
     args.output.print(&Fetched { folder, paths, dataset })

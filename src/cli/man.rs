@@ -7,6 +7,7 @@ use sensemill_base::{AtPath, Result};
 
 use super::Command;
 use super::output::print;
+use crate::Guard;
 
 /// Print the manual of all commands as one page, for `man -l -`
 #[derive(clap::Args)]
@@ -18,6 +19,7 @@ pub struct Args {
 
 pub fn run(Args { out }: Args) -> Result<()> {
     if let Some(folder) = out {
+        Guard::default().check(&folder)?;
         return fs::create_dir_all(&folder)
             .and_then(|()| clap_mangen::generate_to(Command::command(), &folder))
             .at(&folder);

@@ -1,13 +1,11 @@
 //! What commands print and write.
 
-mod file;
 mod meter;
 
 use std::fmt::Display;
 use std::io::Write;
 use std::path::Path;
 
-pub use file::write_to;
 pub use meter::Meter;
 use sensemill_base::{AtPath, Result};
 use serde::Serialize;

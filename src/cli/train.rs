@@ -5,7 +5,8 @@ use sensemill_base::{AtPath, Error, Result};
 use sensemill_text::{Model, Tree};
 use serde::Serialize;
 
-use super::output::{Meter, Output, write_to};
+use super::output::{Meter, Output};
+use crate::Guard;
 use crate::formats::corpus::language;
 use crate::formats::{conllu, word_lists};
 
@@ -55,7 +56,7 @@ pub fn run(args: Args) -> Result<()> {
     let lists = args.wordnet.as_deref().map(word_lists::read).transpose()?.unwrap_or_default();
     check_replaceable(&args.out)?;
     // The file is begun before the training, so that a wrong path fails at once.
-    let bytes = write_to(Some(&args.out), |path, out| {
+    let bytes = Guard::sparing(args.treebanks.iter().chain(&args.wordnet)).write(Some(&args.out), |path, out| {
         let meter = Meter::counting("training", "passes").up_to(sensemill_text::TRAINING_STEPS);
         let bytes = sensemill_text::train(&trees, &language, lists, &|| meter.inc(1)).to_bytes();
         out.write_all(&bytes).at(path).map(|()| bytes.len())

@@ -1,6 +1,7 @@
 //! How words are written in the corpus.
 
 use sensemill_base::{Map, Result, Set};
+use sensemill_text::{folded, normal};
 
 use crate::build::Build;
 
@@ -19,7 +20,8 @@ impl Forms {
             let ([word, pos, form], counts) =
                 (["word", "pos", "form"].map(|name| batch.text(name)), batch.int64("count"));
             let is_wanted = word.map(|word| wanted.contains(word));
-            let entry = |row| ((word.get(row).into(), pos.get(row).into()), (form.get(row).to_owned(), counts[row]));
+            let entry =
+                |row| ((word.get(row).into(), pos.get(row).into()), (normal(form.get(row)).into_owned(), counts[row]));
             Ok((0..batch.len()).filter(|&row| is_wanted[row]).map(entry).collect::<Vec<_>>())
         })?;
         rows.into_iter().flatten().for_each(|(word, form)| forms.entry(word).or_default().push(form));
@@ -33,11 +35,11 @@ impl Forms {
         let forms = forms.map_or(&[][..], Vec::as_slice);
         let least = LEAST_SHARE * forms.iter().map(|form| form.1 as f64).sum::<f64>();
         let mut usual = forms.iter().filter(|form| form.1 as f64 >= least).map(|form| form.0.as_str());
-        let mut seen = vec![word.to_lowercase()];
-        let lemma = usual.clone().find(|form| form.to_lowercase() == seen[0]).unwrap_or(word);
+        let mut seen = vec![folded(word)];
+        let lemma = usual.clone().find(|form| folded(form) == seen[0]).unwrap_or(word);
         let mut written = vec![lemma];
-        while let Some(form) = usual.find(|form| !seen.contains(&form.to_lowercase())) {
-            seen.push(form.to_lowercase());
+        while let Some(form) = usual.find(|form| !seen.contains(&folded(form))) {
+            seen.push(folded(form));
             written.push(form);
         }
         written

@@ -1,64 +1,37 @@
-//! WN-LMF 1.1, the format of the Global WordNet Association. Each induced sense is a synset of its own.
+//! The senses as a wordnet in WN-LMF. Each is a synset of its own.
 
 use std::collections::BTreeMap;
 
-use sensemill_base::{Result, lasting_id};
+use sensemill_base::{Error, Result, lasting_id};
 
-use super::Sink;
-use super::concepts::{Concept, Concepts};
-use crate::build::Build;
+use super::concepts::Concepts;
+use super::format::{Format, Layout, Source};
+use crate::formats::output::Sink;
+use crate::formats::resource::lmf_writer::{self, Entry, Synset};
 
-const HEAD: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
-<!DOCTYPE LexicalResource SYSTEM "http://globalwordnet.github.io/schemas/WN-LMF-1.1.dtd">
-<LexicalResource xmlns:dc="https://globalwordnet.github.io/schemas/dc/">"#;
+pub const FORMAT: Format = Format { name: "wn-lmf", layout: Layout::File, write };
 
-pub fn write(build: &Build, id: &str, sink: &mut Sink) -> Result<()> {
-    let Concepts { by_name, forms, language } = Concepts::read(build)?;
-    let mut entries: BTreeMap<(&str, &str), Vec<(&str, &Concept)>> = BTreeMap::new();
-    for (name, concept) in &by_name {
-        entries.entry((&concept.word, &concept.pos)).or_default().push((name, concept));
+fn write(&Source { build, options, .. }: &Source, sink: &mut Sink) -> Result<()> {
+    if !lmf_writer::is_id(&options.id) {
+        return Err(Error::Usage(format!("--id {}: use a letter, then letters, digits and hyphens", options.id)));
     }
-    let language = xml(&language);
-    writeln!(sink, "{HEAD}")?;
-    writeln!(sink, r#"  <Lexicon id="{id}" label="{id}" language="{language}" email="" license="" version="1">"#)?;
-    for ((word, pos), mut senses) in entries {
-        let (entry, written) = (lasting_id(&format!("{word}#{pos}")), forms.of(word, pos));
-        writeln!(sink, r#"    <LexicalEntry id="{id}-e{entry}">"#)?;
-        writeln!(sink, r#"      <Lemma writtenForm="{}" partOfSpeech="{}"/>"#, xml(written[0]), letter(pos))?;
-        written[1..].iter().try_for_each(|form| writeln!(sink, r#"      <Form writtenForm="{}"/>"#, xml(form)))?;
+    let Concepts { by_name, forms, language } = Concepts::read(build)?;
+    let mut words: BTreeMap<(&str, &str), Vec<(&str, i64)>> = BTreeMap::new();
+    for (name, concept) in &by_name {
+        words.entry((&concept.word, &concept.pos)).or_default().push((name, concept.id));
+    }
+    let entries = words.into_iter().map(|((word, pos), mut senses)| {
         // Sense 10 follows sense 9.
         senses.sort_by_key(|&(name, _)| name.len());
-        for (name, Concept { id: own, .. }) in senses {
-            writeln!(sink, r#"      <Sense id="{id}-s{own}" synset="{id}-{own}" dc:identifier="{}"/>"#, xml(name))?;
-        }
-        writeln!(sink, "    </LexicalEntry>")?;
-    }
-    for Concept { id: own, pos, label, broader, narrower, synset, .. } in by_name.values() {
-        let link = synset.as_ref().map(|synset| format!(r#" dc:relation="{}""#, xml(synset))).unwrap_or_default();
-        writeln!(sink, r#"    <Synset id="{id}-{own}" ili="" partOfSpeech="{}"{link}>"#, letter(pos))?;
-        writeln!(sink, "      <Definition>{}</Definition>", xml(label))?;
-        for (relation, targets) in [("hypernym", broader), ("hyponym", narrower)] {
-            for target in targets {
-                writeln!(sink, r#"      <SynsetRelation relType="{relation}" target="{id}-{target}"/>"#)?;
-            }
-        }
-        writeln!(sink, "    </Synset>")?;
-    }
-    writeln!(sink, "  </Lexicon>\n</LexicalResource>")
-}
-
-fn letter(pos: &str) -> char {
-    match pos {
-        "NOUN" | "PROPN" => 'n',
-        "VERB" => 'v',
-        "ADJ" => 'a',
-        "ADV" => 'r',
-        "X" => 'u',
-        _ => 'x',
-    }
-}
-
-/// XML cannot hold control characters, even escaped.
-fn xml(text: &str) -> String {
-    quick_xml::escape::escape(text).replace(|c| matches!(c, '\0'..' ' | '\u{FFFE}' | '\u{FFFF}'), "\u{FFFD}")
+        Entry { id: lasting_id(&format!("{word}#{pos}")), pos, forms: forms.of(word, pos), senses }
+    });
+    let synsets = by_name.values().map(|concept| Synset {
+        id: concept.id,
+        pos: &concept.pos,
+        definition: &concept.label,
+        link: concept.synset.as_deref(),
+        hypernyms: &concept.broader,
+        hyponyms: &concept.narrower,
+    });
+    lmf_writer::write(&options.id, &language, entries, synsets, sink)
 }

@@ -1,54 +1,97 @@
-//! A build in other programs' formats.
+//! A build in other programs' formats, and the one way in which any result reaches a file.
 
+mod acronyms;
 mod concepts;
-pub mod csv;
+mod format;
 mod forms;
-pub mod jobimtext;
-pub mod lmf;
-pub mod skos;
-pub mod solr;
-pub mod taxonomy;
-pub mod vectors;
+mod guard;
 
-use std::io::Write;
-use std::path::Path;
+use std::fs;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
 
-use sensemill_base::in_order;
-use sensemill_base::{AtPath, Result};
-use sensemill_table::{Batch, Table};
+use sensemill_base::{AtPath, Error, Result};
 
-/// Where an export goes, with its name for errors.
-pub struct Sink<'a> {
-    pub path: &'a Path,
-    pub out: &'a mut dyn Write,
+pub use self::format::ExportOptions;
+use self::format::{Format, Layout, Source};
+pub use self::guard::Guard;
+use crate::build::Build;
+use crate::formats::output::Sink;
+
+macro_rules! formats {
+    ($($module:ident,)*) => {
+        $(mod $module;)*
+        const FORMATS: &[Format] = &[$($module::FORMAT),*];
+    };
 }
 
-impl Sink<'_> {
-    fn put(&mut self, bytes: impl AsRef<[u8]>) -> Result<()> {
-        self.out.write_all(bytes.as_ref()).at(self.path)
+// A format is a file that defines `FORMAT`, and a line here.
+formats! {
+    jobimtext,
+    lmf,
+    skos,
+    solr,
+    csv,
+    word2vec,
+    sensegram,
+    taxo,
+    graphviz,
+}
+
+const DEFAULT_FOLDER: &str = "export";
+
+impl ExportOptions {
+    /// The name of each format.
+    pub fn formats() -> impl Iterator<Item = &'static str> {
+        FORMATS.iter().map(|format| format.name)
     }
 
-    /// Lets `write!` be used on it.
-    fn write_fmt(&mut self, text: std::fmt::Arguments) -> Result<()> {
-        self.out.write_fmt(text).at(self.path)
+    /// Whether the export goes to standard output: it is one file, and `to` names none.
+    pub fn is_printed(&self) -> bool {
+        self.to.is_none()
+            && self.chosen().is_ok_and(|format| matches!(format.layout, Layout::File | Layout::FileOfTable))
+    }
+
+    fn chosen(&self) -> Result<&'static Format> {
+        FORMATS.iter().find(|format| format.name == self.format).ok_or_else(|| {
+            let names = Vec::from_iter(Self::formats()).join(", ");
+            Error::Usage(format!("there is no format `{}`; the choices are: {names}", self.format))
+        })
     }
 }
 
-/// Renders row groups in parallel, while the ones before them are taken in order.
-fn stream<T: Send>(
-    table: &Table,
-    columns: &[&str],
-    render: impl Fn(&Batch) -> T + Sync,
-    take: impl FnMut(T) -> Result<()>,
-) -> Result<()> {
-    in_order(table.group_rows().len(), |group| Ok(render(&table.read_group(group, columns)?)), take)
+/// Gives the files that it wrote. If one of them is refused, none is written.
+pub fn export(build: &Build, options: &ExportOptions, advance: &dyn Fn(u64)) -> Result<Vec<PathBuf>> {
+    let (format, guard) = (options.chosen()?, Guard::sparing([build.folder()]));
+    let write = |part: &str, file: Option<&Path>| {
+        guard.write(file, |path, out| {
+            let mut out = BufWriter::with_capacity(1 << 20, Counted { out, advance });
+            (format.write)(&Source { build, options, part }, &mut Sink { path, out: &mut out })?;
+            out.flush().at(path)
+        })
+    };
+    let Some((parts, ending)) = format.parts(build, &options.tables)? else {
+        return write("", options.to.as_deref()).map(|()| Vec::from_iter(options.to.clone()));
+    };
+    let folder = options.to.as_deref().unwrap_or(Path::new(DEFAULT_FOLDER));
+    let files: Vec<PathBuf> = parts.iter().map(|part| folder.join(format!("{part}{ending}"))).collect();
+    files.iter().try_for_each(|file| guard.check(file))?;
+    fs::create_dir_all(folder).at(folder)?;
+    parts.iter().zip(&files).try_for_each(|(part, file)| write(part, Some(file)))?;
+    Ok(files)
 }
 
-/// The shortest digits that read back as the same number, several times faster than `Display` finds them.
-fn push_number(out: &mut Vec<u8>, number: impl serde::Serialize) {
-    serde_json::to_writer(out, &number).expect("a vector takes any number");
+struct Counted<'a> {
+    out: &'a mut dyn Write,
+    advance: &'a dyn Fn(u64),
 }
 
-fn push_all<const N: usize>(out: &mut Vec<u8>, texts: [&str; N]) {
-    texts.iter().for_each(|text| out.extend_from_slice(text.as_bytes()));
+impl Write for Counted<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.out.write(bytes).inspect(|&written| (self.advance)(written as u64))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
 }

@@ -1,16 +1,33 @@
-//! SKOS in Turtle: a concept for each sense, and a collection for each semantic class.
+//! SKOS in Turtle: a concept for each sense and a collection for each semantic class, or a concept for each term of a
+//! taxonomy.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use sensemill_base::Result;
+use sensemill_base::{Error, Result};
 
-use super::Sink;
 use super::concepts::{Concept, Concepts};
+use super::format::{Format, Layout, Source};
 use crate::build::Build;
+use crate::build::taxonomy::{Taxonomy, TaxonomyEdge};
+use crate::formats::output::Sink;
 
-pub(super) const PREFIX: &str = "@prefix skos: <http://www.w3.org/2004/02/skos/core#> .";
+pub const FORMAT: Format = Format { name: "skos", layout: Layout::File, write };
 
-pub fn write(build: &Build, base: &str, sink: &mut Sink) -> Result<()> {
+const PREFIX: &str = "@prefix skos: <http://www.w3.org/2004/02/skos/core#> .";
+
+fn write(&Source { build, options, .. }: &Source, sink: &mut Sink) -> Result<()> {
+    let base = &options.base;
+    if !base.contains(':') || base.contains(|c| c <= ' ' || "<>\"{}|^`\\".contains(c)) {
+        return Err(Error::Usage(format!("--base {base}: use an absolute IRI, such as https://example.org/lexicon/")));
+    }
+    if build.manifest().tables.contains_key("taxonomy") {
+        write_terms(build, base, sink)
+    } else {
+        write_senses(build, base, sink)
+    }
+}
+
+fn write_senses(build: &Build, base: &str, sink: &mut Sink) -> Result<()> {
     let Concepts { by_name, forms, language } = Concepts::read(build)?;
     let mut classes: BTreeMap<i64, Vec<i64>> = BTreeMap::new();
     writeln!(sink, "{PREFIX}\n@prefix : <{base}> .\n")?;
@@ -38,12 +55,39 @@ pub fn write(build: &Build, base: &str, sink: &mut Sink) -> Result<()> {
     Ok(())
 }
 
+/// Unplaced terms are concepts too, outside the tree.
+fn write_terms(build: &Build, base: &str, sink: &mut Sink) -> Result<()> {
+    let Taxonomy { edges, unplaced, .. } = Taxonomy::read(build)?;
+    let mut links: BTreeMap<&str, BTreeSet<(&str, &str)>> =
+        unplaced.iter().map(|it| (it.term.as_str(), BTreeSet::new())).collect();
+    for TaxonomyEdge { term, parent, .. } in &edges {
+        links.entry(term).or_default().insert(("broader", parent));
+        links.entry(parent).or_default().insert(("narrower", term));
+    }
+    let iri = |term: &str| format!("<{base}term-{}>", percent_encoded(term));
+    writeln!(sink, "{PREFIX}\n@prefix : <{base}> .\n\n:scheme a skos:ConceptScheme .")?;
+    for (term, links) in links {
+        write!(
+            sink,
+            "\n{} a skos:Concept ;\n  skos:inScheme :scheme ;\n  skos:prefLabel {}",
+            iri(term),
+            literal(term)
+        )?;
+        if links.first().is_some_and(|link| link.0 == "narrower") {
+            sink.put(" ;\n  skos:topConceptOf :scheme")?;
+        }
+        links.iter().try_for_each(|(link, other)| write!(sink, " ;\n  skos:{link} {}", iri(other)))?;
+        writeln!(sink, " .")?;
+    }
+    Ok(())
+}
+
 /// A JSON string is a Turtle string too.
-pub(super) fn literal(text: &str) -> serde_json::Value {
+fn literal(text: &str) -> serde_json::Value {
     text.into()
 }
 
-pub(super) fn percent_encoded(text: &str) -> String {
+fn percent_encoded(text: &str) -> String {
     let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-._".contains(&byte);
     text.bytes().map(|byte| if is_plain(byte) { char::from(byte).into() } else { format!("%{byte:02X}") }).collect()
 }

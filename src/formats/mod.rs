@@ -11,6 +11,7 @@ pub mod graphs;
 pub mod input;
 #[cfg(test)]
 mod list_tests;
+pub mod output;
 pub mod pairs;
 pub mod resource;
 pub mod sense_tagged;

@@ -1,5 +1,8 @@
 //! `export`. The ignored tests need the packages of `tests/requirements.txt`, Java and Debian's `liblucene8-java`.
 
+mod guard;
+mod solr;
+
 use std::fs;
 use std::process::Command;
 
@@ -128,36 +131,16 @@ fn wn_and_rdflib_read_the_exports() {
 }
 
 #[test]
-#[ignore = "needs Java and Lucene"]
-fn lucene_reads_the_synonyms() {
-    let space = awkward(&["synonyms"]);
-    space.run("export solr --out out --to synonyms.txt");
-    let jars = ["core", "analyzers-common"].map(|name| glob::glob(&format!("/usr/share/java/lucene-{name}-8*.jar")));
-    let jars = std::env::join_paths(jars.into_iter().flatten().flatten().flatten()).unwrap();
-    let mut java = Command::new("java");
-    let found = stdout_of(
-        java.arg("-cp").arg(jars).arg(format!("{CONSUMERS}/ReadSynonyms.java")).arg(space.path("synonyms.txt")),
-    );
-    let mappings = |[a, b]: [String; 2]| [format!("{a}\t{a}"), format!("{a}\t{b}"), format!("{b}\t{a}")];
-    let expected: std::collections::BTreeSet<String> = pairs().into_iter().flat_map(mappings).collect();
-    assert_eq!(found.lines().map(String::from).collect::<std::collections::BTreeSet<_>>(), expected);
-}
-
-#[test]
-fn a_replaced_file_stays_private_and_a_link_stays_a_link() {
-    use std::os::unix::fs::{PermissionsExt, symlink};
-
-    let space = Space::new();
-    space.write("private.ttl", "old");
-    std::fs::set_permissions(space.path("private.ttl"), PermissionsExt::from_mode(0o600)).unwrap();
-    symlink("private.ttl", space.path("link.ttl")).unwrap();
-    let export = |format| format!("export {format} --to link.ttl --out {}", TOY.path("out").display());
-    let content = || std::fs::read_to_string(space.path("private.ttl")).unwrap();
-    space.fails(&export("taxo"), 1, &["no table `taxonomy`"]);
-    assert_eq!(content(), "old");
-    space.run(&export("skos"));
-    assert!(content().starts_with("@prefix") && space.path("link.ttl").is_symlink());
-    assert_eq!(space.path("private.ttl").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+fn options_that_a_format_cannot_take_are_refused() {
+    for (options, word) in [
+        ("skos --base nowhere", "absolute IRI"),
+        ("wn-lmf --id 9lives", "a letter"),
+        ("solr --table words", "no --table"),
+        ("word2vec --table a --table b", "once"),
+        ("solr --json", "--to"),
+    ] {
+        TOY.fails(&format!("export {options} --out out"), 2, &[word]);
+    }
 }
 
 #[test]

@@ -1,8 +1,9 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use sensemill_base::{Error, Result};
+use sensemill_base::{AtPath, Error, Result};
 
+use crate::Guard;
 use crate::cli::output::Output;
 use crate::cli::substitute::model::{ModelArgs, SourceArgs, with_progress};
 use crate::eval::substitution::{TOP, answer, induce, score};
@@ -36,6 +37,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let items: Vec<Item> = gold::read(&args.gold)?.into_iter().step_by(args.every.get()).collect();
+    let guard =
+        Guard::sparing(gold::files(&args.gold)?.into_iter().chain(args.sources.paths()).chain(args.model.path()));
+    args.save.iter().try_for_each(|path| guard.check(path))?;
     let sources = args.sources.open()?;
     let answers = match &args.answers {
         Some(file) => read_answers(file, &items)?,
@@ -43,7 +47,7 @@ pub fn run(args: Args) -> Result<()> {
     };
     args.output.print(&score(&items, &answers, sources.wordnet.as_deref()))?;
     let lines = items.iter().zip(&answers).map(|(item, answer)| (&*item.target, &*item.occurrence.id, &answer[..]));
-    args.save.map_or(Ok(()), |file| answers::write(&file, lines))
+    args.save.map_or(Ok(()), |file| guard.write(Some(&file), |path, out| answers::write(lines, out).at(path)))
 }
 
 fn predict(model: &ModelArgs, sources: &Sources, items: &[Item]) -> Result<Vec<Vec<String>>> {

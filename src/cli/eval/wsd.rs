@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use sensemill_base::{AtPath, Error, Result};
 use sensemill_runner::Build;
 
+use crate::Guard;
 use crate::cli::output::Output;
 use crate::eval::gold_wordnet;
 use crate::eval::wsd::Task;
@@ -55,7 +56,8 @@ pub fn run(args: Args) -> Result<()> {
         (None, _) => return Err(Error::Usage("a build needs the task's text: give --gold NAME.data.xml".into())),
     };
     if let Some(path) = &args.save {
-        std::fs::write(path, key_file(&answers)).at(path)?;
+        let guard = Guard::sparing(task.sources.iter().chain(&args.out));
+        guard.write(Some(path), |path, out| out.write_all(key_file(&answers).as_bytes()).at(path))?;
     }
     let first_senses =
         wordnet.filter(|_| task.has_text()).map(|wordnet| task.answer(&wordnet, &Disambiguator::FirstSense));

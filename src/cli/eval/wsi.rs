@@ -2,10 +2,11 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use sensemill_base::{Error, Result};
+use sensemill_base::{AtPath, Error, Result};
 use sensemill_runner::Build;
 
 use super::substitution::induce_senses;
+use crate::Guard;
 use crate::cli::output::Output;
 use crate::cli::substitute::model::ModelArgs;
 use crate::eval::wsi;
@@ -61,6 +62,8 @@ enum Half {
 
 pub fn run(mut args: Args) -> Result<()> {
     let mut dataset = Dataset::read(&args.gold)?;
+    let guard = Guard::sparing(dataset.sources.iter().cloned().chain(args.out.clone()).chain(args.substitutes.path()));
+    args.save.iter().try_for_each(|path| guard.check(path))?;
     args.half.into_iter().for_each(|half| dataset.thin((half == Half::HeldOut).into(), 2));
     args.every.into_iter().for_each(|step| dataset.thin(0, step.get()));
     let method = args.substitutes.model.as_deref().map(|name| Method::from_str(name, false));
@@ -82,6 +85,8 @@ pub fn run(mut args: Args) -> Result<()> {
     if let Some(senses) = &args.senses {
         answers.related = read_related(senses)?;
     }
-    args.save.iter().try_for_each(|path| write_key(path, &dataset, &answers))?;
+    args.save
+        .iter()
+        .try_for_each(|file| guard.write(Some(file), |path, out| write_key(&dataset, &answers, out).at(path)))?;
     args.output.print(&wsi::score(&dataset, &answers))
 }

@@ -39,6 +39,11 @@ fn help(name: &str) -> &'static str {
 }
 
 impl ModelArgs {
+    /// The model's file or folder, if it is given as one.
+    pub fn path(&self) -> Option<PathBuf> {
+        self.model.as_ref().map(PathBuf::from).filter(|path| path.exists())
+    }
+
     /// `defaults`, with what was given in their place.
     fn over(&self, defaults: Options) -> Options {
         Options {
@@ -70,6 +75,10 @@ pub struct SourceArgs {
 }
 
 impl SourceArgs {
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.out.iter().chain(&self.wordnet).cloned()
+    }
+
     pub fn of_build(out: Option<PathBuf>) -> Self {
         Self { out, wordnet: None }
     }

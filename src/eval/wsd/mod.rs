@@ -20,6 +20,8 @@ pub struct Task {
     /// None if only the key file was given.
     text: Option<Vec<Document>>,
     gold: Keys,
+    /// The files that it was read from.
+    pub sources: Vec<PathBuf>,
 }
 
 impl Task {
@@ -27,7 +29,7 @@ impl Task {
     pub fn read(gold: &Path, keys: Option<&Path>) -> Result<Self> {
         let path = if gold.is_dir() { data_file_in(gold)? } else { gold.to_owned() };
         if !is_xml(&path)? {
-            return Ok(Self { text: None, gold: read_keys(&path)? });
+            return Ok(Self { text: None, gold: read_keys(&path)?, sources: vec![path] });
         }
         let lacking = || Error::bad_file(&path, "no key file NAME.gold.key.txt lies beside it; name one with --key");
         let key_file = keys.map(Path::to_owned).or_else(|| key_file_beside(&path)).ok_or_else(lacking)?;
@@ -36,7 +38,7 @@ impl Task {
             return Err(Error::bad_file(&key_file, format!("it names no instance of {}", path.display())));
         }
         documents.par_iter_mut().for_each(Document::lemmatize);
-        Ok(Self { text: Some(documents), gold })
+        Ok(Self { text: Some(documents), gold, sources: vec![path, key_file] })
     }
 
     pub fn has_text(&self) -> bool {

@@ -1,9 +1,9 @@
 //! SemEval's keys: `seal.n seal.n.4 s1/0.8 s2/0.2`.
 
-use std::fmt::Write;
+use std::io::{self, Write};
 use std::path::Path;
 
-use sensemill_base::{AtPath, Result, Set};
+use sensemill_base::{Result, Set};
 
 use super::{Answers, Dataset, Instance, Labels};
 use crate::formats::input::{for_each_line, normalized};
@@ -49,13 +49,12 @@ pub(super) fn labels<'a>(fields: impl Iterator<Item = &'a str>) -> Result<Labels
 }
 
 /// Writes the answers for the official scorers.
-pub fn write_key(path: &Path, dataset: &Dataset, answers: &Answers) -> Result<()> {
-    let mut key = String::new();
+pub fn write_key(dataset: &Dataset, answers: &Answers, out: &mut dyn Write) -> io::Result<()> {
+    let mut out = io::BufWriter::new(out);
     for instance in &dataset.instances {
         let Some(labels) = answers.of(instance).filter(|labels| !labels.is_empty()) else { continue };
         let senses = labels.iter().map(|(sense, weight)| format!(" {}/{weight}", sense.replace(' ', "_")));
-        writeln!(key, "{} {}{}", instance.item, instance.id, senses.collect::<String>())
-            .expect("a string takes any text");
+        writeln!(out, "{} {}{}", instance.item, instance.id, senses.collect::<String>())?;
     }
-    std::fs::write(path, key).at(path)
+    out.flush()
 }

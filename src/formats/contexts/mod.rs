@@ -49,6 +49,8 @@ pub struct Dataset {
     pub instances: Vec<Instance>,
     /// For TWSI: the substitutes of the gold senses.
     pub substitutes: Related,
+    /// The files that it was read from.
+    pub sources: Vec<PathBuf>,
 }
 
 /// A system's answers.
@@ -75,6 +77,7 @@ impl Dataset {
         if dataset.instances.is_empty() {
             return Err(Error::bad_file(path, "it holds no instance with a gold sense"));
         }
+        dataset.sources.extend(path.is_file().then(|| path.to_owned()));
         dataset.instances.sort_by(|a, b| a.item.cmp(&b.item));
         Ok(dataset)
     }
@@ -123,10 +126,10 @@ impl Dataset {
         let mut places =
             above.ancestors().skip(1).take(4).flat_map(|it| [it.join("contexts/xml-format"), it.join("test_data")]);
         let mut contexts = Map::default();
-        for file in places.find(|place| place.is_dir()).map(|place| files_in(&place)).transpose()?.unwrap_or_default() {
-            if extension(&file) == "xml" {
-                contexts.extend(xml::read(&file)?);
-            }
+        let mut sources = places.find(|place| place.is_dir()).map_or(Ok(Vec::new()), |place| files_in(&place))?;
+        sources.retain(|file| extension(file) == "xml");
+        for file in &sources {
+            contexts.extend(xml::read(file)?);
         }
         for instance in &mut instances {
             if let Some((context, near)) = contexts.remove(&instance.id) {
@@ -134,7 +137,7 @@ impl Dataset {
             }
         }
         let task = if is_graded { Task::SemEval2013 } else { Task::SemEval2010 };
-        Ok(Self { task, instances, substitutes: Related::default() })
+        Ok(Self { task, instances, substitutes: Related::default(), sources })
     }
 }
 

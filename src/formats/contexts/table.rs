@@ -1,7 +1,7 @@
 //! A context a row, under a header: the nine columns of TWSI and SemEval-2013, or the six of RUSSE.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use sensemill_base::{Error, Result, Set};
 
@@ -39,14 +39,15 @@ struct Rows {
 pub(super) fn read_dataset(path: &Path) -> Result<Option<Dataset>> {
     let Some(Rows { mut instances, related, has_tags }) = read_rows(path, &GOLD)? else { return Ok(None) };
     instances.retain(|instance| !instance.gold.is_empty());
+    let mut sources = Vec::new();
     let (task, substitutes) = if instances.iter().flat_map(|it| &it.gold).any(|(sense, _)| sense.contains('%')) {
         (Task::SemEval2013, Related::default())
     } else if has_tags {
-        (Task::Twsi, inventory_beside(path)?.unwrap_or(related))
+        (Task::Twsi, inventory_beside(path, &mut sources)?.unwrap_or(related))
     } else {
         (Task::Russe, Related::default())
     };
-    Ok(Some(Dataset { task, instances, substitutes }))
+    Ok(Some(Dataset { task, instances, substitutes, sources }))
 }
 
 pub(super) fn read_answers(path: &Path) -> Result<Option<Answers>> {
@@ -112,10 +113,11 @@ pub fn read_related(path: &Path) -> Result<Related> {
 }
 
 /// TWSI's whole inventory, less the senses that no context was given, if its files lie beside the contexts.
-fn inventory_beside(contexts: &Path) -> Result<Option<Related>> {
+fn inventory_beside(contexts: &Path, sources: &mut Vec<PathBuf>) -> Result<Option<Related>> {
     let files = files_beside(contexts);
     let named = |start| files.iter().find(|file| name_of(file).starts_with(start));
     let Some((inventory, assigned)) = named("Inventory-TWSI").zip(named("AssignedSenses")) else { return Ok(None) };
+    sources.extend([inventory, assigned].map(PathBuf::clone));
     let (mut related, mut used) = (read_related(inventory)?, Set::default());
     for_each_line(assigned, |line| {
         used.insert(line.trim().to_lowercase());

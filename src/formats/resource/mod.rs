@@ -2,6 +2,7 @@
 
 pub(super) mod database;
 mod lmf;
+pub mod lmf_writer;
 mod table;
 pub(super) mod xml;
 

@@ -1,9 +1,9 @@
 //! The lines of SemEval-2007's gold and answer files: `bright.a 1 :: clever;smart`.
 
-use std::fmt::Write;
+use std::io::{self, Write};
 use std::path::Path;
 
-use sensemill_base::{AtPath, Error, Map, Result};
+use sensemill_base::{Error, Map, Result};
 
 use crate::formats::input::{for_each_line, normalized};
 
@@ -54,10 +54,13 @@ pub fn read(path: &Path) -> Result<Map<Key, Vec<String>>> {
 }
 
 /// Each answer is a target, an id and substitutes.
-pub fn write<'a>(path: &Path, answers: impl Iterator<Item = (&'a str, &'a str, &'a [String])>) -> Result<()> {
-    let mut text = String::new();
+pub fn write<'a>(
+    answers: impl Iterator<Item = (&'a str, &'a str, &'a [String])>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let mut out = io::BufWriter::new(out);
     for (target, id, substitutes) in answers {
-        writeln!(text, "{target} {id} :: {}", substitutes.join(";")).expect("a string takes any text");
+        writeln!(out, "{target} {id} :: {}", substitutes.join(";"))?;
     }
-    std::fs::write(path, text).at(path)
+    out.flush()
 }

@@ -79,6 +79,11 @@ pub fn read(path: &Path) -> Result<Vec<Item>> {
     Ok(items)
 }
 
+/// Those that `read` takes the set from.
+pub fn files(path: &Path) -> Result<Vec<PathBuf>> {
+    Ok(files_of_set(path)?.into_iter().map(|(_, file)| file).collect())
+}
+
 /// `bar.n` for `bar.n.v`.
 fn filed_under(target: &str) -> &str {
     target.get(..lemma_of(target).len() + ".n".len()).unwrap_or(target)

@@ -7,6 +7,7 @@ mod headed;
 mod item_lists;
 mod names;
 mod original;
+pub mod original_writer;
 mod row;
 mod scores;
 mod sorted;

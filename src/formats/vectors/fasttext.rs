@@ -5,7 +5,7 @@ use std::path::Path;
 
 use sensemill_base::{Error, Result};
 
-use super::{Blocks, Options, VectorFile, bad_vector};
+use super::file::{Blocks, Options, VectorFile, bad_vector};
 use crate::formats::input::{damaged, open_text};
 use crate::vectors::add_scaled;
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use npyz::{NpyFile, NpyReader, Order};
 use sensemill_base::{AtPath, Error, Result, Strings};
 
-use super::{Options, VectorFile, bad_vector};
+use super::file::{Options, VectorFile, bad_vector};
 use crate::formats::input::{damaged, for_each_line, open_bytes};
 
 pub const MAGIC: &[u8] = b"\x93NUMPY";

@@ -5,13 +5,16 @@ use std::path::Path;
 
 use rayon::prelude::*;
 use sensemill_base::{Error, Result};
+use sensemill_table::Matrix;
 
-use super::{Options, VectorFile, bad_vector};
+use super::file::{Options, VectorFile, bad_vector};
 use crate::formats::input::{MAX_LINE_BYTES, damaged, open_text};
+use crate::formats::output::{Sink, push_number};
 
 const MAX_WORD_BYTES: u64 = 1 << 16;
 /// This much text is parsed in parallel.
 const BATCH_BYTES: usize = 4 << 20;
+const ROWS_AT_ONCE: usize = 4096;
 
 /// What the first line promises.
 #[derive(Clone, Copy)]
@@ -40,7 +43,7 @@ impl Header {
     }
 }
 
-pub fn read(path: &Path, head: &[u8], options: Options) -> Result<VectorFile> {
+pub(super) fn read(path: &Path, head: &[u8], options: Options) -> Result<VectorFile> {
     let mut lines = head.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty());
     let first = lines.next().ok_or_else(|| Error::bad_file(path, "the file is empty"))?;
     let header = Header::parse(first);
@@ -136,4 +139,24 @@ fn parse_line(line: &[u8], dimensions: usize) -> Result<(&[u8], Vec<f32>), Strin
     }
     let has_another_number = fields(rest).skip(1).last().is_some_and(|field| number::<f32>(field).is_some());
     if has_another_number { Err(wrong_count()) } else { Ok((rest.trim_ascii_start(), values)) }
+}
+
+/// Writes these rows of `matrix`, each under its key.
+pub fn write(rows: &[(String, u32)], matrix: &Matrix, binary: bool, sink: &mut Sink) -> Result<()> {
+    let render = |(key, row): &(String, u32)| {
+        let mut line = key.as_bytes().to_vec();
+        if binary {
+            line.push(b' ');
+            line.extend_from_slice(bytemuck::cast_slice(matrix.row(*row)));
+        } else {
+            for value in matrix.row(*row) {
+                line.push(b' ');
+                push_number(&mut line, value);
+            }
+        }
+        line.push(b'\n');
+        line
+    };
+    writeln!(sink, "{} {}", rows.len(), matrix.dimensions())?;
+    rows.chunks(ROWS_AT_ONCE).try_for_each(|rows| sink.put(rows.par_iter().map(render).collect::<Vec<_>>().concat()))
 }

@@ -1,0 +1,73 @@
+//! `export solr`.
+
+use std::collections::BTreeSet;
+use std::process::Command;
+
+use super::{CONSUMERS, awkward, pairs, stdout_of};
+use crate::support::Space;
+
+const TERMS_WITH_STOP_WORDS: &str = "bank of england,boe,acronym,0.5\nvitamin a,retinol,synonym,0.5\n\
+    the times,thunderer,synonym,0.5\nstate-of-the-art,modern,synonym,0.5\nit,information technology,acronym,0.5\n\
+    ½,half,synonym,0.5\n";
+
+/// `rows` have a word, a synonym, a kind and a score. The corpus gives the forms.
+fn build(rows: &str, corpus: &str) -> Space {
+    let space = Space::new();
+    let rows: String = rows.lines().map(|row| format!("{row},NOUN\n")).collect();
+    space.write("pairs.csv", format!("word,synonym,kind,score,pos\n{rows}"));
+    space.write("corpus.txt", corpus);
+    space.run("run lexicon words synonyms --corpus corpus.txt --input synonyms=pairs.csv --out out");
+    space
+}
+
+fn rules(space: &Space, options: &str) -> Vec<String> {
+    space.run(&format!("export solr --out out {options}")).stdout.to_lowercase().lines().map(String::from).collect()
+}
+
+#[test]
+fn an_acronym_never_expands_a_common_word() {
+    let pairs = "fan,free access node,acronym,0.9\nfan,admirer,synonym,0.5\nsaw,surface acoustic wave,acronym,0.9\n\
+                 gdp,gross domestic product,acronym,0.9\nmph,mile per hour,acronym,1\n";
+    let sentences = |n| {
+        format!(
+            "The fan saw {n} cars at 9 mph. One fan ate {n} pies. A FAN with {n} ports is slow. The SAW has {n} peaks. Our GDP grew by {n}.\n"
+        )
+    };
+    let rules = rules(&build(pairs, &(1..9).map(sentences).collect::<String>()), "");
+    let words: Vec<&str> = rules.iter().map(|rule| rule.split(" =>").next().unwrap()).collect();
+    assert_eq!(words, ["admirer", "fan", "gdp", "gross domestic product", "mile per hour", "mph"]);
+    assert_eq!(rules[1], "fan => fan, admirer");
+}
+
+#[test]
+fn terms_lose_their_stop_words_unless_that_makes_them_others() {
+    let space = build(TERMS_WITH_STOP_WORDS, "Otters swim in the river.");
+    let expected = [
+        "bank england => bank england, boe",
+        "boe => boe, bank england",
+        "modern => modern, state art",
+        "state art => state art, modern",
+    ];
+    assert_eq!(rules(&space, ""), expected);
+    assert!(rules(&space, "--verbatim").contains(&"retinol => retinol, vitamin a".into()));
+}
+
+/// The mappings that Lucene finds in an export.
+fn read_by_lucene(space: &Space, options: &str, analyzer: &str) -> BTreeSet<String> {
+    space.run(&format!("export solr --out out --to synonyms.txt {options}"));
+    let jars = ["core", "analyzers-common"].map(|name| glob::glob(&format!("/usr/share/java/lucene-{name}-8*.jar")));
+    let jars = std::env::join_paths(jars.into_iter().flatten().flatten().flatten()).unwrap();
+    let mut java = Command::new("java");
+    java.arg("-cp").arg(jars).arg(format!("{CONSUMERS}/ReadSynonyms.java")).arg(space.path("synonyms.txt"));
+    stdout_of(java.arg(analyzer)).lines().map(String::from).collect()
+}
+
+#[test]
+#[ignore = "needs Java and Lucene"]
+fn lucene_reads_the_synonyms_also_after_a_stop_filter() {
+    let mappings = |[a, b]: [String; 2]| [format!("{a}\t{a}"), format!("{a}\t{b}"), format!("{b}\t{a}")];
+    let expected: BTreeSet<String> = pairs().into_iter().flat_map(mappings).collect();
+    assert_eq!(read_by_lucene(&awkward(&["synonyms"]), "--verbatim", "whitespace"), expected);
+    let space = build(TERMS_WITH_STOP_WORDS, "Otters swim in the river.");
+    assert!(read_by_lucene(&space, "", "stop").contains("boe\tbank england"));
+}

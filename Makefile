@@ -24,6 +24,8 @@ TABLES := $(filter-out $(PIPELINES),$(basename $(notdir $(wildcard schemas/*.tom
 WITHOUT_WORDNET := $(basename $(notdir $(shell grep -L wordnet_synsets pipelines/*.toml)))
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
+# `+` lends a command make's job slots, but would also run it under `make -n`, `-q` and `-t`.
+share := $(if $(strip $(foreach letter,n q t,$(findstring $(letter),$(firstword -$(MAKEFLAGS))))),,+)
 # A value as one word of the shell, whatever it holds.
 quote = '$(subst ','\'',$(1))'
 # Without CORPUS, a run takes the inputs that OUT was built from.
@@ -34,7 +36,7 @@ run = $(SENSEMILL) run $(call quote,$(PIPELINE)) $(1) --out $(call quote,$(OUT))
 .PHONY: demo test install-test slurm-test binary lexicon $(PIPELINES) $(TABLES) wikipedia bench eval model
 
 demo: binary out/demo.txt
-	+$(SENSEMILL) run lexicon --corpus out/demo.txt --input wordnet=/usr/share/wordnet --out out/demo \
+	$(share)$(SENSEMILL) run lexicon --corpus out/demo.txt --input wordnet=/usr/share/wordnet --out out/demo \
 		--set sentences.shard_bytes=3000000
 	@for word in $(DEMO_WORDS); do echo; $(SENSEMILL) show $$word --out out/demo; done
 
@@ -51,7 +53,7 @@ test:
 	cargo test --locked $(TEST_FLAGS)
 
 install-test:
-	+tests/install.sh $(INSTALL_FLAGS)
+	$(share)tests/install.sh $(INSTALL_FLAGS)
 
 slurm-test:
 	tests/slurm/cluster.sh cargo test --locked --test e2e -- --ignored slurm
@@ -59,21 +61,21 @@ slurm-test:
 # A binary that the user names is used as it is.
 binary:
 ifeq ($(origin SENSEMILL),file)
-	+cargo build --release --locked --no-default-features $(FEATURES)
+	$(share)cargo build --release --locked --no-default-features $(FEATURES)
 endif
 
 lexicon: binary
-	+$(call run)
+	$(share)$(call run)
 
 $(PIPELINES): PIPELINE = $@
 $(PIPELINES): OUT = out/$@
 eds-membed path2vec: inputs = $(if $(findstring graph=,$(FLAGS)),,$(wordnet))
 substitution: FEATURES = --features transformers
 $(PIPELINES): binary
-	+$(call run)
+	$(share)$(call run)
 
 $(TABLES): binary
-	+$(call run,$@)
+	$(share)$(call run,$@)
 
 data/wikipedia-$(WIKI)/.fetched: | binary
 	$(SENSEMILL) fetch wikipedia --language $(WIKI)

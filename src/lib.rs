@@ -11,6 +11,8 @@ mod library;
 mod cli;
 mod serve;
 
+mod run;
+
 mod eval;
 mod export;
 mod lexicon;
@@ -31,10 +33,14 @@ mod taxonomy;
 mod vectors;
 mod wordnet;
 
+mod schemas;
+
 pub use export::{ExportOptions, Guard};
 pub use lexicon::entry::{ClassEntry, Entry, Example, SenseEntry, Synset, Use};
 pub use lexicon::wsd::{Answer, Clue, Disambiguator, Sense};
 pub use library::{Lexicon, cluster};
+pub use run::{Event, Pipeline, Progress, Report, Run, Slurm, Spread, StageReport, State, Sweep, Usage};
+pub use run::{clean_cache, clean_folder, run_slurm_job, snapshot, status};
 pub use sensemill_base::{Error, Result};
 pub use sensemill_text::Pos;
 

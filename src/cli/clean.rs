@@ -2,10 +2,10 @@ use std::fmt;
 use std::path::PathBuf;
 
 use sensemill_base::Result;
-use sensemill_runner::{clean_cache, clean_folder};
 use serde::Serialize;
 
 use super::output::Output;
+use crate::{clean_cache, clean_folder};
 
 /// Free the disk space of earlier builds. Published tables and your own files stay
 #[derive(clap::Args)]

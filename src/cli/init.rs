@@ -1,11 +1,9 @@
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use sensemill_base::Result;
-use sensemill_runner::{Build, Spec};
 
 use super::output::{Output, print};
-use crate::stages::KINDS;
+use crate::Pipeline;
 
 /// Print a pipeline as a TOML file to edit, with every setting and its meaning
 #[derive(clap::Args)]
@@ -22,8 +20,8 @@ pub struct Args {
 
 pub fn run(Args { pipeline, out, output }: Args) -> Result<()> {
     let spec = match out {
-        Some(folder) => Build::open(&folder)?.manifest().pipeline.clone(),
-        None => Spec::load(&pipeline.unwrap_or_default())?.resolve(&BTreeMap::new(), KINDS)?,
+        Some(folder) => Pipeline::of_build(folder)?,
+        None => Pipeline::load(&pipeline.unwrap_or_default())?,
     };
-    if output.json { print(format_args!("{:#}\n", serde_json::json!(spec))) } else { print(spec.to_toml(KINDS)?) }
+    if output.json { print(format_args!("{:#}\n", serde_json::json!(spec))) } else { print(spec.to_toml()?) }
 }

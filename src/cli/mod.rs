@@ -59,6 +59,8 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
+    // With a handler, a write beyond `ulimit -f` is an error and does not kill the process.
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default()).ok();
     let outcome = match Command::parse_from(cluster::respell(std::env::args_os())) {
         Command::Run(args) => run::run(args),
         Command::Init(args) => init::run(args),

@@ -8,13 +8,12 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use sensemill_base::{Error, Result};
-use sensemill_runner::{Build, Limits, Request, Runner};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use self::progress::Printer;
 pub use self::report::{Printed, columns};
 use super::output::Output;
-use crate::stages::KINDS;
+use crate::Run;
 
 /// Build a pipeline's tables, running only the stages that are out of date
 #[derive(clap::Args)]
@@ -46,6 +45,9 @@ pub struct BuildArgs {
     /// Another input, such as `wordnet`, or a table to use in place of the stage that makes it; repeatable
     #[arg(long, value_name = "NAME=PATH", value_parser = assignment)]
     input: Vec<(String, String)>,
+    /// Go without an input of the folder's build, such as `edits`; repeatable
+    #[arg(long, value_name = "NAME")]
+    drop: Vec<String>,
     /// Change a setting; repeatable. `sensemill init PIPELINE` lists them
     #[arg(long, value_name = "STAGE.KEY=VALUE", value_parser = setting)]
     set: Vec<(String, String)>,
@@ -77,50 +79,42 @@ pub struct BuildArgs {
 }
 
 pub fn run(Args { build, force, dry_run }: Args) -> Result<()> {
-    let (runner, mut printer) = (Runner { force, ..build.runner()? }, build.printer());
-    let request = build.request(&mut printer)?;
-    let report =
-        if dry_run { runner.dry_run(&request) } else { runner.run(&request, &mut |event| printer.show(event)) };
+    let (run, mut printer) = (Run { force, ..build.run()? }, build.printer());
+    let show = |event| printer.show(event);
+    let report = if dry_run || is_dry_make() { run.dry_run(show) } else { run.execute(show) };
     build.output.print(&Printed(&report?))
 }
 
-impl BuildArgs {
-    pub fn request(&self, printer: &mut Printer) -> Result<Request> {
-        let settings = self.set.iter().cloned().collect();
-        let mut request = Request { pipeline: self.pipeline.clone(), settings, seed: self.seed, ..Request::default() };
-        let expanded = self.targets.iter().filter(|word| self.is_corpus_file(word)).map(PathBuf::from);
-        let corpus = self.corpus.iter().cloned().chain(expanded).map(|path| ("corpus", path));
-        for (name, path) in corpus.chain(self.input.iter().map(|(name, path)| (name.as_str(), path.into()))) {
-            if path.as_os_str().is_empty() {
-                return Err(Error::Usage(format!("--input {name}= has no path")));
-            }
-            request.inputs.entry(name.to_owned()).or_default().push(path);
-        }
-        let earlier = if request.inputs.is_empty() { Build::find(&self.out)? } else { None };
-        let Some(earlier) = earlier else { return request.absolute() };
-        let request = request.absolute()?.inheriting(Request::of(&earlier));
-        printer.note(format!("using the folder's inputs and settings: {request}"));
-        Ok(request)
-    }
+/// Make runs a line that starts with `+` even under `-n`, `-q` and `-t`. Its one-letter options are the first word here.
+pub fn is_dry_make() -> bool {
+    let flags = std::env::var("MAKEFLAGS").unwrap_or_default();
+    let letters = flags.split(' ').next().unwrap_or_default();
+    letters.chars().all(|letter| letter.is_ascii_alphabetic()) && letters.contains(['n', 'q', 't'])
+}
 
+impl BuildArgs {
     /// Call it before any file is opened.
-    pub fn runner(&self) -> Result<Runner> {
+    pub fn run(&self) -> Result<Run> {
         // SAFETY: no file is open yet, so the descriptors that make names are either its pipe or closed.
-        let jobserver = unsafe { jobserver::Client::from_env_ext(true) }.client.ok().filter(|_| self.threads.is_none());
-        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        let threads = self.threads.map_or_else(cores, usize::from);
-        Ok(Runner {
-            kinds: KINDS,
-            folder: self.out.clone(),
-            targets: self.targets.iter().filter(|word| !self.is_corpus_file(word)).cloned().collect(),
-            force: false,
+        let job_slots = unsafe { jobserver::Client::from_env_ext(true) }.client.ok().filter(|_| self.threads.is_none());
+        let (expanded, stages): (Vec<_>, _) = self.targets.iter().cloned().partition(|word| self.is_corpus_file(word));
+        let run = Run {
+            stages,
+            drop: self.drop.clone(),
+            settings: self.set.iter().cloned().collect(),
+            seed: self.seed,
+            threads: self.threads.and_then(|threads| NonZeroUsize::new(threads.into())),
+            memory: self.memory,
+            job_slots,
             cache: self.cache.clone(),
             tmp: self.tmp.clone(),
             wait: self.wait,
-            limits: Limits { threads, memory: self.memory.unwrap_or_else(Limits::default_memory), jobserver },
             slurm: self.executor.slurm()?,
-            interrupt: watch_signals()?,
-        })
+            stop: watch_signals()?,
+            ..Run::new(&self.pipeline, &self.out)
+        };
+        let run = self.corpus.iter().cloned().chain(expanded.into_iter().map(PathBuf::from)).fold(run, Run::corpus);
+        Ok(self.input.iter().fold(run, |run, (name, path)| run.input(name, path)))
     }
 
     pub fn printer(&self) -> Printer {

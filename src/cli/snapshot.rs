@@ -2,15 +2,15 @@ use std::fmt;
 use std::path::PathBuf;
 
 use sensemill_base::Result;
-use sensemill_runner::Build;
 use serde::Serialize;
 
 use super::output::{Meter, Output};
+use crate::snapshot;
 
 /// Keep a build as it is now in another folder. On the same file system it takes no room
 #[derive(clap::Args)]
 pub struct Args {
-    /// A new or empty folder
+    /// A new or empty folder, or an earlier snapshot of --out to replace
     #[arg(value_name = "DEST")]
     destination: PathBuf,
     /// The build's folder
@@ -33,7 +33,6 @@ impl fmt::Display for Kept {
 }
 
 pub fn run(Args { destination, out, output }: Args) -> Result<()> {
-    let build = Build::open(&out)?;
-    Meter::during("snapshot", || build.snapshot(&destination))?;
-    output.print(&Kept { folder: destination.display().to_string(), tables: build.manifest().tables.len() })
+    let tables = Meter::during("snapshot", || snapshot(&out, &destination))?;
+    output.print(&Kept { folder: destination.display().to_string(), tables })
 }

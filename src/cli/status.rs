@@ -1,10 +1,9 @@
 use std::path::PathBuf;
 
 use sensemill_base::{Error, Result};
-use sensemill_runner::{Build, State};
 
 use super::output::{Meter, Output};
-use crate::stages::KINDS;
+use crate::{State, status};
 
 /// Show each stage of a build: fresh or stale and why, its rows, time and peak memory
 #[derive(clap::Args)]
@@ -20,7 +19,7 @@ pub struct Args {
 }
 
 pub fn run(Args { out, check, output }: Args) -> Result<()> {
-    let report = Meter::during("checking the inputs", || sensemill_runner::status(&Build::open(&out)?, KINDS))?;
+    let report = Meter::during("checking the inputs", || status(&out))?;
     output.print(&super::run::Printed(&report))?;
     let stale =
         report.stages.iter().filter(|stage| [State::Stale, State::Cached, State::Withdrawn].contains(&stage.state));

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::hash::Hash;
 
-use sensemill_base::{Map, Set, lasting_id};
+use sensemill_base::{Map, Set};
 
 /// The share of the smaller group that the larger must hold. Unrelated senses of a word share next to nothing, while
 /// a little more text replaces much of a sense's tail.
@@ -47,17 +47,17 @@ pub fn pair_up(overlaps: &[Overlap], new: usize) -> Vec<Option<usize>> {
     partners
 }
 
-/// Each new group's id: that of the old group that it continues, or else one made from its description.
+/// Each new group's id: that of the old group that it continues, or else the first free one from `fresh` on.
 pub fn lasting_ids<T: Hash + Eq>(
     old: &[Vec<T>],
     old_ids: &[i64],
     new: &[Vec<T>],
-    describe: impl Fn(usize) -> String,
+    fresh: impl Fn(usize) -> i64,
 ) -> Vec<i64> {
     let mut used: Set<i64> = old_ids.iter().copied().collect();
     let id = |(index, partner): (usize, Option<usize>)| match partner {
         Some(old) => old_ids[old],
-        None => (lasting_id(&describe(index))..).find(|&id| used.insert(id)).expect("the range has no end"),
+        None => (fresh(index)..).find(|&id| used.insert(id)).expect("the range has no end"),
     };
     pair_up(&overlaps(old, new), new.len()).into_iter().enumerate().map(id).collect()
 }
@@ -70,7 +70,7 @@ mod tests {
     fn the_larger_half_of_a_split_keeps_the_id() {
         let groups = |groups: &[&str]| groups.iter().map(|group| group.chars().collect()).collect::<Vec<Vec<char>>>();
         let (old, new) = (groups(&["abcdefgh", "pqrs", "xyz"]), groups(&["sqp", "abc", "defgh", "uvw"]));
-        let ids = lasting_ids(&old, &[10, 20, lasting_id("new")], &new, |_| "new".into());
-        assert_eq!(ids, [20, lasting_id("new") + 1, 10, lasting_id("new") + 2]);
+        let ids = lasting_ids(&old, &[10, 20, 30], &new, |_| 30);
+        assert_eq!(ids, [20, 31, 10, 32]);
     }
 }

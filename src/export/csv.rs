@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use sensemill_base::{Error, Result};
-use sensemill_table::{Batch, Column, ColumnType, Schema};
+use sensemill_table::{Batch, Column, ColumnType};
 
 use super::format::{Format, Layout, Source};
 use crate::build::Build;
@@ -11,20 +11,19 @@ use crate::formats::output::{Sink, push_all, push_number, stream};
 
 pub const FORMAT: Format = Format { name: "csv", layout: Layout::Tables { list: tables, ending: ".csv" }, write };
 
-fn schema_of(build: &Build, table: &str) -> Option<&'static Schema> {
-    Schema::named(&build.manifest().tables.get(table)?.schema).filter(|schema| !schema.internal)
-}
-
 fn tables(build: &Build) -> Vec<&str> {
-    build.manifest().tables.keys().map(String::as_str).filter(|table| schema_of(build, table).is_some()).collect()
+    build.manifest().tables.keys().map(String::as_str).filter(|table| !build.schema(table).is_ok_and(|schema| schema.internal)).collect()
 }
 
 fn write(&Source { build, options, part: name }: &Source, sink: &mut Sink) -> Result<()> {
     // No cell is to start as a spreadsheet's formula does.
     let guarded = !options.verbatim;
     let table = build.table(name)?;
-    let schema = schema_of(build, name).ok_or_else(|| Error::Failed(format!("`{name}` has no documented columns")))?;
-    let columns: Vec<&Column> = schema.columns.iter().filter(|column| table.has_column(&column.name)).collect();
+    let schema = build.schema(name)?;
+    if schema.internal {
+        return Err(Error::Failed(format!("`{name}` has no documented columns")));
+    }
+    let columns: Vec<&Column> = schema.columns.iter().collect();
     let names: Vec<&str> = columns.iter().map(|column| column.name.as_str()).collect();
     writeln!(sink, "{}", names.join(","))?;
     let render = |batch: &Batch| {

@@ -128,8 +128,8 @@ fn inputs(read: &[PathBuf]) -> Map<Identity, PathBuf> {
             continue;
         }
         // Only what the build has read counts, so that an export into a corpus's folder can be made again.
-        files.extend(build.manifest().inputs.values().flatten().filter_map(|file| build.input_path(&file.hash)));
-        let Request { pipeline, inputs, .. } = Request::of(&build);
+        files.extend(build.input_files());
+        let Request { pipeline, inputs, .. } = build.request();
         let named: Vec<PathBuf> = inputs.into_values().flatten().chain([pipeline.into()]).collect();
         builds.extend(named.iter().filter_map(|path| build_in(path)));
         // A built-in pipeline's name is no path.

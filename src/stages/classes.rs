@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use sensemill_base::{Interner, Result, rng_for};
+use sensemill_base::{Interner, Result, lasting_id, rng_for};
 use sensemill_runner::{Declared, Input, Job, Kind, Part, Tasks, settings};
-use sensemill_table::{Schema, Table};
+use sensemill_table::Table;
 
 use super::clustering::Contexts;
 use crate::build::{Thesaurus, read_inventory, read_named_graph, read_names};
 use crate::curation::lasting_ids;
 use crate::graph::{Method, Watset};
+use crate::schemas;
 use crate::senses::{SenseName, classes};
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -39,8 +40,6 @@ settings! {
     }
 }
 
-const PREVIOUS: Input = Input::build("previous", &["classes"]).optional();
-
 pub struct Stage(Settings);
 
 /// The senses' names, and clusters of them.
@@ -68,7 +67,7 @@ impl Stage {
 impl Kind for Stage {
     const NAME: &str = "classes";
     const VERSION: u32 = 1;
-    const INPUTS: &[Input] = &[Input::table("sense_graph"), PREVIOUS];
+    const INPUTS: &[Input] = &[Input::table("sense_graph"), Input::PREVIOUS];
     const OUTPUTS: &[&str] = &["classes"];
     const SEEDED: bool = true;
     type Settings = Settings;
@@ -76,8 +75,8 @@ impl Kind for Stage {
 
     fn declare(settings: Settings, _: &Path) -> Result<Option<Declared>, String> {
         Ok((settings.method == Way::Watset).then(|| Declared {
-            inputs: vec![Input::table("thesaurus"), Input::table("senses"), PREVIOUS],
-            outputs: Schema::named("classes").into_iter().collect(),
+            inputs: vec![Input::table("thesaurus"), Input::table("senses"), Input::PREVIOUS],
+            outputs: schemas::named("classes").into_iter().collect(),
             seeded: true,
         }))
     }
@@ -97,7 +96,7 @@ impl Kind for Stage {
         };
         let large = clusters.iter().filter(|senses| senses.len() >= self.0.min_size);
         let classes: Vec<Vec<&str>> = large.map(|senses| senses.iter().map(|&sense| &names[sense]).collect()).collect();
-        let ids = class_ids(&classes, job.table_of("previous", "classes")?)?;
+        let ids = class_ids(&classes, job.previous()?)?;
         let rows: Vec<(usize, &str)> = classes
             .iter()
             .enumerate()
@@ -125,5 +124,5 @@ fn class_ids(classes: &[Vec<&str>], previous: Option<Table>) -> Result<Vec<i64>>
     let (old_ids, old): (Vec<i64>, Vec<Vec<String>>) = earlier.into_iter().unzip();
     let new: Vec<Vec<String>> =
         classes.iter().map(|senses| senses.iter().copied().map(tagged_word).collect()).collect();
-    Ok(lasting_ids(&old, &old_ids, &new, |class| classes[class].join(" ")))
+    Ok(lasting_ids(&old, &old_ids, &new, |class| lasting_id(&classes[class].join(" "))))
 }

@@ -1,20 +1,48 @@
 //! The tables `senses` and `sense_summary`, which several kinds make.
 
 use sensemill_base::{Result, Scored, Strings};
-use sensemill_runner::Part;
+use sensemill_runner::{Job, Part};
 
 use super::word_rows::WordRows;
-use crate::build::WordColumns;
+use crate::build::{WordColumns, read_inventory, read_sense_ids};
 use crate::counts::Vocabulary;
-use crate::senses::SenseName;
+use crate::curation::lasting_ids;
+use crate::senses::{Inventory, SenseName, spelled};
 
 pub struct Sense {
     pub word: u32,
+    /// Its own, until `EarlierIds` finds a sense that it continues.
     pub id: i64,
     pub label: String,
     /// Best first.
     pub members: Vec<Scored>,
     pub share: f32,
+}
+
+/// The senses of an earlier build with their ids, for a kind that reads `Input::PREVIOUS`.
+pub struct EarlierIds(Option<(Inventory, Vec<i64>)>);
+
+impl EarlierIds {
+    pub fn read(job: &Job) -> Result<Self> {
+        let Some(table) = job.previous()? else { return Ok(Self(None)) };
+        let inventory = read_inventory(&table)?;
+        read_sense_ids(&table, &inventory).map(|ids| Self(Some((inventory, ids))))
+    }
+
+    /// Gives each sense the id of the earlier one that it continues. Each word's senses lie together.
+    pub fn pass_on(&self, senses: &mut [Sense], words: &Vocabulary) {
+        for of_word in senses.chunk_by_mut(|a, b| a.word == b.word) {
+            let earlier = self.0.as_ref().and_then(|(inventory, ids)| {
+                let word = inventory.words.id(words.word(of_word[0].word), words.pos(of_word[0].word))?;
+                let ids: Vec<i64> = inventory.senses_of(word).iter().map(|&sense| ids[sense as usize]).collect();
+                Some((inventory.spelled_members(word), ids))
+            });
+            let (old, old_ids) = earlier.unwrap_or_default();
+            let new: Vec<_> = of_word.iter().map(|sense| spelled(&sense.members, words)).collect();
+            let ids = lasting_ids(&old, &old_ids, &new, |place| of_word[place].id);
+            of_word.iter_mut().zip(ids).for_each(|(sense, id)| sense.id = id);
+        }
+    }
 }
 
 /// The spellings in the order of their senses' names, where "new york#" comes before "new#".

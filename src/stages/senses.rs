@@ -3,16 +3,16 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use sensemill_base::{Result, rng_for};
+use sensemill_base::{Result, lasting_id, rng_for};
 use sensemill_runner::{ByRange, Input, Job, Part, settings};
 
 use super::edits;
-use super::sense_rows::{self, Sense};
-use crate::build::{Thesaurus, read_counts, read_inventory, read_sense_ids};
+use super::sense_rows::{self, EarlierIds, Sense};
+use crate::build::{Thesaurus, read_counts};
 use crate::counts::Vocabulary;
-use crate::curation::{Rules, lasting_ids};
+use crate::curation::Rules;
 use crate::graph::{DenseGraph, Method};
-use crate::senses::{Cluster, EgoNetworks, Granularity, Inducer, Inventory, Refiner, SenseTests, label, spelled};
+use crate::senses::{Cluster, EgoNetworks, Granularity, Inducer, Refiner, SenseTests, label};
 
 settings! {
     pub struct Settings {
@@ -46,8 +46,7 @@ pub struct Stage {
     networks: EgoNetworks,
     order: Vec<u32>,
     edits: Rules,
-    /// The senses of an earlier build, with their ids.
-    previous: Option<(Inventory, Vec<i64>)>,
+    earlier_ids: EarlierIds,
 }
 
 impl ByRange for Stage {
@@ -58,7 +57,7 @@ impl ByRange for Stage {
         Input::table("words").optional(),
         edits::STOP_WORDS,
         edits::SENSE_EDITS,
-        Input::build("previous", &["senses"]).optional(),
+        Input::PREVIOUS,
     ];
     const OUTPUTS: &[&str] = &["senses", "sense_summary"];
     const SEEDED: bool = true;
@@ -85,11 +84,7 @@ impl ByRange for Stage {
             .iter()
             .filter(|rule| words.spelled(&rule.subject.word).is_empty())
             .for_each(|rule| job.note(rule.unmatched()));
-        let with_ids = |table| {
-            read_inventory(&table).and_then(|inventory| read_sense_ids(&table, &inventory).map(|ids| (inventory, ids)))
-        };
-        let previous = job.table_of("previous", "senses")?.map(with_ids).transpose()?;
-        Ok(Self { settings, words, counts, networks, order, edits, previous })
+        Ok(Self { settings, words, counts, networks, order, edits, earlier_ids: EarlierIds::read(job)? })
     }
 
     fn items(&self) -> usize {
@@ -107,12 +102,14 @@ impl ByRange for Stage {
             found.iter_mut().for_each(|sense| sense.members.truncate(self.settings.members));
             for of_word in found.chunk_by(|a, b| a.word == b.word) {
                 let word = of_word[0].word;
-                for (cluster, id) in of_word.iter().zip(self.ids(word, of_word)) {
+                for cluster in of_word {
                     let (label, members) = (label(&cluster.members, &self.words), cluster.members.clone());
+                    let id = lasting_id(&format!("{}#{}~{label}", self.words.word(word), self.words.pos(word)));
                     senses.push(Sense { word, id, label, members, share: cluster.share(of_word) });
                 }
             }
         }
+        self.earlier_ids.pass_on(&mut senses, &self.words);
         sense_rows::write(&senses, &self.words, part)
     }
 
@@ -136,19 +133,5 @@ impl Stage {
             }
         }
         Ok(senses)
-    }
-
-    fn ids(&self, word: u32, senses: &[Cluster]) -> Vec<i64> {
-        let (spelling, pos) = (self.words.word(word), self.words.pos(word));
-        let earlier = self.previous.as_ref().and_then(|(inventory, ids)| {
-            let word = inventory.words.id(spelling, pos)?;
-            let ids: Vec<i64> = inventory.senses_of(word).iter().map(|&sense| ids[sense as usize]).collect();
-            Some((inventory.spelled_members(word), ids))
-        });
-        let (old, old_ids) = earlier.unwrap_or_default();
-        let new: Vec<_> = senses.iter().map(|sense| spelled(&sense.members, &self.words)).collect();
-        lasting_ids(&old, &old_ids, &new, |place| {
-            format!("{spelling}#{pos}~{}", label(&senses[place].members, &self.words))
-        })
     }
 }

@@ -43,8 +43,9 @@ settings! {
 }
 
 const FEATURES_PER_TASK: usize = 260_000;
-/// About as many words as have that many features.
-const WORDS_PER_TASK: usize = 2500;
+/// Words with few features still have whole lists, and those are what a task holds.
+const NEIGHBORS_PER_TASK: usize = 750_000;
+const BYTES_PER_NEIGHBOR: usize = 48;
 /// A word with fewer features has too few to spare for a minor sense.
 const FREQUENT_FEATURES: usize = 250;
 /// The neighbours that stand for a word's main senses.
@@ -88,7 +89,7 @@ impl Kind for Stage {
     }
 
     fn load(&self, round: usize, job: &Job) -> Result<()> {
-        self.words.fill(|| read_vocabulary(&job.table("word_features")?, &[WordColumns::WORD]))?;
+        self.load_words(job)?;
         if round == 0 {
             return self.search.fill(|| Search::load(&self.settings, &self.words, job));
         }
@@ -99,7 +100,11 @@ impl Kind for Stage {
 
     fn plan(&self, round: usize, job: &Job, tasks: &mut Tasks<Task>) -> Result<()> {
         let task = |words: Slice| if round == 0 { Task::Search { words } } else { Task::Rerank { batch: words.index } };
-        tasks.extend(Slice::all(&job.table("word_features")?, FEATURES_PER_TASK).map(task))
+        self.load_words(job)?;
+        let by_features = job.table("word_features")?.rows().div_ceil(FEATURES_PER_TASK);
+        let by_neighbors =
+            (self.words.len() * self.settings.neighbors.min(self.words.len())).div_ceil(NEIGHBORS_PER_TASK);
+        tasks.extend(Slice::each_of(by_features.max(by_neighbors)).map(task))
     }
 
     fn run(&self, task: Task, job: &Job, part: &Part) -> Result<()> {
@@ -135,7 +140,7 @@ impl Kind for Stage {
     }
 
     fn task_memory(&self, _: usize) -> u64 {
-        (WORDS_PER_TASK * self.settings.neighbors * 64) as u64
+        (NEIGHBORS_PER_TASK * BYTES_PER_NEIGHBOR) as u64
     }
 }
 
@@ -170,6 +175,10 @@ impl Search {
 }
 
 impl Stage {
+    fn load_words(&self, job: &Job) -> Result<()> {
+        self.words.fill(|| read_vocabulary(&job.table("word_features")?, &[WordColumns::WORD]))
+    }
+
     fn search(&self, words: Slice, k: usize, least: f32) -> (Vec<Row>, Vec<f32>) {
         let words = words.of(self.words.len());
         let (mut scratch, mut rows, mut crowdings) =

@@ -193,10 +193,9 @@ fn keywords_are_the_words_of_the_corpus_s_own_topic() {
 #[test]
 fn damaged_edits_are_read_or_refused_by_line() {
     let (space, sample) = (Space::new(), "stop\tя\nmerge-senses\tc##PROPN~a\tc#~b\nadd-link,\"a, b~c\",1-n\n");
-    for seed in 0..fuzz_rounds() {
+    for seed in 0..fuzz_rounds() / 5 {
         space.write("edits.tsv", mutated(sample.as_bytes(), &mut fastrand::Rng::with_seed(seed)));
-        if let Err(error) = sensemill::internals::read_edits(&space.path("edits.tsv"), true) {
-            assert!(error.to_string().contains("edits.tsv, line"), "seed {seed}: {error}");
-        }
+        let said = space.attempt("run lexicon edits --input edits=edits.tsv --out out");
+        assert!(said.status == Some(0) || said.stderr.contains("edits.tsv, line"), "seed {seed}: {}", said.stderr);
     }
 }

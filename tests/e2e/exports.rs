@@ -6,8 +6,6 @@ mod solr;
 use std::fs;
 use std::process::Command;
 
-use sensemill::internals::Schema;
-
 use crate::support::{Space, TOY};
 
 /// In byte order.
@@ -44,7 +42,7 @@ fn awkward(tables: &[&str]) -> Space {
 }
 
 fn required(table: &str) -> Vec<&'static str> {
-    let columns = Schema::named(table).unwrap().columns.iter();
+    let columns = crate::support::schema(table).columns.iter();
     columns.filter(|column| !column.optional).map(|column| column.name.as_str()).collect()
 }
 

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use sensemill::internals::Schema;
+use sensemill_table::Schema;
 
 use crate::exports::stdout_of;
 use crate::support::TOY;
@@ -70,7 +70,7 @@ This page is made from `schemas/` by `UPDATE_DOCS=1 cargo test tables_page`.
 fn the_tables_page_is_current() {
     let mut page = TABLES_HEAD.to_owned();
     let names = |names: &[String]| names.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ");
-    let (internal, public): (Vec<_>, Vec<_>) = Schema::all().partition(|schema| schema.internal);
+    let (internal, public): (Vec<_>, Vec<_>) = crate::support::schemas().iter().partition(|schema| schema.internal);
     for Schema { name, row, key, order, internal, columns, .. } in public.into_iter().chain(internal) {
         let order = if order.is_empty() { String::new() } else { format!(" Order: {}.", names(order)) };
         page += &format!("\n## {name}{}\n\n", if *internal { " (internal)" } else { "" });

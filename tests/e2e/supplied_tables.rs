@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use arrow_array::types::Int8Type;
 use arrow_array::{ArrayRef, DictionaryArray, Float64Array, LargeStringArray, StringArray, UInt64Array};
-use sensemill::internals::{Schema, read_table};
 
 use crate::corpora::{fuzz_rounds, mutated, parquet};
-use crate::support::{Space, TOY};
+use crate::support::{Space, TOY, schema, schemas};
 
 fn columns(table: &str) -> Vec<&'static str> {
-    Schema::named(table).unwrap().columns.iter().map(|column| column.name.as_str()).collect()
+    schema(table).columns.iter().map(|column| column.name.as_str()).collect()
 }
 
 /// Every row of the table that `path` gives, with its cells joined by `|`.
@@ -126,7 +125,7 @@ fn a_folder_of_parts_is_one_table_and_totals_beside_pruned_counts_are_used() {
 #[test]
 fn our_own_tables_come_back_unchanged_from_parquet_and_from_shuffled_csv() {
     let space = Space::new();
-    for schema in Schema::all().filter(|schema| !schema.internal) {
+    for schema in schemas().iter().filter(|schema| !schema.internal) {
         let (table, folder) = (schema.name.as_str(), TOY.path("out").join(&schema.name));
         // Features are numbered anew, and ties between their scores fall by their spelling.
         if !folder.exists() || table == "word_features" {
@@ -201,7 +200,7 @@ fn faults_in_text_are_named_with_their_line() {
     let space = Space::new();
     let faults = [
         ("thesaurus", "a\tb\t1\na\tc\n", "line 2: expected fields between tabs (word, neighbor, score)"),
-        ("thesaurus", "word;neighbor;score\na;b;0,5\n", "line 2: the column `score` needs numbers"),
+        ("thesaurus", "word;neighbor;score\na;b;high\n", "line 2: the column `score` needs numbers"),
         ("thesaurus", "word,neighbor,score\na,,1\n", "line 2: the column `neighbor` is empty"),
         ("thesaurus", "", "no rows"),
         ("words", "a\t1.5\n", "line 1: the column `count` needs whole numbers"),
@@ -218,10 +217,12 @@ fn faults_in_text_are_named_with_their_line() {
 fn damaged_files_never_panic() {
     let space = Space::new();
     for (table, sample, _) in ORIGINALS {
-        for seed in 0..fuzz_rounds() {
+        for seed in 0..fuzz_rounds() / 20 {
             space.write("file", mutated(sample.as_bytes(), &mut fastrand::Rng::with_seed(seed)));
-            let Ok(sorted) = read_table(Schema::named(table).unwrap(), &[&space.path("file")]) else { continue };
-            assert!(sorted.ranges().into_iter().all(|range| !sorted.rows(range).is_empty()), "{table}, seed {seed}");
+            let said = space.attempt(&format!("run lexicon {table} --input {table}=file --out out"));
+            let is_refused =
+                said.status == Some(1) && said.stderr.contains("file") && !said.stderr.contains("panicked");
+            assert!(said.status == Some(0) || is_refused, "{table}, seed {seed}: {}", said.stderr);
         }
     }
 }

@@ -6,7 +6,7 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use arrow_cast::display::array_value_to_string;
-use sensemill::internals::Table;
+use sensemill_table::{Schema, Table};
 
 use crate::toy_corpus;
 
@@ -77,6 +77,25 @@ impl Space {
         }
         rows
     }
+}
+
+/// The files of `schemas/`, in order of name.
+pub fn schemas() -> &'static [Schema] {
+    static ALL: LazyLock<Vec<Schema>> = LazyLock::new(|| {
+        let read = |path: PathBuf| {
+            let name = path.file_stem().unwrap().display().to_string();
+            Schema { name, ..toml::from_slice(&fs::read(&path).unwrap()).unwrap() }
+        };
+        let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/schemas")).unwrap();
+        let mut all: Vec<Schema> = files.map(|file| read(file.unwrap().path())).collect();
+        all.sort_by(|a, b| a.name.cmp(&b.name));
+        all
+    });
+    &ALL
+}
+
+pub fn schema(name: &str) -> &'static Schema {
+    schemas().iter().find(|schema| schema.name == name).unwrap()
 }
 
 /// `toy.txt` and its default `lexicon` build in `out`, made once. Tests must not change either.

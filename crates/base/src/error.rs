@@ -6,20 +6,32 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Every message names what is wrong, where, and the way out if there is one.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// A wrong command line, setting or pipeline: exit status 2.
     #[error("{0}")]
     Usage(String),
-    #[error("{}: {source}", path.display())]
+    #[error("{}: {source}{}", path.display(), way_out(source))]
     Io { path: PathBuf, source: io::Error },
     /// A file whose content cannot be used.
     #[error("{}{}: {cause}", path.display(), line.map(|line| format!(", line {line}")).unwrap_or_default())]
     BadFile { path: PathBuf, line: Option<u64>, cause: String },
+    #[error("{out} holds no finished build; make one with `sensemill run lexicon --corpus PATH --out {out}`", out = folder.display())]
+    NoBuild { folder: PathBuf },
+    /// A build lacks a table. `advice` says so, and names the run that makes it.
+    #[error("{advice}")]
+    NoTable { table: String, advice: String },
+    #[error("`{word}` is not in this build{}", suggestion.as_ref().map(|it| format!("; did you mean `{it}`?")).unwrap_or_default())]
+    UnknownWord { word: String, suggestion: Option<String> },
     /// A sound request that cannot be met.
     #[error("{0}")]
     Failed(String),
     #[error("stopped by a signal; run the same command to resume")]
     Interrupted,
+}
+
+fn way_out(cause: &io::Error) -> &'static str {
+    if cause.kind() == io::ErrorKind::FileTooLarge { "; raise the limit on file size, `ulimit -f`" } else { "" }
 }
 
 impl Error {

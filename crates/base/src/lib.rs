@@ -9,7 +9,7 @@ mod prefetch;
 mod strings;
 mod top;
 
-pub use buffer::{Buffer, limit_buffers};
+pub use buffer::{Buffer, BufferBudget};
 pub use error::{AtPath, Error, Result};
 pub use grouped::Grouped;
 pub use in_order::in_order;

@@ -1,36 +1,61 @@
+use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use sensemill_base::{AtPath, Error, Result};
-use sensemill_table::Table;
+use sensemill_table::{Schema, Stored, Table};
 use serde::{Deserialize, Serialize};
 
-use super::Manifest;
 use super::digest::Hashes;
-use super::request::relocate;
+use super::layout::{self, MANIFEST, STORE};
+use super::lock;
+use super::manifest::{Manifest, StageRecord, TableRecord, Version};
+use super::request::{PREVIOUS, Request, relocate};
 use super::shelf::{Entry, Shelf};
-use super::store::{self, STORE};
 
-/// The tables that one run published. A later run does not change what it reads.
+/// The tables that one run published. While it or one of its tables is open, no later run or `clean` removes them.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Build {
     folder: PathBuf,
     manifest: Manifest,
+    /// A copy that followed the links and left out the store: each table is a folder of its own name.
+    has_no_store: bool,
+    #[serde(skip)]
+    lease: Option<Arc<File>>,
 }
 
 impl Build {
     pub fn open(folder: &Path) -> Result<Self> {
-        let shown = folder.display();
-        let how = format!("make one with `sensemill run lexicon --corpus PATH --out {shown}`");
-        Self::find(folder)?.ok_or_else(|| Error::Failed(format!("{shown} holds no finished build; {how}")))
+        Self::find(folder)?.ok_or_else(|| Error::NoBuild { folder: folder.to_owned() })
     }
 
     pub fn find(folder: &Path) -> Result<Option<Self>> {
-        let Some(manifest) = Manifest::read(&store::manifest_path(folder))? else { return Ok(None) };
-        Ok(Some(Self::new(folder.canonicalize().at(folder)?, manifest)))
+        let published = || layout::published(&folder.join(STORE));
+        loop {
+            let stored = published();
+            let path = stored.as_deref().unwrap_or(folder).join(MANIFEST);
+            if stored.is_none() && !Manifest::is_at(&path) {
+                return Ok(None);
+            }
+            match lock::lease(&path)? {
+                Some(file) => {
+                    let (manifest, folder) = (Manifest::read(&file, &path)?, folder.canonicalize().at(folder)?);
+                    return Ok(Some(Self {
+                        folder,
+                        manifest,
+                        has_no_store: stored.is_none(),
+                        lease: Some(file.into()),
+                    }));
+                }
+                None if published() == stored => return Ok(None),
+                // It was replaced and removed just now.
+                None => {}
+            }
+        }
     }
 
-    pub(super) fn new(folder: PathBuf, manifest: Manifest) -> Self {
-        Self { folder, manifest }
+    pub(super) fn unpublished(manifest: Manifest) -> Self {
+        Self { folder: manifest.folder.clone(), manifest, has_no_store: false, lease: None }
     }
 
     pub fn folder(&self) -> &Path {
@@ -41,16 +66,38 @@ impl Build {
         &self.manifest
     }
 
+    /// The request that made it, as it would be given now. The ids of a `previous` are its own by now.
+    pub fn request(&self) -> Request {
+        let mut request = self.manifest.request.clone();
+        request.pipeline = self.relocate(Path::new(&request.pipeline)).display().to_string();
+        request.inputs.remove(PREVIOUS);
+        request.inputs.values_mut().flatten().for_each(|path| *path = self.relocate(path));
+        request
+    }
+
     pub fn table(&self, name: &str) -> Result<Table> {
         self.optional_table(name)?.ok_or_else(|| self.lacks(name))
     }
 
     pub fn optional_table(&self, name: &str) -> Result<Option<Table>> {
-        let Some(place) = self.manifest.place_of(name) else { return Ok(None) };
-        match Table::open(&self.shelf().root.join(place)) {
-            Ok(table) if table.rows() as u64 == self.manifest.tables[name].rows => Ok(Some(table)),
-            Ok(_) => Err(self.lacks(name)),
-            Err(error) => Err(Error::Failed(format!("{error}\n{}", self.lacks(name)))),
+        let Some(record) = self.manifest.tables.get(name) else { return Ok(None) };
+        let table = self.open_table(&self.table_folder(name)?, record);
+        table.map(Some).map_err(|error| Error::Failed(format!("{error}\n{}", self.lacks(name))))
+    }
+
+    /// Where a table's files are, for another reader of Parquet.
+    pub fn table_folder(&self, name: &str) -> Result<PathBuf> {
+        let place = self.manifest.place_of(name).ok_or_else(|| self.lacks(name))?;
+        Ok(if self.has_no_store { self.folder.join(name) } else { self.shelf().root.join(place) })
+    }
+
+    /// What a table's rows and columns were when it was made. A build of format 1 knows only the schema's name, its
+    /// columns' names and types, and whether it is internal.
+    pub fn schema(&self, table: &str) -> Result<Schema> {
+        match (self.manifest.schemas.get(table), self.manifest.tables.get(table)) {
+            (Some(schema), _) => Ok(schema.clone()),
+            (None, Some(record)) => Ok(record.schema_of_format_1(&self.table(table)?)),
+            (None, None) => Err(self.lacks(table)),
         }
     }
 
@@ -60,14 +107,40 @@ impl Build {
         Some(self.relocate(&file.path))
     }
 
+    /// Every file that the build was made from, where it is now.
+    pub fn input_files(&self) -> impl Iterator<Item = PathBuf> {
+        self.manifest.inputs.values().flatten().map(|file| self.relocate(&file.path))
+    }
+
+    /// One of `Manifest::versions`, with every byte checked.
+    pub(super) fn whole_version(&self, name: &str, Version { stage, table }: &Version) -> Result<Table> {
+        let stored = self.shelf().root.join(&stage.entry).join(&table.schema);
+        let table = self.open_table(&if self.has_no_store { self.folder.join(name) } else { stored }, table)?;
+        table.verify().map(|()| table)
+    }
+
+    fn open_table(&self, folder: &Path, record: &TableRecord) -> Result<Table> {
+        let table = Table::open_stored(folder, Stored { checksums: record.files.clone(), lease: self.lease.clone() })?;
+        if table.rows() as u64 != record.rows {
+            table.verify()?;
+            return Err(Error::bad_file(folder, "a file was added to it"));
+        }
+        Ok(table)
+    }
+
     pub(super) fn relocate(&self, path: &Path) -> PathBuf {
         relocate(path, &self.manifest.folder, &self.folder)
     }
 
-    pub(super) fn whole_entry(&self, stage: &str, hashes: &Hashes) -> Result<Entry> {
-        let whole =
-            self.shelf().entry(&self.manifest.stages[stage].entry).filter(|entry| entry.damage(hashes).is_none());
-        whole.ok_or_else(|| Error::bad_file(&self.folder, format!("`{stage}` was changed by hand; rebuild it")))
+    pub(super) fn whole_entry(&self, name: &str, stage: &StageRecord, hashes: &Hashes) -> Result<Entry> {
+        if self.has_no_store {
+            return Err(Error::bad_file(
+                &self.folder,
+                format!("it was copied without {STORE}, so it only answers queries"),
+            ));
+        }
+        let whole = self.shelf().entry(&stage.entry).filter(|entry| entry.damage(hashes).is_none());
+        whole.ok_or_else(|| Error::bad_file(&self.folder, format!("`{name}` was changed by hand; rebuild it")))
     }
 
     pub(super) fn shelf(&self) -> Shelf {
@@ -77,10 +150,9 @@ impl Build {
     fn lacks(&self, table: &str) -> Error {
         let (folder, pipeline) = (self.folder.display(), &self.manifest.request.pipeline);
         let how = format!("build it with `sensemill run {pipeline} {table} --out {folder}`");
-        Error::Failed(if self.manifest.tables.contains_key(table) {
-            format!("the table `{table}` in {folder} was changed by hand; re{how}")
-        } else {
-            format!("{folder} has no table `{table}`; {how}")
-        })
+        if self.manifest.tables.contains_key(table) {
+            return Error::Failed(format!("the table `{table}` in {folder} was changed by hand; re{how}"));
+        }
+        Error::NoTable { table: table.to_owned(), advice: format!("{folder} has no table `{table}`; {how}") }
     }
 }

@@ -52,7 +52,12 @@ pub struct Slice {
 impl Slice {
     /// One for every so many rows of a table, and at least one.
     pub fn all(table: &Table, rows_per_task: usize) -> impl Iterator<Item = Self> + use<> {
-        let of = table.rows().div_ceil(rows_per_task).max(1) as u32;
+        Self::each_of(table.rows().div_ceil(rows_per_task))
+    }
+
+    /// That many, and at least one.
+    pub fn each_of(count: usize) -> impl Iterator<Item = Self> {
+        let of = count.max(1) as u32;
         (0..of).map(move |index| Self { index, of })
     }
 

@@ -7,28 +7,42 @@ use std::sync::atomic::AtomicBool;
 
 use sensemill_base::{AtPath, Error, Map, Result, Set};
 
-use super::manifest::{MANIFEST, Manifest};
+use super::layout::{self, BUILDS, CACHE, JOB_LOGS, MANIFEST, STORE, UNFINISHED};
+use super::manifest::Manifest;
 use super::shelf::{PartRecord, RECORD, STAGES, Shelf, TASKS};
-use super::store::{self, BUILDS, CACHE, CURRENT, JOB_LOGS, STORE, UNFINISHED};
-use super::{Build, disk};
+use super::{Build, disk, lock};
 
 /// Spare entries may take as much room as the build itself, and at least this.
 const LEAST_SPARE_BYTES: u64 = 1 << 30;
 /// A spare entry counts as at least this large, which bounds their number too.
 const LEAST_ENTRY_BYTES: u64 = 1 << 20;
 
-/// After a run: keeps the new build, the one before it, which readers may still hold, and the latest spare entries.
-pub fn after_publishing(shelf: &Shelf, manifest: &Manifest, previous: Option<&Manifest>) -> Result<()> {
-    let roots = entries_of(manifest).chain(previous.into_iter().flat_map(entries_of)).collect::<Vec<_>>();
+/// After a run: keeps the builds that are left, which are the new one, the one before it and those that readers hold,
+/// and the latest spare entries.
+pub fn after_publishing(shelf: &Shelf, manifest: &Manifest) -> Result<()> {
+    let roots = entries_of_builds(shelf)?;
     roots.iter().map(|id| shelf.root.join(id)).filter(|path| path.exists()).try_for_each(|path| disk::touch(&path))?;
     collect(shelf, roots, manifest.tables.values().map(|table| table.bytes).sum::<u64>().max(LEAST_SPARE_BYTES))
 }
 
-/// Frees all but the folder's published build, and returns the bytes.
+/// As after a run, but keeps nothing spare.
+pub fn all_but_builds(shelf: &Shelf) -> Result<()> {
+    collect(shelf, entries_of_builds(shelf)?, 0)
+}
+
+/// Frees all but the folder's published build and those that readers hold, and returns the bytes.
 pub fn clean_folder(folder: &Path, wait: bool) -> Result<u64> {
     clean(folder.join(STORE), wait, |shelf| {
-        remove_builds_but(shelf, &[shelf.root.join(CURRENT).read_link().unwrap_or_default()])?;
-        Ok(Build::find(folder)?.iter().flat_map(|build| entries_of(build.manifest())).collect())
+        // Nothing is removed from a folder whose build cannot be understood.
+        let build = Build::find(folder)?;
+        let published = layout::published(&shelf.root);
+        remove_builds_but(
+            shelf,
+            &Vec::from_iter(published.and_then(|it| Some(Path::new(BUILDS).join(it.file_name()?)))),
+        )?;
+        let mut roots = entries_of_builds(shelf)?;
+        roots.extend(build.iter().flat_map(|build| build.manifest().entries()));
+        Ok(roots)
     })
 }
 
@@ -47,10 +61,10 @@ pub fn clean_cache(folder: &Path, wait: bool) -> Result<u64> {
 }
 
 fn clean(root: PathBuf, wait: bool, roots: impl FnOnce(&Shelf) -> Result<Vec<PathBuf>>) -> Result<u64> {
-    if !store::is_ours(&root) {
+    if !layout::is_our_folder(&root) {
         return Err(Error::Failed(format!("there is nothing to clean: sensemill has made no {}", root.display())));
     }
-    let _lock = store::lock_alone(&root, wait.then_some(&AtomicBool::new(false)))?;
+    let _lock = lock::alone(&root, wait.then_some(&AtomicBool::new(false)))?;
     let shelf = Shelf { root };
     let size = || new_bytes(&shelf.root, &mut Set::default());
     let before = size();
@@ -60,13 +74,22 @@ fn clean(root: PathBuf, wait: bool, roots: impl FnOnce(&Shelf) -> Result<Vec<Pat
     Ok(before.saturating_sub(size()))
 }
 
-fn entries_of(manifest: &Manifest) -> impl Iterator<Item = PathBuf> {
-    manifest.stages.values().map(|stage| stage.entry.clone())
+fn entries_of_builds(shelf: &Shelf) -> Result<Vec<PathBuf>> {
+    let mut entries = Vec::new();
+    for id in shelf.ids(Path::new(BUILDS))? {
+        let path = shelf.root.join(id).join(MANIFEST);
+        if let Some(file) = lock::lease(&path)? {
+            entries.extend(Manifest::read(&file, &path)?.entries());
+        }
+    }
+    Ok(entries)
 }
 
 pub fn remove_builds_but(shelf: &Shelf, kept: &[PathBuf]) -> Result<()> {
-    let builds = shelf.ids(Path::new(BUILDS))?;
-    builds.iter().filter(|id| !kept.contains(id)).try_for_each(|id| remove_own_files(&shelf.root.join(id)))
+    let others = shelf.ids(Path::new(BUILDS))?.into_iter().filter(|id| !kept.contains(id));
+    others
+        .map(|id| shelf.root.join(id))
+        .try_for_each(|it| lock::unless_leased(&it.join(MANIFEST), || remove_own_files(&it)))
 }
 
 fn collect(shelf: &Shelf, roots: Vec<PathBuf>, mut spare_bytes: u64) -> Result<()> {

@@ -7,17 +7,16 @@ use sensemill_base::Result;
 
 use super::digest::{self, Hashes};
 use super::inputs::{self, Files};
+use super::layout::STORE;
 use super::plan::{Binding, Node, Plan};
 use super::recipe::Recipe;
 use super::shelf::{Entry, Shelf};
-use super::store::STORE;
-use super::{Build, InputFile, Manifest, Source};
+use super::{Input, InputFile, Source};
 
 pub struct Comparison<'a> {
     pub plan: &'a Plan,
     pub files: &'a Files,
     pub folder: &'a Path,
-    pub previous: Option<&'a Manifest>,
     pub hashes: &'a Hashes,
 }
 
@@ -39,19 +38,32 @@ impl Comparison<'_> {
                     &tables.iter().map(|&table| all.get(table).map(|found| &found.checksum)).collect::<Vec<_>>(),
                 )
             }
+            Source::Previous => self.plan.ancestors(node)[0].version.table.checksum.clone(),
         });
         self.unchanged_but_for_itself(node, &recipe).unwrap_or(recipe)
     }
 
-    /// A stage that reads the build it belongs to would be stale after every run, so that alone does not count.
+    /// A stage that reads the build it belongs to would be stale after every run, so that alone does not count. Nor
+    /// does it for the table that the published one took its ids from, so that going back finds that.
     fn unchanged_but_for_itself(&self, node: &Node, recipe: &Recipe) -> Option<Recipe> {
-        let old = &self.previous?.stages.get(&node.name)?.recipe;
-        let is_own = |build: &Build| self.folder.canonicalize().is_ok_and(|folder| folder == build.folder());
-        let mut both = [old.clone(), recipe.clone()];
-        for binding in node.inputs.iter().filter(|binding| self.plan.builds.get(&binding.name).is_some_and(is_own)) {
-            both.iter_mut().for_each(|recipe| _ = recipe.inputs.remove(binding.input.name));
-        }
-        (both[0] == both[1]).then(|| old.clone())
+        let (own, ancestors) = (self.plan.replaced.as_ref()?, self.plan.ancestors(node));
+        let [given, kept] = [true, false]
+            .map(|is_given| ancestors.iter().find(|it| it.is_given == is_given).map(|it| &it.version.table.checksum));
+        let is_own = |binding: &&Binding| match binding.input.source {
+            Source::Previous => given.is_none() || given == kept,
+            _ => self.plan.builds.get(&binding.name).is_some_and(|build| build.folder() == own.folder()),
+        };
+        let mut ignored: Vec<&str> = node.inputs.iter().filter(is_own).map(|binding| binding.input.name).collect();
+        ignored.extend(ancestors.is_empty().then_some(Input::PREVIOUS.name));
+        let rest = |recipe: &Recipe| {
+            let mut rest = recipe.clone();
+            rest.inputs.retain(|name, _| !ignored.contains(&name.as_str()));
+            rest
+        };
+        let earlier = ancestors.iter().filter(|it| !it.is_given).map(|it| &it.version.stage);
+        let on_shelf = earlier.filter(|stage| own.shelf().entry(&stage.entry).is_some());
+        let mut stages = own.manifest().stages.get(&node.name).into_iter().chain(on_shelf);
+        stages.find(|old| rest(&old.recipe) == rest(recipe)).map(|old| old.recipe.clone())
     }
 
     /// The entry that holds an input table, and the table's name there.
@@ -63,15 +75,15 @@ impl Comparison<'_> {
 
     pub fn lent_entry(&self, node: usize) -> Result<Option<Entry>> {
         let node = &self.plan.nodes[node];
-        let lender = self.plan.lender().filter(|_| node.lent.is_some());
-        lender.map(|lender| lender.whole_entry(&node.name, self.hashes)).transpose()
+        let lent = self.plan.lender().zip(node.lent.as_ref());
+        lent.map(|(lender, stage)| lender.whole_entry(&node.name, stage, self.hashes)).transpose()
     }
 
     pub fn is_published(&self, node: usize, entry: &Entry) -> bool {
         let node = &self.plan.nodes[node];
         let place = |own: &str| Some(entry.id.join(own));
         let is_linked = |table: &str| self.folder.join(table).exists();
-        self.previous.is_some_and(|previous| {
+        self.plan.previous().is_some_and(|previous| {
             node.outputs
                 .iter()
                 .all(|(table, schema)| previous.place_of(table) == place(&schema.name) && is_linked(table))
@@ -80,23 +92,30 @@ impl Comparison<'_> {
 
     pub fn was_built(&self, node: usize) -> bool {
         let name = &self.plan.nodes[node].name;
-        self.previous.is_some_and(|previous| previous.stages.contains_key(name) || previous.withdrawn.contains(name))
+        self.plan
+            .previous()
+            .is_some_and(|previous| previous.stages.contains_key(name) || previous.withdrawn.contains(name))
     }
 
     /// Why what is published is not what the recipe asks for.
     pub fn reason(&self, index: usize, recipe: &Recipe) -> String {
         let node = &self.plan.nodes[index];
         let Some((previous, old)) =
-            self.previous.and_then(|previous| Some((previous, previous.stages.get(&node.name)?)))
+            self.plan.previous().and_then(|previous| Some((previous, previous.stages.get(&node.name)?)))
         else {
             return if self.was_built(index) { "a partial run withdrew it" } else { "new in this folder" }.into();
         };
-        let changes = recipe.changes(&old.recipe, |own| {
+        // The folder's own ids are no reason to run.
+        let [mut recipe, mut was] = [recipe.clone(), old.recipe.clone()];
+        if !self.plan.ancestors(node).iter().any(|ancestor| ancestor.is_given) {
+            [&mut recipe, &mut was].into_iter().for_each(|recipe| _ = recipe.inputs.remove(Input::PREVIOUS.name));
+        }
+        let changes = recipe.changes(&was, |own| {
             let Binding { input, name } = node.inputs.iter().find(|binding| binding.input.name == own)?;
             Some(match input.source {
                 Source::Files => file_changes(name, previous.inputs.get(name)?, &self.files[name]),
                 Source::Table if recipe.inputs[own].is_empty() => format!("{name} is stale"),
-                Source::Table | Source::Build(_) => format!("{name} changed"),
+                Source::Table | Source::Build(_) | Source::Previous => format!("{name} changed"),
             })
         });
         if !changes.is_empty() {

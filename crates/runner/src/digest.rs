@@ -1,47 +1,27 @@
 //! Content hashes, and a memory of them that saves reading a file twice.
 
 use std::fs::{File, Metadata};
-use std::io;
-use std::os::unix::fs::{FileExt, MetadataExt};
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::sync::Mutex;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use rayon::prelude::*;
 use sensemill_base::{AtPath, Map, Result};
+use sensemill_table::checksum;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::disk;
 
-/// A file's hash is that of its blocks' hashes, so that one large file uses every core.
-const BLOCK_BYTES: u64 = 16 << 20;
-const READ_BYTES: u64 = 128 << 10;
 /// A remembered hash is forgotten after this many changing runs that did not ask for it.
 const MOST_IDLE_RUNS: u8 = 4;
 
 pub fn of_value(value: &impl Serialize) -> String {
-    hex(xxh3_128(&serde_json::to_vec(value).expect("keys are strings")))
+    format!("{:032x}", xxh3_128(&serde_json::to_vec(value).expect("keys are strings")))
 }
 
-pub fn of_file(file: &File) -> io::Result<String> {
-    let bytes = file.metadata()?.len();
-    let of_block = |block: u64| {
-        let (start, end) = (block * BLOCK_BYTES, bytes.min((block + 1) * BLOCK_BYTES));
-        let (mut hasher, mut buffer) = (Xxh3Default::new(), vec![0; READ_BYTES.min(bytes) as usize]);
-        for offset in (start..end).step_by(READ_BYTES as usize) {
-            let piece = &mut buffer[..READ_BYTES.min(end - offset) as usize];
-            file.read_exact_at(piece, offset)?;
-            hasher.update(piece);
-        }
-        Ok(hasher.digest128().to_le_bytes())
-    };
-    let blocks: Vec<_> = (0..bytes.div_ceil(BLOCK_BYTES)).into_par_iter().map(of_block).collect::<io::Result<_>>()?;
-    Ok(hex(xxh3_128(blocks.as_flattened())))
-}
-
-fn hex(hash: u128) -> String {
-    format!("{hash:032x}")
+pub fn of_file(path: &Path) -> Result<String> {
+    File::open(path).and_then(|file| checksum(&file, file.metadata()?.len())).at(path)
 }
 
 /// A version of a file, as far as an ordinary write changes it.
@@ -133,7 +113,7 @@ impl Hashes {
         }
         drop(memory);
         let has_settled = has_settled(&file);
-        let hash = File::open(path).and_then(|file| of_file(&file)).at(path)?;
+        let hash = File::open(path).and_then(|opened| checksum(&opened, file.len())).at(path)?;
         if has_settled {
             self.learn(&file, &hash);
         }

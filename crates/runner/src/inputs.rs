@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use sensemill_base::{AtPath, Error, Result};
+use sensemill_base::{AtPath, Error, Map, Result};
 use serde::{Deserialize, Serialize};
 
 use super::digest::{self, Hashes};
-use super::store;
+use super::layout;
+use super::request::CORPUS;
 
 pub type Files = BTreeMap<String, Vec<InputFile>>;
 
@@ -23,7 +24,7 @@ pub struct InputFile {
 impl InputFile {
     /// The hash that a file has now.
     pub fn hash_of(path: &Path) -> Result<String> {
-        std::fs::File::open(path).and_then(|file| digest::of_file(&file)).at(path)
+        digest::of_file(path)
     }
 
     /// What a reader may choose a format by: the extension, and the one before it if the file is compressed.
@@ -45,8 +46,8 @@ pub fn fingerprint(files: &[InputFile]) -> String {
 }
 
 /// Each input's files, with their sizes but as yet no hashes.
-pub fn locate_all(given: &BTreeMap<String, Vec<PathBuf>>) -> Result<Files> {
-    given.iter().map(|(name, patterns)| Ok((name.clone(), locate(patterns)?))).collect()
+pub fn locate_all(given: &BTreeMap<String, Vec<PathBuf>>, out: &Path) -> Result<Files> {
+    given.iter().map(|(name, patterns)| Ok((name.clone(), locate(name, patterns, out)?))).collect()
 }
 
 pub fn hash_all(mut located: Files, hashes: &Hashes) -> Result<Files> {
@@ -58,18 +59,29 @@ pub fn hash_all(mut located: Files, hashes: &Hashes) -> Result<Files> {
 }
 
 /// Each of `given` is an absolute path to a file or a folder, or a glob. A file that several of them name counts once.
-pub fn locate(given: &[PathBuf]) -> Result<Vec<InputFile>> {
-    let mut paths = Vec::new();
+///
+/// What lies in the output folder is no corpus, unless it is named from within that folder, as with `--out .`.
+pub fn locate(input: &str, given: &[PathBuf], out: &Path) -> Result<Vec<InputFile>> {
+    let (out, mut paths) = (out.canonicalize().ok().filter(|_| input == CORPUS), Vec::new());
     for pattern in given {
-        let before = paths.len();
-        for path in matches(pattern)? {
-            walk(&path, &mut paths)?;
+        // What exists is taken as it is written, brackets and all.
+        let (base, mut found) = (pattern.ancestors().find(|path| path.exists()).unwrap_or(Path::new("")), Vec::new());
+        for path in matches(pattern, base)? {
+            walk(&path, &mut found)?;
         }
-        if paths.len() == before {
+        let base = base.canonicalize().unwrap_or_default();
+        if found.is_empty() && Some(&base) != out.as_ref() {
             return Err(Error::bad_file(pattern, "no files found"));
         }
+        if let Some(out) = out.as_ref().filter(|&out| base == *out || !base.starts_with(out)) {
+            leave_out(out, &mut found);
+        }
+        paths.extend(found.into_iter().map(|file| file.path));
     }
-    paths.sort();
+    if let Some(pattern) = given.first().filter(|_| paths.is_empty()) {
+        return Err(Error::bad_file(pattern, "no files found outside --out, which is never read as corpus"));
+    }
+    paths.sort_unstable();
     paths.dedup();
     let describe = |path: PathBuf| {
         if path.to_str().is_none() {
@@ -80,9 +92,23 @@ pub fn locate(given: &[PathBuf]) -> Result<Vec<InputFile>> {
     paths.into_iter().map(describe).collect()
 }
 
-fn matches(pattern: &Path) -> Result<Vec<PathBuf>> {
-    // What exists is taken as it is written, brackets and all.
-    let base = pattern.ancestors().find(|path| path.exists()).unwrap_or(Path::new(""));
+struct Found {
+    path: PathBuf,
+    is_link: bool,
+}
+
+/// Resolves each folder once, as there may be very many files.
+fn leave_out(out: &Path, files: &mut Vec<Found>) {
+    let (is_inside, mut folders) =
+        (|path: &Path| path.canonicalize().is_ok_and(|it| it.starts_with(out)), Map::default());
+    files.retain(|Found { path, is_link }| {
+        let folder = path.parent().unwrap_or(path);
+        let is_in_folder = *folders.entry(folder.as_os_str().to_owned()).or_insert_with(|| is_inside(folder));
+        !(is_in_folder || *is_link && is_inside(path))
+    });
+}
+
+fn matches(pattern: &Path, base: &Path) -> Result<Vec<PathBuf>> {
     let rest = pattern.strip_prefix(base).expect("an ancestor is a prefix").to_string_lossy();
     if !rest.contains(['*', '?', '[']) {
         return pattern.metadata().at(pattern).map(|_| vec![pattern.to_owned()]);
@@ -91,12 +117,18 @@ fn matches(pattern: &Path) -> Result<Vec<PathBuf>> {
     let found = glob::glob(&full.to_string_lossy())
         .map_err(|cause| Error::Usage(format!("{} is not a valid glob: {}", pattern.display(), cause.msg)))?;
     let mut paths: Vec<PathBuf> = found.collect::<Result<_, _>>().map_err(|cause| Error::bad_file(pattern, cause))?;
-    paths.retain(|path| !path.ancestors().take_while(|&step| step != base).any(is_left_out));
+    let mut seen = Map::default();
+    let mut is_left_out = |step: &Path| *seen.entry(step.to_owned()).or_insert_with(|| is_left_out(step));
+    paths.retain(|path| !path.ancestors().take_while(|&step| step != base).any(&mut is_left_out));
     Ok(paths)
 }
 
-fn walk(root: &Path, paths: &mut Vec<PathBuf>) -> Result<()> {
-    let is_wanted = |entry: &walkdir::DirEntry| entry.depth() == 0 || !is_left_out(entry.path());
+fn walk(root: &Path, files: &mut Vec<Found>) -> Result<()> {
+    // The listing says what is a plain file, and those need no look of their own.
+    let is_wanted = |entry: &walkdir::DirEntry| {
+        let is_plain = entry.file_type().is_file() && !entry.path_is_symlink();
+        entry.depth() == 0 || !if is_plain { has_left_out_name(entry.path()) } else { is_left_out(entry.path()) }
+    };
     for entry in walkdir::WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_wanted) {
         match entry {
             Err(cause) if cause.depth() > 0 && cause.path().is_some_and(is_left_out) => {}
@@ -113,7 +145,9 @@ fn walk(root: &Path, paths: &mut Vec<PathBuf>) -> Result<()> {
                     (None, None) => Error::bad_file(path, &cause),
                 });
             }
-            Ok(entry) if entry.file_type().is_file() => paths.push(entry.into_path()),
+            Ok(entry) if entry.file_type().is_file() => {
+                files.push(Found { is_link: entry.path_is_symlink(), path: entry.into_path() })
+            }
             Ok(entry) if entry.file_type().is_dir() => {}
             Ok(entry) => {
                 return Err(Error::bad_file(entry.path(), "a pipe or device cannot be read twice; save it to a file"));
@@ -124,7 +158,7 @@ fn walk(root: &Path, paths: &mut Vec<PathBuf>) -> Result<()> {
 }
 
 fn is_left_out(path: &Path) -> bool {
-    has_left_out_name(path) || store::is_ours(path)
+    has_left_out_name(path) || layout::is_our_link(path) || layout::is_our_folder(path)
 }
 
 /// Hidden files, and what Hadoop, Spark, Dask and Delta keep beside their data.

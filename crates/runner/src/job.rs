@@ -57,6 +57,20 @@ impl Job {
         if input.optional { build.optional_table(table) } else { build.table(table).map(Some) }
     }
 
+    /// For a kind that reads `Input::PREVIOUS`: its main table as it last was, if there is one.
+    pub fn previous(&self) -> Result<Option<Table>> {
+        for ancestor in self.stage.session.plan.ancestors(self.stage.node()) {
+            match ancestor.build.whole_version(ancestor.table, &ancestor.version) {
+                // Or a damaged table could never be built again.
+                Err(_) if !ancestor.is_given => {
+                    self.note("its earlier table is damaged or gone, so some ids may be new")
+                }
+                outcome => return outcome.map(Some),
+            }
+        }
+        Ok(None)
+    }
+
     /// An input's files, ordered by content hash so that renaming changes nothing; none if it was not given.
     pub fn files(&self, input: &str) -> &[InputFile] {
         self.binding(input).and_then(|binding| self.stage.session.files.get(&binding.name)).map_or(&[], Vec::as_slice)

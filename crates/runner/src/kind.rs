@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::opened::{self, Opened};
+use super::request::PREVIOUS;
 use super::workers::TASK_MEMORY;
 use super::{Job, Part, Settings, Tasks, Values, settings};
 
@@ -104,9 +105,15 @@ pub enum Source {
     Files,
     /// These tables of another build, or of the one that the run replaces.
     Build(&'static [&'static str]),
+    /// See `Input::PREVIOUS`.
+    Previous,
 }
 
 impl Input {
+    /// The stage's own main table as it last was, for its ids: see `Job::previous`. It comes from the build that the
+    /// run replaces, and then never makes the stage stale, or from `--input previous=DIR`.
+    pub const PREVIOUS: Self = Self { source: Source::Previous, ..Self::files(PREVIOUS).optional() };
+
     pub const fn table(name: &'static str) -> Self {
         Self { name, source: Source::Table, optional: false, how_to_get: None, companion: |_| None }
     }

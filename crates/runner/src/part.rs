@@ -3,11 +3,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use sensemill_base::{AtPath, Result};
-use sensemill_table::{ColumnType, Matrix, Rows, Schema, ShuffleWriter};
+use sensemill_table::{ColumnType, Matrix, Rows, Schema, ShuffleWriter, checksum};
 
 use super::shelf::{PartRecord, Record};
 use super::stage::Stage;
-use super::{Job, digest, disk};
+use super::{Job, disk};
 
 /// Where one task writes. Each call of `rows` adds a file to an output.
 pub struct Part {
@@ -34,7 +34,8 @@ impl Part {
             let path = part.folder.join(&file);
             // The kind wrote the file; this stands for that write where faults are injected.
             let written = disk::change(&path, || File::open(&path))?;
-            let (hash, bytes) = (digest::of_file(&written).at(&path)?, written.metadata().at(&path)?.len());
+            let bytes = written.metadata().at(&path)?.len();
+            let hash = checksum(&written, bytes).at(&path)?;
             stage.session.store.syncer.add(&path)?;
             let part = PartRecord { file, rows: rows as u64, bytes, hash };
             record.outputs.entry(output.to_owned()).or_default().push(part);

@@ -1,5 +1,7 @@
 //! Which stages a request means, what each reads, and in which order they can run.
 
+mod ancestors;
+mod lending;
 mod supplied;
 mod wiring;
 
@@ -7,21 +9,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use sensemill_base::{Error, Result};
-use sensemill_table::Schema;
 pub use wiring::{Binding, Node};
 
-use self::supplied::{imports, open_builds, superfluous};
-use super::spec::{self, StageSpec};
+use self::supplied::{imports, open_build, open_builds, superfluous};
+use super::request::{CORPUS, LENDER};
 use super::suggest::unknown;
-use super::{Build, Registered, Request, Source, Spec};
+use super::{Build, Catalogue, Manifest, Request, Source, Spec};
 
-/// The kind that reads a table which the user supplies, and its one input.
-const IMPORT: (&str, &str) = ("import", "files");
-/// The input that names another build, which lends the tables that this one cannot make.
-const LENDER: &str = "lexicon";
 const DEFAULT_SEED: u64 = 0;
 
 pub struct Plan {
+    pub catalogue: &'static Catalogue,
     pub spec: Spec,
     /// The pipeline file's folder.
     pub base: PathBuf,
@@ -34,6 +32,8 @@ pub struct Plan {
     pub files: BTreeMap<String, Vec<PathBuf>>,
     /// The inputs that are builds.
     pub builds: BTreeMap<String, Build>,
+    /// The build that the run replaces.
+    pub replaced: Option<Build>,
     /// The stages that are built on request, and that the folder has never been asked for.
     unasked: BTreeSet<String>,
 }
@@ -41,24 +41,36 @@ pub struct Plan {
 impl Plan {
     pub const NEEDS_CORPUS: &str = "needs a corpus: pass --corpus PATH";
 
-    pub fn new(request: &Request, spec: Spec, kinds: &'static [Registered], folder: &Path) -> Result<Self> {
-        let spec = spec.resolve(&request.settings, kinds)?;
+    /// `replaced` is the build that `folder` holds.
+    pub fn new(
+        request: &Request,
+        spec: Spec,
+        catalogue: &'static Catalogue,
+        folder: &Path,
+        replaced: Option<Build>,
+    ) -> Result<Self> {
+        let lender = open_build(request, LENDER, folder)?;
+        let settings = lending::settings(request, &spec, lender.as_ref(), catalogue);
+        let spec = spec.resolve(&settings, catalogue)?;
         let base = Path::new(&request.pipeline)
             .parent()
             .filter(|base| base.is_absolute())
             .unwrap_or(Path::new("."))
             .to_owned();
-        let declared = wiring::wire(&spec.stages, kinds, &base)?;
-        let builds = open_builds(request, &declared, folder)?;
-        let (seed, nodes) = (request.seed.unwrap_or(DEFAULT_SEED), imports(request, &declared, kinds)?);
-        let unasked = unasked(&spec, folder)?;
-        let mut plan = Self { spec, base, seed, nodes, skipped: Vec::new(), files: BTreeMap::new(), builds, unasked };
+        let declared = wiring::wire(&spec.stages, catalogue, &base)?;
+        let mut builds = open_builds(request, &declared, folder)?;
+        builds.extend(lender.map(|lender| (LENDER.to_owned(), lender)));
+        let (seed, nodes) = (request.seed.unwrap_or(DEFAULT_SEED), imports(request, &declared, catalogue)?);
+        let unasked = unasked(&spec, replaced.as_ref().map(Build::manifest));
+        let (skipped, files) = Default::default();
+        let mut plan = Self { catalogue, spec, base, seed, nodes, skipped, files, builds, replaced, unasked };
+        plan.check_previous(&declared)?;
         let superfluous = superfluous(&declared, &plan.nodes);
         for node in declared.iter().cloned() {
             match superfluous.get(&node.name) {
                 Some(_) if plan.nodes.iter().any(|import| import.name == node.name) => {}
                 Some(reason) => plan.skipped.push((node, reason.clone())),
-                None => plan.add(node, request, &declared, kinds)?,
+                None => plan.add(node, request, &declared)?,
             }
         }
         let bindings = plan.nodes.iter().flat_map(|node| &node.inputs);
@@ -78,8 +90,8 @@ impl Plan {
         Ok(plan)
     }
 
-    pub fn lender(&self) -> Option<&Build> {
-        self.builds.get(LENDER)
+    pub fn previous(&self) -> Option<&Manifest> {
+        self.replaced.as_ref().map(Build::manifest)
     }
 
     pub fn has_supplied_tables(&self) -> bool {
@@ -134,13 +146,7 @@ impl Plan {
     }
 
     /// Adds a stage if its inputs can be had, and otherwise skips it.
-    fn add(
-        &mut self,
-        mut node: Node,
-        request: &Request,
-        declared: &[Node],
-        kinds: &'static [Registered],
-    ) -> Result<()> {
+    fn add(&mut self, mut node: Node, request: &Request, declared: &[Node]) -> Result<()> {
         let is_declared = |table: &str| declared.iter().any(|node| node.makes(table));
         let mut is_fragment = false;
         node.inputs.sort_by_key(|binding| binding.input.optional);
@@ -150,9 +156,10 @@ impl Plan {
             let found = match input.source {
                 Source::Files => request.inputs.contains_key(name) || name.contains('/'),
                 Source::Build(_) => self.builds.contains_key(name),
+                Source::Previous => !self.ancestors(&node).is_empty(),
                 // An optional table that the pipeline leaves out stays out, unless it leaves out what is required too.
                 Source::Table if input.optional && !is_declared(name) && !is_fragment => self.maker(name).is_some(),
-                Source::Table => self.maker(name).is_some() || self.borrow(name, kinds)?,
+                Source::Table => self.maker(name).is_some() || self.borrow(name)?,
             };
             is_fragment |= input.source == Source::Table && !input.optional && !is_declared(name);
             if found {
@@ -164,45 +171,10 @@ impl Plan {
             }
         }
         node.inputs = present;
-        if !(self.is_as_lent(&node, request) && self.borrow(&node.outputs[0].0, kinds)?) {
+        if !(self.is_as_lent(&node, request) && self.borrow(&node.outputs[0].0)?) {
             self.nodes.push(node);
         }
         Ok(())
-    }
-
-    /// Whether the request asks nothing of a stage but what the lender has: the lender's own settings then stand.
-    /// That holds within one built-in pipeline, and for a stage that only serves others on request.
-    fn is_as_lent(&self, node: &Node, request: &Request) -> bool {
-        let Some(lent) = self.lender().map(|lender| &lender.manifest().request) else { return false };
-        let is_set = request.settings.keys().any(|setting| setting.split('.').next() == Some(&node.name));
-        let is_seeded = node.seeded && request.seed.is_some();
-        // The lender may lack a table that its own settings had no use for.
-        let is_untouched = |maker: &Node| maker.lent.is_some() || self.is_as_lent(maker, request);
-        let is_lent = |binding: &Binding| {
-            binding.input.source == Source::Table
-                && self.maker(&binding.name).is_some_and(|maker| is_untouched(&self.nodes[maker]))
-        };
-        let is_same_pipeline = spec::is_built_in(&request.pipeline) && request.pipeline == lent.pipeline;
-        let is_on_request = self.spec.stages.iter().any(|stage| stage.name == node.name && stage.on_request);
-        (is_same_pipeline || is_on_request) && !is_set && !is_seeded && node.inputs.iter().all(is_lent)
-    }
-
-    /// Takes from the lender the stage that made a table there.
-    fn borrow(&mut self, table: &str, kinds: &'static [Registered]) -> Result<bool> {
-        let Some(manifest) = self.builds.get(LENDER).map(Build::manifest) else { return Ok(false) };
-        let Some(name) = manifest.tables.get(table).map(|table| &table.stage) else { return Ok(false) };
-        let stage = &manifest.stages[name];
-        let made = manifest.tables.iter().filter(|(_, table)| table.stage == *name);
-        let outputs = made.map(|(name, table)| Some((name.clone(), Schema::named(&table.schema)?)));
-        let Some(outputs) = outputs.collect::<Option<Vec<_>>>() else { return Ok(false) };
-        if self.nodes.iter().any(|node| node.name == *name || outputs.iter().any(|(table, _)| node.makes(table))) {
-            return Ok(false);
-        }
-        let spec = StageSpec { kind: stage.recipe.kind.clone(), ..StageSpec::default() };
-        let (kind, settings, lent) = (spec.registered(kinds)?, stage.recipe.settings.clone(), Some(stage.clone()));
-        self.skipped.retain(|(node, _)| node.name != *name);
-        self.nodes.push(Node { name: name.clone(), kind, settings, seeded: false, inputs: Vec::new(), outputs, lent });
-        Ok(self.maker(table).is_some())
     }
 
     fn why_missing(&self, Binding { input, name }: &Binding) -> String {
@@ -211,18 +183,14 @@ impl Plan {
             (Source::Table, _, Some(reason)) if reason.starts_with("needs") => reason.clone(),
             (Source::Table, ..) => format!("needs the table `{name}`: pass --input {name}=PATH"),
             (_, Some(how), _) => format!("needs the input `{name}`: {how}"),
-            (Source::Files, ..) if name == "corpus" => Self::NEEDS_CORPUS.into(),
-            (Source::Build(_), ..) => format!("needs another build: pass --input {name}=DIR"),
+            (Source::Files, ..) if name == CORPUS => Self::NEEDS_CORPUS.into(),
+            (Source::Build(_) | Source::Previous, ..) => format!("needs another build: pass --input {name}=DIR"),
             (Source::Files, ..) => format!("needs the input `{name}`: pass --input {name}=PATH"),
         }
     }
 }
 
-fn unasked(spec: &Spec, folder: &Path) -> Result<BTreeSet<String>> {
-    let mut names: BTreeSet<String> =
-        spec.stages.iter().filter(|stage| stage.on_request).map(|stage| stage.name.clone()).collect();
-    if let Some(manifest) = Build::find(folder)?.as_ref().map(Build::manifest) {
-        names.retain(|name| !manifest.stages.contains_key(name) && !manifest.withdrawn.contains(name));
-    }
-    Ok(names)
+fn unasked(spec: &Spec, replaced: Option<&Manifest>) -> BTreeSet<String> {
+    let was_asked = |name| replaced.is_some_and(|old| old.stages.contains_key(name) || old.withdrawn.contains(name));
+    spec.stages.iter().filter(|stage| stage.on_request && !was_asked(&stage.name)).map(|it| it.name.clone()).collect()
 }

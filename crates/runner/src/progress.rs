@@ -8,7 +8,10 @@ use serde::Serialize;
 use super::StageReport;
 use super::shelf::Record;
 
-#[derive(Serialize)]
+pub type Observer<'a> = &'a mut dyn FnMut(Event);
+
+/// What a run says as it goes.
+#[derive(Clone, Debug, Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum Event {
     Started {
@@ -27,9 +30,15 @@ pub enum Event {
     Note {
         message: String,
     },
+    /// A note that even a quiet caller should see. The report repeats it.
+    #[serde(rename = "note")]
+    Warning {
+        message: String,
+    },
 }
 
-#[derive(Serialize)]
+/// How far a running stage is.
+#[derive(Clone, Debug, Serialize)]
 pub struct Progress {
     pub stage: String,
     /// From 1.

@@ -24,7 +24,8 @@ pub enum State {
     Skipped,
 }
 
-#[derive(Clone, Serialize)]
+/// What a run did, or would do, about one stage.
+#[derive(Clone, Debug, Serialize)]
 pub struct StageReport {
     pub name: String,
     pub state: State,
@@ -59,9 +60,12 @@ impl StageReport {
     }
 }
 
-#[derive(Serialize)]
+/// The outcome of a run, a dry run or a look at a build.
+#[derive(Clone, Debug, Serialize)]
 pub struct Report {
     pub stages: Vec<StageReport>,
+    /// Such as that the run took more memory than it was given.
+    pub warnings: Vec<String>,
     /// Of the whole run, if there was one.
     #[serde(flatten)]
     pub usage: Option<Usage>,
@@ -70,6 +74,6 @@ pub struct Report {
 impl Report {
     pub(super) fn new(plan: &Plan, mut stages: Vec<StageReport>, usage: Option<Usage>) -> Self {
         stages.extend(plan.skipped.iter().map(|(node, why)| StageReport::new(node, State::Skipped, why.clone(), None)));
-        Self { stages, usage }
+        Self { stages, warnings: Vec::new(), usage }
     }
 }

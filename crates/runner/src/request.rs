@@ -5,7 +5,13 @@ use std::path::{Path, PathBuf};
 use sensemill_base::{AtPath, Result};
 use serde::{Deserialize, Serialize};
 
-use super::{Build, spec};
+use super::catalogue::Catalogue;
+
+/// The inputs that the runner knows by name: the text, the build whose ids a run takes over, and the build that lends
+/// the tables which a run cannot make.
+pub const CORPUS: &str = "corpus";
+pub const PREVIOUS: &str = "previous";
+pub const LENDER: &str = "lexicon";
 
 /// Everything that decides a build's rows.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -20,28 +26,20 @@ pub struct Request {
 }
 
 impl Request {
-    /// The one that made a build, as it would be given now.
-    pub fn of(build: &Build) -> Self {
-        let mut request = build.manifest().request.clone();
-        request.pipeline = build.relocate(Path::new(&request.pipeline)).display().to_string();
-        request.inputs.values_mut().flatten().for_each(|path| *path = build.relocate(path));
-        request
-    }
-
     /// Makes it mean the same from any working folder.
-    pub fn absolute(mut self) -> Result<Self> {
+    pub(super) fn absolute(mut self, catalogue: &Catalogue) -> Result<Self> {
         for path in self.inputs.values_mut().flatten() {
             *path = std::path::absolute(&path).at(path)?;
         }
         let file = Path::new(&self.pipeline);
-        if !spec::is_built_in(&self.pipeline) && file.is_file() {
+        if catalogue.pipeline(&self.pipeline).is_none() && file.is_file() {
             self.pipeline = std::path::absolute(file).at(file)?.display().to_string();
         }
         Ok(self)
     }
 
     /// Takes what it does not give itself from an earlier request. Settings belong to their pipeline.
-    pub fn inheriting(self, earlier: Self) -> Self {
+    pub(super) fn inheriting(self, earlier: Self) -> Self {
         let mut settings = if self.pipeline == earlier.pipeline { earlier.settings } else { BTreeMap::new() };
         settings.extend(self.settings);
         Self { pipeline: self.pipeline, inputs: earlier.inputs, settings, seed: self.seed.or(earlier.seed) }
@@ -53,7 +51,7 @@ impl fmt::Display for Request {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{}", self.pipeline)?;
         for (name, paths) in &self.inputs {
-            let option = if name == "corpus" { "--corpus ".to_owned() } else { format!("--input {name}=") };
+            let option = if name == CORPUS { "--corpus ".to_owned() } else { format!("--input {name}=") };
             paths.iter().try_for_each(|path| write!(out, " {option}{}", path.display()))?;
         }
         self.settings.iter().try_for_each(|(setting, value)| write!(out, " --set {setting}={value}"))?;

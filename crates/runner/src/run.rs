@@ -11,27 +11,29 @@ use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use bytesize::ByteSize;
-use sensemill_base::{Error, Result, limit_buffers};
+use sensemill_base::Result;
 
 pub use self::schedule::TICK;
 pub use self::session::Session;
 use super::plan::Plan;
+use super::progress::Observer;
 use super::slurm::Cluster;
-use super::store::{self, Store};
+use super::store::Store;
 use super::workers::Workers;
-use super::{Build, Event, Limits, Manifest, Registered, Report, Request, Slurm, Spec, Usage, disk, inputs};
-
-pub type Observer<'a> = &'a mut dyn FnMut(Event);
+use super::{Build, Catalogue, Event, Limits, Manifest, Report, Request, Slurm, Spec, Usage};
+use super::{continuity, disk, inputs, layout, lock};
 
 /// Where and how requests are built. None of it changes any row.
 #[derive(Clone)]
 pub struct Runner {
-    pub kinds: &'static [Registered],
+    pub catalogue: &'static Catalogue,
     pub folder: PathBuf,
     /// Stages or tables; none means all.
     pub targets: Vec<String>,
     /// Reruns the targets even if they are fresh.
     pub force: bool,
+    /// Inputs of the folder's build that the run is meant to go without.
+    pub dropped: Vec<String>,
     pub cache: Option<PathBuf>,
     pub tmp: Option<PathBuf>,
     /// Waits for the folder's lock, and does not fail.
@@ -44,14 +46,31 @@ pub struct Runner {
 }
 
 impl Runner {
+    /// Makes a request mean the same from any working folder. One with no inputs takes those of the folder's build.
+    pub fn complete(&self, request: Request, observe: Observer) -> Result<Request> {
+        let request = request.absolute(self.catalogue)?;
+        let earlier = if request.inputs.is_empty() { Build::find(&self.folder)? } else { None };
+        let Some(earlier) = earlier else { return Ok(request) };
+        let mut request = request.inheriting(earlier.request());
+        request.inputs.retain(|name, _| !self.dropped.contains(name));
+        observe(Event::Note { message: format!("using the folder's inputs and settings: {request}") });
+        Ok(request)
+    }
+
     pub fn run(&self, request: &Request, observe: Observer) -> Result<Report> {
-        self.build(request, observe, Session::publish).map(|(report, _)| report)
+        let mut warnings = Vec::new();
+        let (report, _) = self.build(request, true, &mut |event| {
+            if let Event::Warning { message } = &event {
+                warnings.push(message.clone());
+            }
+            observe(event);
+        })?;
+        Ok(Report { warnings, ..report })
     }
 
     /// Builds into the folder's cache, and leaves what is published as it is.
     pub fn trial(&self, request: &Request, observe: Observer) -> Result<Build> {
-        let (_, manifest) = self.build(request, observe, |_, _, _| Ok(()))?;
-        Ok(Build::new(manifest.folder.clone(), manifest))
+        self.build(request, false, observe).map(|(_, manifest)| Build::unpublished(manifest))
     }
 
     /// Finds what is wrong with a request, short of reading any input.
@@ -60,39 +79,43 @@ impl Runner {
     }
 
     pub(super) fn plan(&self, request: &Request) -> Result<Plan> {
-        Plan::new(request, Spec::load(&request.pipeline)?, self.kinds, &self.folder)
+        let spec = Spec::load(&request.pipeline, self.catalogue)?;
+        Plan::new(request, spec, self.catalogue, &self.folder, Build::find(&self.folder)?)
     }
 
-    fn build(
-        &self,
-        request: &Request,
-        observe: Observer,
-        conclude: impl FnOnce(&Session, &Manifest, Observer) -> Result<()>,
-    ) -> Result<(Report, Manifest)> {
+    fn build(&self, request: &Request, publishes: bool, observe: Observer) -> Result<(Report, Manifest)> {
         let started = Instant::now();
+        let located = self.locate_inputs(request)?;
+        let _locks = lock::for_run(&self.folder, self.cache.as_deref(), self.wait.then_some(&*self.interrupt))?;
+        // Another run may have published while this one waited.
         let plan = self.plan(request)?;
-        let named = plan.select(&self.targets)?;
-        let located = inputs::locate_all(&plan.files)?;
-        store::check_names(&self.folder, plan.nodes.iter().flat_map(|node| node.tables()))?;
-        let _locks = store::lock_for_run(&self.folder, self.cache.as_deref(), self.wait.then_some(&*self.interrupt))?;
+        let wanted = plan.with_upstream(plan.select(&self.targets)?);
+        if publishes {
+            continuity::check(&plan, request, &self.targets, &self.dropped)?;
+        }
         let lender = plan.lender().map(Build::shelf);
         let store = Store::open(&self.folder, self.cache.as_deref(), lender, self.tmp.as_deref())?;
-        let previous = Manifest::read(&store::manifest_path(&self.folder))?;
-        self.check_corpus(&plan, previous.as_ref())?;
-        space::check(&store.folder, self.tmp.as_deref(), &located, previous.as_ref(), observe)?;
+        if request.seed.is_some() && plan.lender().is_some() && !wanted.iter().any(|&node| plan.nodes[node].seeded) {
+            let message = "warning: the seed changes nothing, as lent stages stay as they are; a --set makes one anew";
+            observe(Event::Warning { message: message.into() });
+        }
+        space::check(&store.folder, self.tmp.as_deref(), &located, plan.previous(), observe)?;
         disk::create_folder(&store.scratch)?;
-        limit_buffers(self.limits.buffer_memory() as usize, store.scratch.clone());
 
         let cluster = self.slurm.as_ref().map(|slurm| Cluster::connect(slurm, request, &store)).transpose()?;
-        let running = Workers::start(&self.limits, plan.nodes.len())?;
-        let (session, inbox) = Session::start(self, plan, located, store, previous, running.workers.clone(), cluster)?;
-        let outcome =
-            session.schedule(&session.plan.with_upstream(named), &inbox, observe).and_then(|(entries, stages)| {
-                let manifest = session.manifest(request, &entries);
-                conclude(&session, &manifest, observe).map(|()| (stages, manifest))
-            });
+        let running = Workers::start(&self.limits, plan.nodes.len(), store.scratch.clone())?;
+        let forced = if self.force { plan.select(&self.targets)? } else { Default::default() };
+        let (workers, interrupt) = (running.workers.clone(), self.interrupt.clone());
+        let (session, inbox) = Session::start(plan, located, store, workers, cluster, forced, interrupt)?;
+        let outcome = session.schedule(&wanted, &inbox, observe).and_then(|(entries, stages)| {
+            let manifest = session.manifest(request, &entries)?;
+            if publishes {
+                session.publish(&manifest, observe)?;
+            }
+            Ok((stages, manifest))
+        });
         if let Some(Err(error)) = session.cluster.as_ref().filter(|_| outcome.is_err()).map(Cluster::close) {
-            observe(Event::Note { message: format!("jobs may still be running: {error}") });
+            observe(Event::Warning { message: format!("jobs may still be running: {error}") });
         }
         // These only save room or time, and the next run does them again.
         session.store.save_hashes().ok();
@@ -100,22 +123,20 @@ impl Runner {
         let (stages, manifest) = outcome?;
         disk::remove_folder(&session.store.unfinished).ok();
         let usage = Usage { seconds: started.elapsed().as_secs_f64(), ..session.workers.sample() };
-        if usage.peak_memory > self.limits.memory && self.slurm.is_none() {
-            let [peak, budget] = [usage.peak_memory, self.limits.memory].map(|bytes| ByteSize(bytes).display().si());
-            observe(Event::Note {
-                message: format!("warning: the run took {peak}, as its stages cannot work within {budget}"),
-            });
+        if let Some(peak) = session.workers.breach().filter(|_| self.slurm.is_none()) {
+            let [peak, budget] = [peak, self.limits.memory].map(|bytes| ByteSize(bytes).display().si());
+            let message = format!("warning: the run took {peak}, as its stages cannot work within {budget}");
+            observe(Event::Warning { message });
         }
         Ok((Report::new(&session.plan, stages, Some(usage)), manifest))
     }
 
-    /// Whoever adds `--input wordnet=PATH` to a finished build hardly means to withdraw all that came from its corpus.
-    fn check_corpus(&self, plan: &Plan, previous: Option<&Manifest>) -> Result<()> {
-        let was_built = |name: &String| previous.is_some_and(|previous| previous.stages.contains_key(name));
-        let is_lost = plan.skipped.iter().any(|(node, reason)| reason == Plan::NEEDS_CORPUS && was_built(&node.name));
-        if is_lost && self.targets.is_empty() && !plan.has_supplied_tables() {
-            return Err(Error::Usage("a run with --input inherits nothing from the folder: pass --corpus too".into()));
-        }
-        Ok(())
+    /// Also checks all that can be checked before the folder is touched.
+    fn locate_inputs(&self, request: &Request) -> Result<inputs::Files> {
+        let plan = self.plan(request)?;
+        plan.select(&self.targets)?;
+        let located = inputs::locate_all(&plan.files, &self.folder)?;
+        self.tmp.iter().chain(&self.cache).try_for_each(|folder| layout::check_outside_stores(folder))?;
+        layout::check_names(&self.folder, plan.nodes.iter().flat_map(|node| node.tables())).map(|()| located)
     }
 }

@@ -4,23 +4,20 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::Path;
 
-use include_dir::{Dir, include_dir};
 use sensemill_base::{AtPath, Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::suggest::unknown;
-use super::{Registered, Values};
+use super::{Catalogue, Registered, Values};
 
-static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../pipelines");
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Spec {
     pub description: String,
     pub stages: Vec<StageSpec>,
 }
 
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct StageSpec {
     pub name: String,
     pub kind: String,
@@ -54,24 +51,17 @@ struct Section {
     settings: Values,
 }
 
-pub fn is_built_in(pipeline: &str) -> bool {
-    BUILT_IN.contains(format!("{pipeline}.toml"))
-}
-
 impl Spec {
     /// `pipeline` is a built-in name or a TOML file.
-    pub fn load(pipeline: &str) -> Result<Self> {
+    pub fn load(pipeline: &str, catalogue: &Catalogue) -> Result<Self> {
         let path = Path::new(pipeline);
-        let bytes = match BUILT_IN.get_file(format!("{pipeline}.toml")) {
-            Some(file) => file.contents().to_vec(),
+        let bytes = match catalogue.pipeline(pipeline) {
+            Some(text) => text.into(),
             None if path.is_file() => std::fs::read(path).at(path)?,
             None if pipeline.contains(['.', '/']) => {
                 return Err(Error::Usage(format!("{pipeline}: no such pipeline file")));
             }
-            None => {
-                let names = BUILT_IN.files().filter_map(|file| file.path().file_stem()?.to_str());
-                return Err(unknown("pipeline", pipeline, names));
-            }
+            None => return Err(unknown("pipeline", pipeline, catalogue.pipelines.iter().map(|known| known.0))),
         };
         Self::parse(&bytes).map_err(|cause| Error::Usage(format!("{pipeline}: {}", cause.trim_end())))
     }
@@ -87,19 +77,19 @@ impl Spec {
     }
 
     /// Checks every setting, applies `changes` (from `STAGE.KEY` to a value as typed) and fills in the defaults.
-    pub fn resolve(mut self, changes: &BTreeMap<String, String>, kinds: &'static [Registered]) -> Result<Self> {
+    pub fn resolve(mut self, changes: &BTreeMap<String, String>, catalogue: &Catalogue) -> Result<Self> {
         for (setting, text) in changes {
             let (name, key) = setting.split_once('.').unwrap_or((setting, ""));
             let Some(stage) = self.stages.iter_mut().find(|stage| stage.name == name) else {
                 return Err(unknown("stage", name, self.stages.iter().map(|stage| &stage.name)));
             };
-            let kind = stage.registered(kinds)?;
+            let kind = catalogue.kind(&stage.kind)?;
             let mut readings = readings(text);
             let fitting = readings.iter().position(|value| stage.check(kind, key, value).is_ok());
             stage.settings.insert(key.to_owned(), readings.swap_remove(fitting.unwrap_or(0)));
         }
         for stage in &mut self.stages {
-            let kind = stage.registered(kinds)?;
+            let kind = catalogue.kind(&stage.kind)?;
             stage.settings.iter().try_for_each(|(key, value)| stage.check(kind, key, value))?;
             stage.settings =
                 (kind.resolve)(&stage.settings).map_err(|cause| Error::Usage(format!("{}: {cause}", stage.name)))?;
@@ -108,7 +98,7 @@ impl Spec {
     }
 
     /// A file to edit, with each setting under its meaning.
-    pub fn to_toml(&self, kinds: &'static [Registered]) -> Result<String> {
+    pub fn to_toml(&self, catalogue: &Catalogue) -> Result<String> {
         let mut text = assignment("description", &self.description);
         for stage in &self.stages {
             write!(text, "\n[stages.{}]\n", stage.name).expect("a string takes any text");
@@ -123,7 +113,7 @@ impl Spec {
                     text += &assignment(key, renames);
                 }
             }
-            for (key, doc) in stage.registered(kinds)?.docs {
+            for (key, doc) in catalogue.kind(&stage.kind)?.docs {
                 text += &comment(doc);
                 text += &assignment(key, &stage.settings.get(*key));
             }
@@ -133,11 +123,6 @@ impl Spec {
 }
 
 impl StageSpec {
-    pub fn registered(&self, kinds: &'static [Registered]) -> Result<&'static Registered> {
-        let names = kinds.iter().map(|kind| kind.name);
-        kinds.iter().find(|kind| kind.name == self.kind).ok_or_else(|| unknown("kind of stage", &self.kind, names))
-    }
-
     fn check(&self, kind: &Registered, key: &str, value: &Value) -> Result<()> {
         let name = &self.name;
         if !kind.docs.iter().any(|&(known, _)| known == key) {

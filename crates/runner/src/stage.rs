@@ -10,7 +10,7 @@ use sensemill_base::{Error, Result};
 use sensemill_table::{Matrix, Table};
 
 use super::opened::Opened;
-use super::plan::Node;
+use super::plan::{Binding, Node};
 use super::progress::Meter;
 use super::recipe::Recipe;
 use super::run::Session;
@@ -89,10 +89,12 @@ impl Stage {
     }
 
     pub fn build(self: &Arc<Self>) -> Result<Entry> {
-        let outcome = self.run_rounds().and_then(|()| self.write_empty_outputs());
+        let stage = self.clone();
+        let outcome = self.run_rounds().and_then(|()| self.write_empty_outputs()).and_then(|()| {
+            self.step(Need::Nothing, move |job, _| stage.check_files().and_then(|()| stage.note_if_empty(job)))
+        });
         let here = self.session.workers.close_lane(self.lane);
         outcome?;
-        self.check_files()?;
         self.save_remembered()?;
         let mut record = self.take_record();
         let seconds = self.opened_at.get().map_or(0.0, |opened| opened.elapsed().as_secs_f64());
@@ -208,6 +210,34 @@ impl Stage {
             if self.session.store.hashes.of(&file.path)? != file.hash {
                 return Err(Error::bad_file(&file.path, "it changed while it was being read; run again"));
             }
+        }
+        Ok(())
+    }
+
+    /// Says so if the stage was given something and kept nothing. Of a chain of empty tables, that is the first's.
+    fn note_if_empty(&self, job: &Job) -> Result<()> {
+        let main = self.node().outputs[0].1;
+        if main.often_empty || self.record.lock().unwrap().outputs[&main.name].iter().any(|part| part.rows > 0) {
+            return Ok(());
+        }
+        let mut was_given_some = false;
+        for Binding { input, .. } in &self.node().inputs {
+            let has_some = match input.source {
+                Source::Table => job.table(input.name)?.rows() > 0,
+                Source::Files => !job.files(input.name).is_empty(),
+                Source::Build(_) | Source::Previous => continue,
+            };
+            if !has_some && !input.optional {
+                return Ok(());
+            }
+            was_given_some |= has_some;
+        }
+        if was_given_some {
+            let limits =
+                self.recipe.settings.iter().filter(|(key, _)| key.starts_with("min_") || key.starts_with("max_"));
+            let limits: Vec<String> = limits.map(|(key, value)| format!("{key} = {value}")).collect();
+            let among = if limits.is_empty() { String::new() } else { format!(", among them {}", limits.join(", ")) };
+            job.note(format!("its table is empty: none of its input passed its filters{among}"));
         }
         Ok(())
     }

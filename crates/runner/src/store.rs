@@ -1,106 +1,24 @@
-//! The output folder: its lock, its links, and the one step that publishes a build.
-//!
-//! `DIR/T` links to `.store/current/T`, `current` to `builds/ID`, and `builds/ID/T` to a folder of an entry.
+//! An output folder that a run writes, and the one step that publishes a build.
 
-use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Duration;
+use std::sync::atomic::AtomicBool;
 
 use sensemill_base::{AtPath, Error, Result};
-use sensemill_table::Matrix;
 
-use super::collect;
 use super::digest::{self, Hashes};
 use super::disk::{self, Syncer};
-use super::manifest::{MANIFEST, Manifest};
+use super::layout::{BUILDS, CACHE, CURRENT, HASHES, JOB_LOGS, MANIFEST, SIDE_TABLES, STORE, UNFINISHED, is_our_link};
+use super::manifest::Manifest;
 use super::shelf::{Entry, Shelf, unique_name};
-
-pub const STORE: &str = ".store";
-pub const CACHE: &str = "sensemill-cache";
-pub const BUILDS: &str = "builds";
-pub const CURRENT: &str = "current";
-const SIDE_TABLES: &str = "side";
-/// What a cluster's jobs log, and what they have done for the stages that are not finished.
-pub const JOB_LOGS: &str = "logs";
-pub const UNFINISHED: &str = "unfinished";
-const HASHES: &str = "hashes";
-/// Also marks a store or a cache as ours.
-const LOCK: &str = "sensemill.lock";
-
-pub fn manifest_path(folder: &Path) -> PathBuf {
-    folder.join(STORE).join(CURRENT).join(MANIFEST)
-}
+use super::{collect, lock};
 
 pub fn remembered_hashes(folder: &Path) -> Hashes {
     Hashes::load(&folder.join(STORE).join(HASHES))
 }
 
-/// Whether the runner made this link, store or cache.
-pub fn is_ours(path: &Path) -> bool {
-    is_our_link(path) || path.join(LOCK).exists()
-}
-
-fn is_our_link(path: &Path) -> bool {
-    path.read_link().is_ok_and(|target| target.starts_with(STORE))
-}
-
-/// Opens the lock of a store or a cache, making it if need be. The system releases a lock however the process ends.
-fn open_lock(root: &Path) -> Result<File> {
-    let path = root.join(LOCK);
-    if !disk::list(root)?.is_empty() && !path.exists() {
-        return Err(not_ours(root));
-    }
-    disk::create_folder(root)?;
-    disk::change(&path, || File::options().read(true).append(true).create(true).open(&path))
-}
-
-/// With `patience`, waits for the lock until that flag is set.
-pub fn lock_alone(root: &Path, patience: Option<&AtomicBool>) -> Result<File> {
-    let (lock, folder) = (open_lock(root)?, root.parent().unwrap_or(root).display());
-    loop {
-        match (lock.try_lock(), patience.map(|interrupt| interrupt.load(Relaxed))) {
-            (Ok(()), _) => return Ok(lock),
-            (Err(TryLockError::Error(cause)), _) => return Err(cause).at(root),
-            (_, None) => {
-                return Err(Error::Failed(format!(
-                    "another run holds the lock of {folder}; let it end, or pass --wait"
-                )));
-            }
-            (_, Some(true)) => return Err(Error::Interrupted),
-            (_, Some(false)) => std::thread::sleep(Duration::from_millis(50)),
-        }
-    }
-}
-
-/// A run has its folder to itself, and keeps only `clean` out of the cache.
-pub fn lock_for_run(
-    folder: &Path,
-    cache: Option<&Path>,
-    patience: Option<&AtomicBool>,
-) -> Result<(File, Option<File>)> {
-    let share =
-        |cache: &Path| open_lock(&cache.join(CACHE)).and_then(|lock| lock.lock_shared().at(cache).map(|()| lock));
-    Ok((lock_alone(&folder.join(STORE), patience)?, cache.map(share).transpose()?))
-}
-
-fn not_ours(path: &Path) -> Error {
-    Error::Failed(format!(
-        "{} is in the way, and sensemill did not write it; move it or choose another folder",
-        path.display()
-    ))
-}
-
-/// Fails if the folder holds something of the user's under one of these names.
-pub fn check_names<'a>(folder: &Path, tables: impl Iterator<Item = &'a str>) -> Result<()> {
-    let with_matrix = |table: &str| [folder.join(table), folder.join(table).with_extension(Matrix::EXTENSION)];
-    let mut paths = tables.flat_map(with_matrix).chain([folder.join(MANIFEST)]);
-    paths.find(|path| path.symlink_metadata().is_ok() && !is_our_link(path)).map_or(Ok(()), |path| Err(not_ours(&path)))
-}
-
 /// Puts a table of one file at `DIR/name`, outside the build, in place of the last one of that name.
 pub fn save_side_table(folder: &Path, name: &str, write: impl FnOnce(PathBuf) -> Result<()>) -> Result<()> {
-    let _lock = lock_alone(&folder.join(STORE), Some(&AtomicBool::new(false)))?;
+    let _lock = lock::alone(&folder.join(STORE), Some(&AtomicBool::new(false)))?;
     let (target, link) = (Path::new(STORE).join(SIDE_TABLES).join(name), folder.join(name));
     let draft = Shelf { root: folder.join(STORE) }.new_draft()?.join(name);
     write(draft.clone())?;
@@ -206,7 +124,7 @@ impl Store {
         disk::rename(&draft, &root.join(&id))?;
         disk::symlink(&id, &draft)?;
         self.add_links(manifest)?;
-        // A reader may still be inside the current build.
+        // Another program may still be inside the current build.
         collect::remove_builds_but(&self.shelf, &[root.join(CURRENT).read_link().unwrap_or_default(), id.clone()])?;
         for path in [root.join(&id).join(MANIFEST), root.join(&id), root.join(BUILDS), self.folder.clone()] {
             self.syncer.add(&path)?;

@@ -7,36 +7,39 @@ use sensemill_base::Result;
 
 use super::comparison::Comparison;
 use super::inputs::{self, Files};
+use super::layout::{CACHE, STORE};
 use super::plan::Plan;
 use super::shelf::Shelf;
-use super::store::{self, CACHE, STORE};
-use super::{Build, Registered, Report, Request, Runner, Spec, StageReport, State};
+use super::{Build, Catalogue, Report, Request, Runner, Spec, StageReport, State, continuity, store};
 
 /// A build against its inputs and its pipeline as they are now. Inputs that cannot be found count as removed.
-pub fn status(build: &Build, kinds: &'static [Registered]) -> Result<Report> {
-    let request = Request::of(build);
+pub fn status(build: &Build, catalogue: &'static Catalogue) -> Result<Report> {
+    let (request, folder) = (build.request(), build.folder());
     let file = Path::new(&request.pipeline);
     let is_gone = file.is_absolute() && !file.exists();
-    let spec = if is_gone { build.manifest().pipeline.clone() } else { Spec::load(&request.pipeline)? };
-    let plan = Plan::new(&request, spec, kinds, build.folder())?;
-    let found = |patterns: &[_]| {
-        let present: Vec<_> = patterns.chunks(1).filter(|one| inputs::locate(one).is_ok()).flatten().cloned().collect();
-        inputs::locate(&present)
+    let spec = if is_gone { build.manifest().pipeline.clone() } else { Spec::load(&request.pipeline, catalogue)? };
+    let plan = Plan::new(&request, spec, catalogue, folder, Some(build.clone()))?;
+    let found = |name: &str, patterns: &[_]| {
+        inputs::locate(name, patterns, folder).or_else(|_| {
+            let present = patterns.chunks(1).filter(|one| inputs::locate(name, one, folder).is_ok());
+            inputs::locate(name, &Vec::from_iter(present.flatten().cloned()), folder)
+        })
     };
     let located =
-        plan.files.iter().map(|(name, patterns)| Ok((name.clone(), found(patterns)?))).collect::<Result<_>>()?;
+        plan.files.iter().map(|(name, patterns)| Ok((name.clone(), found(name, patterns)?))).collect::<Result<_>>()?;
     let published = (0..plan.nodes.len()).filter(|&node| build.manifest().stages.contains_key(&plan.nodes[node].name));
     let survey = Survey { wanted: plan.with_upstream(published.collect()), forced: BTreeSet::new(), cache: None };
-    survey.take(&plan, located, build.folder(), Some(build))
+    survey.take(&plan, located, folder)
 }
 
 impl Runner {
     pub fn dry_run(&self, request: &Request) -> Result<Report> {
         let plan = self.plan(request)?;
         let named = plan.select(&self.targets)?;
+        continuity::check(&plan, request, &self.targets, &self.dropped)?;
         let forced = if self.force { named.clone() } else { BTreeSet::new() };
         let survey = Survey { wanted: plan.with_upstream(named), forced, cache: self.cache.as_deref() };
-        survey.take(&plan, inputs::locate_all(&plan.files)?, &self.folder, Build::find(&self.folder)?.as_ref())
+        survey.take(&plan, inputs::locate_all(&plan.files, &self.folder)?, &self.folder)
     }
 }
 
@@ -47,10 +50,10 @@ struct Survey<'a> {
 }
 
 impl Survey<'_> {
-    fn take(&self, plan: &Plan, located: Files, folder: &Path, build: Option<&Build>) -> Result<Report> {
-        let (hashes, previous) = (store::remembered_hashes(folder), build.map(Build::manifest));
+    fn take(&self, plan: &Plan, located: Files, folder: &Path) -> Result<Report> {
+        let (hashes, previous) = (store::remembered_hashes(folder), plan.previous());
         let files = inputs::hash_all(located, &hashes)?;
-        let comparison = Comparison { plan, files: &files, folder, previous, hashes: &hashes };
+        let comparison = Comparison { plan, files: &files, folder, hashes: &hashes };
         let (own, cache) =
             (Shelf { root: folder.join(STORE) }, self.cache.map(|cache| Shelf { root: cache.join(CACHE) }));
         let lender = plan.lender().map(Build::shelf);

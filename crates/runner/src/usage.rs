@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use sysinfo::{MemoryRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+/// The time and memory that some work took.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Usage {
     /// From start to end, including any time in which other stages had the threads.
     pub seconds: f64,

@@ -6,10 +6,11 @@
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
 use std::sync::{Arc, Barrier, Condvar, Mutex, MutexGuard, mpsc};
 use std::time::Duration;
 
-use sensemill_base::{Error, Result};
+use sensemill_base::{BufferBudget, Error, Result};
 
 use super::{Usage, usage};
 
@@ -39,7 +40,7 @@ impl Limits {
     }
 
     /// The share of `base::Buffer`s. Stages and tasks have the rest.
-    pub(super) fn buffer_memory(&self) -> u64 {
+    fn buffer_memory(&self) -> u64 {
         self.memory / 8 * 3
     }
 }
@@ -97,6 +98,9 @@ impl State {
 
 pub struct Workers {
     limits: Limits,
+    /// What the process had used before the run, which a program that embeds it may have much of.
+    cpu_seconds_before: f64,
+    memory_before: u64,
     state: Mutex<State>,
     changed: Condvar,
 }
@@ -114,21 +118,29 @@ impl Drop for Running {
 }
 
 impl Workers {
-    pub fn start(limits: &Limits, lanes: usize) -> Result<Running> {
+    /// Buffers beyond their share of the memory are mapped from files in `spill`.
+    pub fn start(limits: &Limits, lanes: usize, spill: PathBuf) -> Result<Running> {
         let state = State {
             lanes: std::iter::repeat_with(Lane::default).take(lanes).collect(),
             threads_allowed: if limits.jobserver.is_some() { 1 } else { limits.threads },
-            cpu_seconds: usage::cpu_seconds(),
             ..State::default()
         };
-        let workers = Arc::new(Self { limits: limits.clone(), state: Mutex::new(state), changed: Condvar::new() });
+        let workers = Arc::new(Self {
+            limits: limits.clone(),
+            cpu_seconds_before: usage::cpu_seconds(),
+            memory_before: usage::anonymous_bytes(),
+            state: Mutex::new(state),
+            changed: Condvar::new(),
+        });
         let failed = |cause: &dyn std::error::Error| Error::Failed(format!("cannot start threads: {cause}"));
         let pool = rayon::ThreadPoolBuilder::new().num_threads(limits.threads).stack_size(STACK_BYTES).build();
         let pool = pool.map_err(|cause| failed(&cause))?;
         let slot_taker = limits.jobserver.clone().map(|client| workers.take_slots(client)).transpose();
         let running = Running { workers: workers.clone(), _slot_taker: slot_taker.map_err(|cause| failed(&cause))? };
         let all_started = Barrier::new(limits.threads);
+        let budget = BufferBudget::new(limits.buffer_memory() as usize, spill);
         pool.spawn_broadcast(move |thread| {
+            budget.bind_thread();
             // Or a thread might steal half of a loop first, and start serving in the middle of it.
             all_started.wait();
             workers.serve(thread.index());
@@ -215,7 +227,7 @@ impl Workers {
 
     /// Measures the process, and shares the processor time since the last sample among the lanes that are at work.
     pub fn sample(&self) -> Usage {
-        let (cpu_seconds, memory) = (usage::cpu_seconds(), usage::anonymous_bytes());
+        let (cpu_seconds, memory) = (usage::cpu_seconds() - self.cpu_seconds_before, usage::anonymous_bytes());
         let mut state = self.state();
         let spent = (cpu_seconds - state.cpu_seconds).max(0.0);
         let running: usize = state.lanes.iter().map(|lane| lane.running).sum();
@@ -230,6 +242,11 @@ impl Workers {
         (state.measured_memory, state.peak_memory) = (memory, state.peak_memory.max(memory));
         let serial_seconds = cpu_seconds - state.spread_seconds;
         Usage { seconds: 0.0, cpu_seconds, serial_seconds, peak_memory: state.peak_memory }.with(state.of_jobs)
+    }
+
+    /// The most that the process has held beyond what it held before the run, if that is over the budget.
+    pub fn breach(&self) -> Option<u64> {
+        Some(self.state().peak_memory.saturating_sub(self.memory_before)).filter(|&peak| peak > self.limits.memory)
     }
 
     fn serve(&self, thread: usize) {
@@ -256,7 +273,8 @@ impl Workers {
         let residents = || state.lanes.iter().filter_map(|lane| lane.resident);
         let fits = |bytes: u64, for_tasks: u64| {
             let reserved = self.limits.buffer_memory() + residents().sum::<u64>() + for_tasks;
-            reserved.max(state.measured_memory).saturating_add(bytes) <= self.limits.memory
+            reserved.max(state.measured_memory.saturating_sub(self.memory_before)).saturating_add(bytes)
+                <= self.limits.memory
         };
         // Another open stage is not worth an idle thread.
         let for_all_threads = (state.threads_allowed as u64 * TASK_MEMORY).min(self.limits.memory / 2);

@@ -1,19 +1,25 @@
 //! Typed Parquet tables, and the spill files that tasks pass to each other.
 
 mod batch;
+mod checksum;
 mod lookup;
 mod matrix;
+mod part;
 mod read;
 mod schema;
+mod seal;
 mod shuffle;
 mod tally;
+#[cfg(test)]
+mod tests;
 mod text_pages;
 mod write;
 
 pub use batch::Batch;
+pub use checksum::checksum;
 pub use lookup::Lookup;
 pub use matrix::Matrix;
-pub use read::Table;
+pub use read::{Stored, Table};
 pub use schema::{Column, ColumnType, Schema};
 pub use shuffle::{Shuffle, ShuffleWriter};
 pub use tally::{Tally, TallyWriter};

@@ -19,6 +19,18 @@ pub struct Lookup {
     kept_rows: AtomicUsize,
 }
 
+impl Table {
+    /// The rows whose first column, which must be text, is `key`.
+    pub fn lookup(&self, key: &str, columns: &[&str]) -> Result<Vec<Batch>> {
+        Lookup::new(self.clone(), columns).get(key)
+    }
+
+    /// The rows whose first column, which must be text, lies in `keys`. Only the row groups that hold them are read.
+    pub fn between(&self, keys: Range<&str>, columns: &[&str]) -> Result<Vec<Batch>> {
+        Lookup::new(self.clone(), columns).between(keys)
+    }
+}
+
 impl Lookup {
     pub fn new(table: Table, columns: &[&str]) -> Self {
         let columns = table.first_column().into_iter().chain(columns.iter().copied()).map(String::from).collect();
@@ -47,7 +59,7 @@ impl Lookup {
         if let Some(batch) = &*kept {
             return Ok(batch.clone());
         }
-        let batch = self.table.read_group(index, &self.columns.iter().map(String::as_str).collect::<Vec<_>>())?;
+        let batch = self.table.look_in_group(index, &self.columns.iter().map(String::as_str).collect::<Vec<_>>())?;
         if self.kept_rows.fetch_add(batch.len(), Relaxed) < KEPT_ROWS {
             *kept = Some(batch.clone());
         }

@@ -1,22 +1,19 @@
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use arrow_schema::{DataType, Field};
-use parquet::arrow::ProjectionMask;
-use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder};
 use parquet::file::metadata::RowGroupMetaData;
 use parquet::file::statistics::Statistics;
 use rayon::prelude::*;
 use sensemill_base::{AtPath, Error, Result};
 
-use super::{Batch, Lookup, Matrix};
-
-struct Part {
-    path: PathBuf,
-    footer: ArrowReaderMetadata,
-}
+use crate::batch::Batch;
+use crate::checksum::verify;
+use crate::matrix::Matrix;
+use crate::part::Part;
+use crate::schema::{Column, ColumnType};
 
 #[derive(Clone)]
 struct Group {
@@ -24,34 +21,57 @@ struct Group {
     index: usize,
 }
 
-/// The Parquet files of one folder, read as a sequence of row groups. Opening reads only their footers.
+/// What the store that holds a table knows of it.
+#[derive(Default)]
+pub struct Stored {
+    /// Of each file, the matrix among them, by name.
+    pub checksums: BTreeMap<String, String>,
+    /// While this is open, the store keeps the files.
+    pub lease: Option<Arc<File>>,
+}
+
+/// The Parquet files of one folder, read as a sequence of row groups. Opening reads only their footers. Whatever is
+/// read is checked, and damage is an error that names the file.
 #[derive(Clone)]
 pub struct Table {
     parts: Vec<Arc<Part>>,
     groups: Vec<Group>,
+    stored: Arc<Stored>,
 }
 
 impl Table {
     pub fn open(folder: &Path) -> Result<Self> {
+        Self::open_stored(folder, Stored::default())
+    }
+
+    pub fn open_stored(folder: &Path, stored: Stored) -> Result<Self> {
         // A later build may repoint the folder; this reader keeps to the one that it opened.
         let folder = folder.canonicalize().at(folder)?;
         let entries = folder.read_dir().at(&folder)?.map(|entry| Ok(entry?.path()));
         let mut paths = entries.collect::<std::io::Result<Vec<_>>>().at(&folder)?;
         paths.retain(|path| path.extension().is_some_and(|extension| extension == "parquet"));
         paths.sort();
-        Ok(Self::of_parts(paths.into_iter().map(Part::open).collect::<Result<_>>()?))
+        let parts = paths.into_iter().map(|path| Part::open(path).map(Arc::new));
+        Ok(Self::of_parts(parts.collect::<Result<_>>()?, Arc::new(stored)))
     }
 
-    fn of_parts(parts: Vec<Arc<Part>>) -> Self {
+    fn of_parts(parts: Vec<Arc<Part>>, stored: Arc<Stored>) -> Self {
         let groups_of = |part: &Arc<Part>| {
             let part = part.clone();
             (0..part.footer.metadata().num_row_groups()).map(move |index| Group { part: part.clone(), index })
         };
-        Self { groups: parts.iter().flat_map(groups_of).collect(), parts }
+        Self { groups: parts.iter().flat_map(groups_of).collect(), parts, stored }
+    }
+
+    /// Checks every byte against the store's checksums.
+    pub fn verify(&self) -> Result<()> {
+        self.stored.checksums.par_iter().try_for_each(|(name, checksum)| {
+            verify(&if is_matrix(name) { self.matrix_path() } else { self.folder().join(name) }, checksum)
+        })
     }
 
     pub fn rows(&self) -> usize {
-        self.group_rows().sum()
+        self.group_rows().fold(0, usize::saturating_add)
     }
 
     pub fn group_rows(&self) -> impl ExactSizeIterator<Item = usize> {
@@ -64,16 +84,17 @@ impl Table {
 
     /// One file as a table of its own.
     pub fn part(&self, index: usize) -> Self {
-        Self::of_parts(vec![self.parts[index].clone()])
+        Self::of_parts(vec![self.parts[index].clone()], self.stored.clone())
     }
 
     /// The matrix whose rows this table names. It lies beside the table's folder.
     pub fn matrix(&self) -> Result<Matrix> {
-        let folder = self.parts.first().and_then(|part| part.path.parent()).unwrap_or(Path::new("a table"));
-        let path = folder.with_extension(Matrix::EXTENSION);
+        let (folder, path) = (self.folder(), self.matrix_path());
         if !path.exists() {
             return Err(Error::bad_file(folder, "it has no matrix; take it from its build, with --input lexicon=DIR"));
         }
+        let checksum = self.stored.checksums.iter().find(|(name, _)| is_matrix(name));
+        checksum.map_or(Ok(()), |(_, checksum)| verify(&path, checksum))?;
         let matrix = Matrix::open(&path)?;
         if matrix.rows() != self.rows() {
             return Err(Error::bad_file(&path, "it does not fit its table; run its stage again"));
@@ -81,32 +102,45 @@ impl Table {
         Ok(matrix)
     }
 
+    fn folder(&self) -> &Path {
+        self.parts.first().and_then(|part| part.path.parent()).unwrap_or(Path::new("a table"))
+    }
+
+    fn matrix_path(&self) -> PathBuf {
+        self.folder().with_extension(Matrix::EXTENSION)
+    }
+
+    /// As its first file declares them.
+    pub fn columns(&self) -> Vec<Column> {
+        let fields = self.parts.iter().take(1).flat_map(|part| part.footer.schema().fields());
+        fields.filter_map(|field| Some(Column::new(field.name(), ColumnType::of(field.data_type())?))).collect()
+    }
+
     pub fn has_column(&self, name: &str) -> bool {
         self.parts.iter().all(|part| part.footer.schema().index_of(name).is_ok())
     }
 
     pub fn read_group(&self, index: usize, columns: &[&str]) -> Result<Batch> {
-        self.groups[index].read(columns)
+        let part = &self.groups[index].part;
+        let checksum = part.path.file_name().and_then(|name| self.stored.checksums.get(name.to_str()?));
+        checksum.map_or(Ok(()), |checksum| part.verify_unsealed(checksum))?;
+        self.look_in_group(index, columns)
+    }
+
+    /// Reads nothing but the group, and so does not check a file that has no seal.
+    pub fn look_in_group(&self, index: usize, columns: &[&str]) -> Result<Batch> {
+        self.groups[index].part.read(self.groups[index].index, columns)
     }
 
     /// The row groups in order, one at a time.
     pub fn batches(&self, columns: &[&str]) -> impl Iterator<Item = Result<Batch>> {
-        self.groups.iter().map(move |group| group.read(columns))
+        (0..self.groups.len()).map(move |index| self.read_group(index, columns))
     }
 
     /// Decodes and visits the row groups in parallel. The results are in the table's order.
     pub fn scan<T: Send>(&self, columns: &[&str], visit: impl Fn(Batch) -> Result<T> + Sync) -> Result<Vec<T>> {
-        self.groups.par_iter().with_max_len(1).map(|group| visit(group.read(columns)?)).collect()
-    }
-
-    /// The rows whose first column, which must be text, is `key`.
-    pub fn lookup(&self, key: &str, columns: &[&str]) -> Result<Vec<Batch>> {
-        Lookup::new(self.clone(), columns).get(key)
-    }
-
-    /// The rows whose first column, which must be text, lies in `keys`. Only the row groups that hold them are read.
-    pub fn between(&self, keys: Range<&str>, columns: &[&str]) -> Result<Vec<Batch>> {
-        Lookup::new(self.clone(), columns).between(keys)
+        let groups = (0..self.groups.len()).into_par_iter().with_max_len(1);
+        groups.map(|index| visit(self.read_group(index, columns)?)).collect()
     }
 
     pub fn first_column(&self) -> Option<&str> {
@@ -114,7 +148,7 @@ impl Table {
     }
 
     /// The row groups that may hold such keys in their first column.
-    pub(super) fn groups_between(&self, keys: &Range<&str>) -> Range<usize> {
+    pub fn groups_between(&self, keys: &Range<&str>) -> Range<usize> {
         let is_below = |group: &Group| {
             group.keys().and_then(Statistics::max_bytes_opt).is_some_and(|greatest| greatest < keys.start.as_bytes())
         };
@@ -123,23 +157,8 @@ impl Table {
     }
 }
 
-impl Part {
-    fn open(path: PathBuf) -> Result<Arc<Self>> {
-        let file = File::open(&path).at(&path)?;
-        let stored = ArrowReaderMetadata::load(&file, ArrowReaderOptions::new()).at(&path)?;
-        // Text that was stored through a dictionary is asked for as one, so that no string is copied for each row.
-        let first_group = stored.metadata().row_groups().first();
-        let decoded = |(index, field): (usize, &Arc<Field>)| {
-            let coded = first_group.is_some_and(|group| group.column(index).dictionary_page_offset().is_some());
-            let dictionary = DataType::Dictionary(Box::new(DataType::Int32), Box::new(DataType::Utf8));
-            let field = Field::clone(field);
-            if coded && field.data_type() == &DataType::Utf8 { field.with_data_type(dictionary) } else { field }
-        };
-        let fields: Vec<Field> = stored.schema().fields().iter().enumerate().map(decoded).collect();
-        let options = ArrowReaderOptions::new().with_schema(Arc::new(arrow_schema::Schema::new(fields)));
-        let footer = ArrowReaderMetadata::try_new(stored.metadata().clone(), options).at(&path)?;
-        Ok(Arc::new(Self { path, footer }))
-    }
+fn is_matrix(file: &str) -> bool {
+    Path::new(file).extension().is_some_and(|extension| extension == Matrix::EXTENSION)
 }
 
 impl Group {
@@ -149,21 +168,5 @@ impl Group {
 
     fn keys(&self) -> Option<&Statistics> {
         self.metadata().column(0).statistics()
-    }
-
-    fn read(&self, columns: &[&str]) -> Result<Batch> {
-        let Part { path, footer } = &*self.part;
-        let position = |name: &&str| {
-            footer.schema().index_of(name).map_err(|_| Error::bad_file(path, format!("no column `{name}`")))
-        };
-        let positions = columns.iter().map(position).collect::<Result<Vec<_>>>()?;
-        let mut reader = ParquetRecordBatchReaderBuilder::new_with_metadata(File::open(path).at(path)?, footer.clone())
-            .with_projection(ProjectionMask::roots(footer.parquet_schema(), positions))
-            .with_row_groups(vec![self.index])
-            .with_batch_size(self.metadata().num_rows() as usize)
-            .build()
-            .at(path)?;
-        let batch = reader.next().ok_or_else(|| Error::bad_file(path, "a row group is empty"))?;
-        batch.map(Batch).map_err(|cause| Error::bad_file(path, cause))
     }
 }

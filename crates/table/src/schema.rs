@@ -1,24 +1,9 @@
-//! The files of `schemas/`, compiled in.
-
-use std::collections::BTreeMap;
-use std::sync::LazyLock;
+//! What a table's rows and columns are.
 
 use arrow_schema::DataType;
-use include_dir::{Dir, include_dir};
 use serde::{Deserialize, Serialize};
 
-static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../schemas");
-
-static SCHEMAS: LazyLock<BTreeMap<String, Schema>> = LazyLock::new(|| {
-    let parse = |file: &include_dir::File| {
-        let name = file.path().with_extension("").display().to_string();
-        let schema = toml::from_slice(file.contents()).unwrap_or_else(|cause| panic!("schemas/{name}.toml: {cause}"));
-        (name.clone(), Schema { name, ..schema })
-    };
-    FILES.files().map(parse).collect()
-});
-
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Schema {
     #[serde(default)]
@@ -33,12 +18,15 @@ pub struct Schema {
     /// Laid out for other stages and not for people: outside the contract.
     #[serde(default)]
     pub internal: bool,
+    /// It lists exceptions, so a run does not remark on its having no rows.
+    #[serde(default)]
+    pub often_empty: bool,
     /// For a table that is mostly looked up: fewer rows to a row group than usual.
     pub group_rows: Option<usize>,
     pub columns: Vec<Column>,
 }
 
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Column {
     pub name: String,
@@ -63,7 +51,20 @@ pub enum ColumnType {
     Bytes,
 }
 
+impl Column {
+    pub fn new(name: &str, kind: ColumnType) -> Self {
+        Self { name: name.to_owned(), kind, doc: String::new(), optional: false, dense: false }
+    }
+}
+
 impl ColumnType {
+    pub(crate) fn of(stored: &DataType) -> Option<Self> {
+        let stored = if let DataType::Dictionary(_, values) = stored { values } else { stored };
+        [Self::Text, Self::Int32, Self::Int64, Self::Float32, Self::Bytes]
+            .into_iter()
+            .find(|kind| kind.arrow() == *stored)
+    }
+
     pub fn arrow(self) -> DataType {
         match self {
             Self::Text => DataType::Utf8,
@@ -76,31 +77,8 @@ impl ColumnType {
 }
 
 impl Schema {
-    pub fn named(name: &str) -> Option<&'static Self> {
-        SCHEMAS.get(name)
-    }
-
-    pub fn all() -> impl Iterator<Item = &'static Self> {
-        SCHEMAS.values()
-    }
-
     pub fn arrow(&self) -> arrow_schema::Schema {
         let field = |column: &Column| arrow_schema::Field::new(&column.name, column.kind.arrow(), false);
         arrow_schema::Schema::new(self.columns.iter().map(field).collect::<Vec<_>>())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn keys_and_orders_name_columns() {
-        for schema in Schema::all() {
-            for name in schema.key.iter().chain(&schema.order) {
-                let known = schema.columns.iter().any(|column| column.name == name.trim_start_matches('-'));
-                assert!(known, "{} has no column {name}", schema.name);
-            }
-        }
     }
 }

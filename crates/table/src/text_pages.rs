@@ -14,7 +14,7 @@ use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
 use parquet::schema::types::ColumnDescPtr;
 use sensemill_base::Strings;
 
-use super::write::ZSTD_LEVEL;
+pub const ZSTD_LEVEL: i32 = 1;
 
 /// One row group's cells.
 pub enum TextCells {

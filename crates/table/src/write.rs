@@ -7,14 +7,16 @@ use bytes::Bytes;
 use parquet::arrow::ArrowSchemaConverter;
 use parquet::basic::{Compression, ZstdLevel};
 use parquet::data_type::{ByteArray, ByteArrayType, DataType, FloatType, Int32Type, Int64Type};
+use parquet::errors::ParquetError;
+use parquet::file::metadata::ParquetMetaData;
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
 use sensemill_base::{AtPath, Interner, Map, Result, Strings};
 
-use super::text_pages::TextCells;
+use super::seal::Seal;
+use super::text_pages::{TextCells, ZSTD_LEVEL};
 use super::{ColumnType, Schema};
 
-pub(super) const ZSTD_LEVEL: i32 = 1;
 /// Hardly looks for matches, and so costs little more than a copy.
 const DENSE_ZSTD_LEVEL: i32 = -1000;
 /// Small enough that looking up a word is instant, large enough that dictionaries stay a small share.
@@ -125,11 +127,11 @@ impl<'a, R> Rows<'a, R> {
 
     pub fn write(self) -> Result<()> {
         assert_eq!(self.columns.len(), self.schema.columns.len(), "the columns of {}", self.schema.name);
-        let file = File::create(&self.path).at(&self.path)?;
-        self.write_to(file).at(&self.path)
+        let file = File::options().read(true).write(true).create(true).truncate(true).open(&self.path).at(&self.path)?;
+        self.write_to(&file).map_err(system_error).and_then(|layout| Seal::write(&file, &layout)).at(&self.path)
     }
 
-    fn write_to(&self, file: File) -> parquet::errors::Result<()> {
+    fn write_to(&self, file: &File) -> parquet::errors::Result<ParquetMetaData> {
         let layout = ArrowSchemaConverter::new().convert(&self.schema.arrow())?;
         let mut properties = WriterProperties::builder()
             .set_compression(Compression::ZSTD(ZstdLevel::try_new(ZSTD_LEVEL)?))
@@ -161,12 +163,20 @@ impl<'a, R> Rows<'a, R> {
             }
             group.close()?;
         }
-        writer.close().map(drop)
+        writer.close()
+    }
+}
+
+/// A full disk is reported as what it is.
+fn system_error(error: ParquetError) -> std::io::Error {
+    match error {
+        ParquetError::External(cause) => cause.downcast().map_or_else(std::io::Error::other, |cause| *cause),
+        other => other.into(),
     }
 }
 
 fn write_column<T: DataType>(
-    group: &mut SerializedRowGroupWriter<File>,
+    group: &mut SerializedRowGroupWriter<&File>,
     cells: &[T::T],
 ) -> parquet::errors::Result<()> {
     let mut column = group.next_column()?.expect("the schema has a column for each extractor");

@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use sensemill_base::{Error, Result};
-use sensemill_runner::{Slurm, run_slurm_job};
 
-use crate::stages::KINDS;
+use crate::{Slurm, run_slurm_job};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -77,5 +76,5 @@ pub struct JobArgs {
 }
 
 pub fn run_job(JobArgs { order, share }: JobArgs) -> Result<()> {
-    run_slurm_job(&order, share, KINDS)
+    run_slurm_job(&order, share)
 }

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, HumanDuration, MultiProgress, ProgressBar, ProgressStyle};
 use sensemill_base::Map;
-use sensemill_runner::{Event, Progress, StageReport};
+
+use crate::{Event, Progress, StageReport};
 
 /// Often enough to show life in a log, and seldom enough not to fill it.
 const LINE_EVERY: Duration = Duration::from_secs(5);
@@ -19,6 +20,7 @@ pub enum Style {
     Plain,
     /// One JSON object a line
     Json,
+    /// Only warnings
     None,
 }
 
@@ -34,10 +36,6 @@ impl Printer {
         let terminal = (style == Style::Auto && std::io::stderr().is_terminal()).then(MultiProgress::new);
         let terminal = terminal.filter(|terminal| !terminal.is_hidden());
         Self { style, terminal, bars: Map::default(), last_line: Map::default() }
-    }
-
-    pub fn note(&mut self, message: String) {
-        self.show(Event::Note { message });
     }
 
     pub fn show(&mut self, event: Event) {
@@ -58,9 +56,9 @@ impl Printer {
             _ => {}
         }
         let line = match self.style {
-            Style::None => return,
+            Style::None if !matches!(event, Event::Warning { .. }) => return,
             Style::Json => serde_json::to_string(&event).expect("keys are strings"),
-            Style::Auto | Style::Plain => describe(&event),
+            Style::Auto | Style::Plain | Style::None => describe(&event),
         };
         // A log that nobody reads any more is no reason to stop a build.
         let print = || drop(std::io::stderr().write_all(format!("{line}\n").as_bytes()));
@@ -84,7 +82,7 @@ fn describe(event: &Event) -> String {
             format!("{stage}: built {rows} rows in {seconds:.2} s{reused}")
         }
         Event::Failed { stage } => format!("{stage}: failed; nothing was published"),
-        Event::Note { message } => message.clone(),
+        Event::Note { message } | Event::Warning { message } => message.clone(),
     }
 }
 

@@ -4,7 +4,8 @@ use std::fmt;
 
 use bytesize::ByteSize;
 use indicatif::HumanCount;
-use sensemill_runner::{Report, StageReport, State, Usage};
+
+use crate::{Report, StageReport, State, Usage};
 
 #[derive(serde::Serialize)]
 pub struct Printed<'a>(pub &'a Report);

@@ -13,6 +13,7 @@ use sensemill_table::{Column, ColumnType, Schema};
 use serde::{Deserialize, Serialize};
 
 use crate::formats::{input, tables};
+use crate::schemas;
 use crate::stages::supplied_rows;
 
 const PART_ROWS: usize = 1 << 20;
@@ -28,7 +29,7 @@ pub struct Output {
 impl Output {
     pub fn schema(&self) -> Result<&'static Schema, String> {
         let table = &self.table;
-        match (Schema::named(table), self.columns.is_empty()) {
+        match (schemas::named(table), self.columns.is_empty()) {
             (Some(schema), true) if !schema.internal => return Ok(schema),
             (Some(_), true) => return Err(format!("`{table}` is an internal table, which a command cannot write")),
             (Some(_), false) => {
@@ -42,8 +43,7 @@ impl Output {
         if let Some(name) = key.iter().find(|&name| key.iter().filter(|&other| other == name).count() > 1) {
             return Err(format!("the table `{table}` has two columns `{name}`"));
         }
-        let schema = serde_json::json!({ "name": table, "row": "", "key": key, "internal": true, "columns": columns });
-        Ok(Box::leak(serde_json::from_value(schema).map_err(|cause| cause.to_string())?))
+        Ok(Box::leak(Box::new(Schema { name: table.clone(), key, internal: true, columns, ..Schema::default() })))
     }
 }
 
@@ -52,13 +52,13 @@ fn column(text: &str) -> Result<Column, String> {
     let kind = serde_json::from_value(kind.into()).ok().filter(|&kind| kind != ColumnType::Bytes);
     let kind =
         kind.ok_or_else(|| format!("the column `{text}` must be a name and then text, int32, int64 or float32"))?;
-    Ok(Column { name: name.trim().to_owned(), kind, doc: String::new(), optional: false, dense: false })
+    Ok(Column::new(name.trim(), kind))
 }
 
 /// One of our tables is read as if the user had supplied it. Any other keeps its rows and their order.
 pub fn take(schema: &'static Schema, path: &Path, job: &Job, part: &Part) -> Result<()> {
     let file = input::open_parquet(path)?;
-    if Schema::named(&schema.name).is_some() {
+    if schemas::named(&schema.name).is_some() {
         if file.metadata().file_metadata().num_rows() == 0 {
             return Ok(());
         }

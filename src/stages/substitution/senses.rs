@@ -30,7 +30,7 @@ type Uses = [(i32, Occurrence)];
 impl OneTask for Stage {
     const NAME: &str = "substitute_senses";
     const VERSION: u32 = 1;
-    const INPUTS: &[Input] = &[Input::table("occurrences"), Input::table("substitutes")];
+    const INPUTS: &[Input] = &[Input::table("occurrences"), Input::table("substitutes"), Input::PREVIOUS];
     const OUTPUTS: &[&str] = &["senses", "sense_summary", "sense_occurrences"];
 
     fn run(&self, job: &Job, part: &Part) -> Result<()> {
@@ -38,7 +38,7 @@ impl OneTask for Stage {
         let by_word = occurrences.par_chunk_by(|(_, a), (_, b)| (&a.lemma, a.pos) == (&b.lemma, b.pos));
         let induced = by_word.map(|uses| job.go_on().and_then(|()| Ok((uses, self.induce(uses, &substitutes)?))));
         let induced: Vec<(&Uses, Vec<InducedSense>)> = induced.collect::<Result<_>>()?;
-        write_senses(&induced, part)?;
+        write_senses(&induced, &sense_rows::EarlierIds::read(job)?, part)?;
         write_occurrences(&induced, part)
     }
 }
@@ -59,7 +59,7 @@ impl Stage {
 }
 
 /// A member has its word's part of speech.
-fn write_senses(induced: &[(&Uses, Vec<InducedSense>)], part: &Part) -> Result<()> {
+fn write_senses(induced: &[(&Uses, Vec<InducedSense>)], ids: &sense_rows::EarlierIds, part: &Part) -> Result<()> {
     let mut named = Vec::new();
     for (uses, senses) in induced {
         let members = senses.iter().flat_map(|sense| &sense.members).map(|(member, _)| member);
@@ -78,6 +78,7 @@ fn write_senses(induced: &[(&Uses, Vec<InducedSense>)], part: &Part) -> Result<(
             rows.push(Sense { word: id(lemma), id: lasting, label, members, share });
         }
     }
+    ids.pass_on(&mut rows, &words);
     sense_rows::write(&rows, &words, part)
 }
 

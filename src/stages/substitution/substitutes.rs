@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use sensemill_base::Result;
 use sensemill_runner::{Declared, Input, Job, Kind, Part, Tasks};
-use sensemill_table::Schema;
 
 use crate::build::resource::{WORDNET_TABLES, read_wordnet};
 use crate::fetch::models::Meter;
@@ -53,7 +52,7 @@ impl Kind for Stage {
         if options.model != VECTORS && folder.join(&path).exists() {
             inputs.push(Input::files(path.display().to_string().leak()));
         }
-        Ok(Some(Declared { inputs, outputs: Schema::named(Self::NAME).into_iter().collect(), seeded: false }))
+        Ok(Some(Declared { inputs, outputs: crate::schemas::named(Self::NAME).into_iter().collect(), seeded: false }))
     }
 
     fn open(mut options: Options, job: &Job) -> Result<Self> {

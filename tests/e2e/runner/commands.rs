@@ -71,10 +71,11 @@ fn the_manifest_and_status_describe_each_table() {
     space.run(&format!("{RUN} --out out --seed 5"));
     let manifest: Value = serde_json::from_slice(&std::fs::read(space.path("out/manifest.json")).unwrap()).unwrap();
     let (status, rows) = (space.json("status --out out"), space.rows("out/thesaurus", &["word"]).len());
-    assert!(manifest["format"] == 1 && manifest["sensemill"] == env!("CARGO_PKG_VERSION"));
+    assert!(manifest["format"] == 2 && manifest["sensemill"] == env!("CARGO_PKG_VERSION"));
     assert!(manifest["tables"]["thesaurus"]["rows"] == rows && stage(&status, "thesaurus")["rows"] == rows);
     assert_eq!(manifest["stages"]["senses"]["inputs"]["thesaurus"], manifest["tables"]["thesaurus"]["checksum"]);
     assert_eq!(manifest["stages"]["senses"]["seed"], 5);
+    assert_eq!(manifest["schemas"]["thesaurus"]["columns"][0]["name"], "word");
     assert_eq!(manifest["inputs"]["corpus"].as_array().unwrap().len(), 3);
     assert!(stage(&status, "thesaurus")["peak_memory"].as_u64().unwrap() > 0);
     assert_eq!(stage(&status, "sentences")["counts"]["sentences"], 1200);
@@ -105,14 +106,31 @@ fn runs_under_a_parallel_make_return_its_job_slots() {
 }
 
 #[test]
-fn a_snapshot_outlives_its_build_and_overwrites_nothing() {
+fn a_dry_make_builds_nothing() {
+    let space = project();
+    let binary = env!("CARGO_BIN_EXE_sensemill");
+    space.write("Makefile", format!("all:\n\t+{binary} {RUN} --out out\n"));
+    let make = |folder, arguments: &[&str]| {
+        let made = Command::new("make").args(arguments).current_dir(folder).env_remove("MAKEFLAGS").output().unwrap();
+        assert!(made.status.success(), "{}", String::from_utf8_lossy(&made.stderr));
+        String::from_utf8(made.stdout).unwrap()
+    };
+    assert!(make(space.path(""), &["-n", "-j2"]).contains("stale") && !space.path("out").exists());
+    assert!(make(space.path(""), &["--no-print-directory", "NAME=n"]).contains("built"));
+    // Our own Makefile only prints, so a binary that always fails does no harm.
+    let printed = make(env!("CARGO_MANIFEST_DIR").into(), &["-n", "lexicon", "SENSEMILL=false"]);
+    assert!(printed.contains("false run 'lexicon'"), "{printed}");
+}
+
+#[test]
+fn a_snapshot_outlives_its_build_and_overwrites_no_other_folder() {
     let space = project();
     space.run(&format!("{RUN} --out out"));
     let before = contents(&space, "out");
     space.run("snapshot kept/monday --out out");
     space.run(&format!("{RUN} --out out --set thesaurus.neighbors=3"));
     space.run("clean --out out");
-    for taken in ["kept/monday", "corpus", "out"] {
+    for taken in ["kept", "corpus", "out"] {
         space.fails(&format!("snapshot {taken} --out out"), 1, &["overwrites nothing"]);
     }
     space.write("out/senses/part-000000.parquet", "edited");
@@ -137,7 +155,8 @@ fn a_sweep_shares_its_stages_and_writes_one_table() {
     let scores = space.rows("out/sweep", &["settings", "measure", "mean", "min", "max", "sd", "seeds"]);
     let mut sizes = [1, 2].map(|seed| {
         let report = space.json(&format!("{RUN} --out out --set thesaurus.neighbors=9 --seed {seed}"));
-        assert!(in_state(&report, "built").is_empty());
+        // The second then takes its ids from the first, which its trial could not.
+        assert_eq!(in_state(&report, "built").is_empty(), seed == 1);
         stage(&report, "senses")["rows"].as_f64().unwrap()
     });
     sizes.sort_by(f64::total_cmp);

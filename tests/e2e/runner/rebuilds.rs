@@ -53,9 +53,14 @@ fn a_second_folder_reuses_the_parse_and_the_counts() {
 #[test]
 fn another_build_lends_all_that_a_run_does_not_change() {
     let space = project();
-    space.run(&format!("{RUN} --out one --set thesaurus.neighbors=3"));
+    let lent = space.json(&format!("{RUN} --out one --set thesaurus.neighbors=3"));
     let report = space.json("run jobimtext pcz --input lexicon=one --seed 1 --out two");
-    assert_eq!(in_state(&report, "built"), ["senses", "pcz"]);
+    assert_eq!(in_state(&report, "built"), ["pcz"]);
+    for table in ["sentences", "words", "senses"] {
+        assert_eq!(stage(&report, table)["rows"], stage(&lent, table)["rows"], "{table}");
+    }
+    let report = space.json("run jobimtext pcz --input lexicon=one --set senses.min_size=2 --out two");
+    assert_eq!(in_state(&report, "built")[0], "senses");
     assert_eq!(space.rows("two/thesaurus", &["neighbor"]), space.rows("one/thesaurus", &["neighbor"]));
     space.run("status --out two --check");
 }

@@ -1,11 +1,13 @@
 //! Every version opens the builds in `tests/fixtures`, which earlier ones made.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use sensemill::internals::Build;
+use sensemill_runner::Build;
+use sensemill_table::ColumnType;
 
-use super::{clean_contents, contents};
+use super::damage;
 use crate::support::Space;
 use crate::toy_corpus;
 
@@ -19,25 +21,69 @@ fn tar(action: &str, archive: &Path, folder: &Path, members: &[&str]) {
     assert!(Command::new("tar").arg(action).arg(archive).args(members).current_dir(folder).status().unwrap().success());
 }
 
+fn unpacked(format: u32) -> Space {
+    let space = Space::new();
+    tar("-xzf", &fixture(format), &space.path(""), &[]);
+    space
+}
+
 #[test]
 fn a_build_of_format_1_is_read_and_brought_up_to_date() {
-    let space = Space::new();
-    tar("-xzf", &fixture(1), &space.path(""), &[]);
+    assert_read_and_brought_up_to_date(&unpacked(1));
+}
+
+#[test]
+fn a_build_of_format_2_is_read_and_brought_up_to_date() {
+    assert_read_and_brought_up_to_date(&unpacked(2));
+}
+
+fn assert_read_and_brought_up_to_date(space: &Space) {
     let build = Build::open(&space.path("out")).unwrap();
     for (name, table) in &build.manifest().tables {
         assert_eq!(build.table(name).unwrap().rows() as u64, table.rows, "{name}");
     }
+    let [words, profiles] = ["words", "sense_profiles"].map(|table| build.schema(table).unwrap());
+    let columns = words.columns.iter().map(|column| (&*column.name, column.kind));
+    assert!(columns.eq([("word", ColumnType::Text), ("pos", ColumnType::Text), ("count", ColumnType::Int64)]));
+    assert!(words.name == "words" && !words.internal && profiles.internal);
     assert!(space.rows("out/senses", &["word", "member"]).contains(&vec!["cobra".into(), "lizard".into()]));
     assert!(space.run("show cobra --out out").stdout.contains("cobra#NOUN#0"));
     assert!(!space.run("status --out out").stdout.contains("corpus:"));
     space.run("run lexicon --out out");
-    assert_eq!(contents(&space, "out"), clean_contents(&space, RUN));
+    space.run(&format!("{RUN} --out clean"));
+    for table in ["words", "thesaurus", "senses"] {
+        let [rebuilt, clean] = ["out", "clean"].map(|out| space.rows(&format!("{out}/{table}"), &["word", "pos"]));
+        assert_eq!(rebuilt, clean, "{table}");
+    }
+}
+
+#[test]
+fn a_build_of_format_1_passes_on_its_ids() {
+    let space = unpacked(1);
+    let ids = || BTreeSet::from_iter(space.rows("out/sense_summary", &["sense_id"]));
+    let old = ids();
+    space.write("more.txt", toy_corpus::text(2, 200));
+    space.run(&format!("{RUN} more.txt thesaurus --out out"));
+    space.run("run lexicon --out out");
+    assert!(
+        ids().intersection(&old).count() * 10 >= old.len() * 9,
+        "{} of {}",
+        ids().intersection(&old).count(),
+        old.len()
+    );
+}
+
+#[test]
+fn a_damaged_table_of_any_format_is_not_exported() {
+    for space in [1, 2].map(unpacked) {
+        damage(&space, "out/thesaurus/part-000000.parquet");
+        space.fails("export csv --out out --to csv", 1, &["thesaurus/part-000000.parquet: it is damaged"]);
+    }
 }
 
 #[test]
 fn a_later_format_is_refused_by_name() {
-    let space = Space::new();
-    tar("-xzf", &fixture(1), &space.path(""), &[]);
+    let space = unpacked(1);
     space.write("out/manifest.json", r#"{"format": 99, "sensemill": "9.0.0"}"#);
     for command in ["status", RUN, "clean"] {
         space.fails(&format!("{command} --out out"), 1, &["sensemill 9.0.0 wrote format 99", "upgrade"]);

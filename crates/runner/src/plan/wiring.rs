@@ -7,7 +7,10 @@ use sensemill_table::Schema;
 
 use crate::spec::StageSpec;
 use crate::suggest::unknown;
-use crate::{Declared, Input, Registered, Source, StageRecord, Values};
+use crate::{Catalogue, Declared, Input, Registered, Source, StageRecord, Values};
+
+/// The kind that reads a table which the user supplies, and its one input.
+pub const IMPORT: (&str, &str) = ("import", "files");
 
 /// An input of a kind, with the pipeline's name for it.
 #[derive(Clone)]
@@ -30,12 +33,12 @@ pub struct Node {
 }
 
 impl Node {
-    fn new(stage: &StageSpec, kinds: &'static [Registered], folder: &Path) -> Result<Self> {
-        let (name, kind) = (&stage.name, stage.registered(kinds)?);
+    fn new(stage: &StageSpec, catalogue: &Catalogue, folder: &Path) -> Result<Self> {
+        let (name, kind) = (&stage.name, catalogue.kind(&stage.kind)?);
         let declared =
             (kind.declare)(&stage.settings, folder).map_err(|cause| Error::Usage(format!("{name}: {cause}")))?;
         let names_main_table = declared.is_none() && name != kind.name;
-        let Declared { inputs, outputs, seeded } = declared.map_or_else(|| constants(kind, stage), Ok)?;
+        let Declared { inputs, outputs, seeded } = declared.map_or_else(|| constants(kind, stage, catalogue), Ok)?;
         let own_inputs: Vec<&str> = inputs.iter().map(|input| input.name).collect();
         let own_outputs: Vec<&str> = outputs.iter().map(|schema| schema.name.as_str()).collect();
         for (what, renames, known) in [("input", &stage.inputs, &own_inputs), ("output", &stage.outputs, &own_outputs)]
@@ -66,7 +69,7 @@ impl Node {
 
     /// Whether it stands for a table that the user supplies.
     pub fn reads_supplied_files(&self) -> bool {
-        self.inputs.iter().any(|binding| binding.input.name == super::IMPORT.1)
+        self.inputs.iter().any(|binding| binding.input.name == IMPORT.1)
     }
 
     pub fn reads(&self, source: Source) -> impl Iterator<Item = &str> {
@@ -74,10 +77,11 @@ impl Node {
     }
 }
 
-fn constants(kind: &Registered, stage: &StageSpec) -> Result<Declared> {
+fn constants(kind: &Registered, stage: &StageSpec, catalogue: &Catalogue) -> Result<Declared> {
     let names = if kind.outputs.is_empty() { &[stage.name.as_str()] } else { kind.outputs };
-    let schema =
-        |name: &&str| Schema::named(name).ok_or_else(|| unknown("table", name, Schema::all().map(|all| &all.name)));
+    let schema = |name: &&str| {
+        catalogue.schema(name).ok_or_else(|| unknown("table", name, catalogue.schemas.iter().map(|all| &all.name)))
+    };
     Ok(Declared {
         inputs: (kind.inputs)(&stage.settings).map_err(Error::Usage)?,
         outputs: names.iter().map(schema).collect::<Result<_>>()?,
@@ -86,9 +90,9 @@ fn constants(kind: &Registered, stage: &StageSpec) -> Result<Declared> {
 }
 
 /// The stages, each after those that it reads and otherwise in the file's order.
-pub fn wire(stages: &[StageSpec], kinds: &'static [Registered], folder: &Path) -> Result<Vec<Node>> {
-    let mut waiting = stages.iter().map(|stage| Node::new(stage, kinds, folder)).collect::<Result<Vec<_>>>()?;
-    waiting.iter().try_for_each(|node| check_tables(node, &waiting))?;
+pub fn wire(stages: &[StageSpec], catalogue: &Catalogue, folder: &Path) -> Result<Vec<Node>> {
+    let mut waiting = stages.iter().map(|stage| Node::new(stage, catalogue, folder)).collect::<Result<Vec<_>>>()?;
+    waiting.iter().try_for_each(|node| check_tables(node, &waiting, catalogue))?;
     let mut ordered = Vec::new();
     while !waiting.is_empty() {
         let ready = waiting.iter().position(|node| awaited(node, &waiting).is_none());
@@ -105,7 +109,7 @@ fn check_name(name: &str) -> Result<()> {
     Err(Error::Usage(format!("`{name}` cannot name a stage or a table: use letters, digits, `_` and `-`")))
 }
 
-fn check_tables(node: &Node, all: &[Node]) -> Result<()> {
+fn check_tables(node: &Node, all: &[Node], catalogue: &Catalogue) -> Result<()> {
     let makers = |table| {
         all.iter()
             .flat_map(|maker| maker.outputs.iter().map(move |made| (maker, made)))
@@ -120,7 +124,7 @@ fn check_tables(node: &Node, all: &[Node]) -> Result<()> {
         }
     }
     for Binding { input, name } in node.inputs.iter().filter(|binding| binding.input.source == Source::Table) {
-        let expected = Schema::named(input.name).map(|schema| &schema.name);
+        let expected = catalogue.schema(input.name).map(|schema| &schema.name);
         if let Some((_, (_, found))) = makers(name).find(|(_, made)| expected.is_some_and(|own| *own != made.1.name)) {
             let (stage, own, found) = (&node.name, input.name, &found.name);
             return Err(Error::Usage(format!("`{stage}` reads a `{own}` table, but `{name}` is a `{found}` table")));

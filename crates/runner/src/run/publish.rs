@@ -1,15 +1,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use sensemill_base::Result;
+use sensemill_table::Schema;
 
-use super::{Observer, Session};
-use crate::manifest::FORMAT;
+use super::session::Session;
+use crate::manifest::{FORMAT, Version};
+use crate::progress::Observer;
+use crate::request::LENDER;
 use crate::shelf::Entry;
 use crate::{Event, Manifest, Request, StageRecord, TableRecord, collect};
 
 impl Session {
     pub(super) fn publish(&self, manifest: &Manifest, observe: Observer) -> Result<()> {
-        let previous = self.previous.as_ref();
+        let previous = self.plan.previous();
         let is_reachable = |table: &String| self.store.folder.join(table).exists();
         if previous == Some(manifest) && manifest.tables.keys().all(is_reachable) {
             return self.store.mend_links(manifest);
@@ -22,17 +25,16 @@ impl Session {
             warn(format!("these tables are withdrawn, as this run left them stale or out: {}", gone.join(", ")));
         }
         // The build is published, so what fails from here on does not fail the run.
-        let tidied = self
-            .store
-            .mend_links(manifest)
-            .and_then(|()| collect::after_publishing(&self.store.shelf, manifest, previous));
+        let tidied =
+            self.store.mend_links(manifest).and_then(|()| collect::after_publishing(&self.store.shelf, manifest));
         tidied.unwrap_or_else(|error| warn(format!("the folder was not tidied: {error}")));
         Ok(())
     }
 
-    pub(super) fn manifest(&self, request: &Request, entries: &[Option<Entry>]) -> Manifest {
+    pub(super) fn manifest(&self, request: &Request, entries: &[Option<Entry>]) -> Result<Manifest> {
         let comparison = self.comparison();
         let (mut stages, mut tables, mut withdrawn) = (BTreeMap::new(), BTreeMap::new(), BTreeSet::new());
+        let mut schemas = BTreeMap::new();
         for (index, (node, entry)) in self.plan.nodes.iter().zip(entries).enumerate() {
             let Some(Entry { id, record, .. }) = entry else {
                 withdrawn.extend(comparison.was_built(index).then(|| node.name.clone()));
@@ -50,6 +52,9 @@ impl Session {
                     files: parts.map(|part| (name(&part.file), part.hash.clone())).collect(),
                 };
                 tables.insert(table.clone(), described);
+                // A lent table may be older than the schema of its name.
+                let lent = self.plan.lender().filter(|_| node.lent.is_some()).map(|lender| lender.schema(table));
+                schemas.insert(table.clone(), lent.unwrap_or_else(|| Ok(Schema::clone(schema)))?);
             }
             let (recipe, counts, notes) =
                 (comparison.recipe(index, entries), record.counts.clone(), record.notes.clone());
@@ -60,8 +65,8 @@ impl Session {
         }
         // Borrowed tables may name the lender's files by their hashes.
         let lent = self.plan.lender().into_iter().flat_map(|lender| &lender.manifest().inputs);
-        let lent = lent.map(|(name, files)| (format!("lexicon.{name}"), files.clone()));
-        Manifest {
+        let lent = lent.map(|(name, files)| (format!("{LENDER}.{name}"), files.clone()));
+        let manifest = Manifest {
             format: FORMAT,
             sensemill: env!("CARGO_PKG_VERSION").to_owned(),
             folder: self.store.folder.clone(),
@@ -70,7 +75,21 @@ impl Session {
             inputs: self.files.clone().into_iter().chain(lent).collect(),
             stages,
             tables,
+            schemas,
             withdrawn,
-        }
+            earlier: BTreeMap::new(),
+            snapshot_of: None,
+        };
+        Ok(Manifest { earlier: self.earlier(&manifest), ..manifest })
+    }
+
+    /// Each table with lasting ids that this build replaces or withdraws, or else the one that was on record.
+    fn earlier(&self, new: &Manifest) -> BTreeMap<String, Version> {
+        let Some(old) = self.plan.previous() else { return BTreeMap::new() };
+        let is_lasting = |table: &TableRecord| table.rows > 0 && self.plan.catalogue.lasting.contains(&&*table.schema);
+        let gone =
+            old.tables.iter().filter(|(name, table)| is_lasting(table) && old.place_of(name) != new.place_of(name));
+        let gone = gone.filter_map(|(name, _)| Some((name.clone(), old.version(name)?)));
+        old.earlier.clone().into_iter().chain(gone).collect()
     }
 }

@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 
 use sensemill_base::Result;
 
-use super::{Observer, Session};
+use super::session::Session;
+use crate::progress::Observer;
 use crate::shelf::Entry;
 use crate::stage::Stage;
 use crate::workers::guarded;

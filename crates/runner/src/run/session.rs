@@ -4,7 +4,6 @@ use std::sync::{Arc, Mutex, mpsc};
 
 use sensemill_base::{Error, Result};
 
-use super::Runner;
 use super::schedule::{Message, TICK};
 use crate::comparison::Comparison;
 use crate::inputs::{self, Files};
@@ -14,7 +13,7 @@ use crate::slurm::Cluster;
 use crate::stage::Stage;
 use crate::store::Store;
 use crate::workers::{Need, Workers};
-use crate::{Manifest, Source, StageReport, State};
+use crate::{Source, StageReport, State};
 
 /// What the threads of a run share.
 pub struct Session {
@@ -25,7 +24,6 @@ pub struct Session {
     pub cluster: Option<Cluster>,
     pub lanes: Vec<usize>,
     pub forced: BTreeSet<usize>,
-    pub(super) previous: Option<Manifest>,
     /// The first error, with its stage. The rest follow from it.
     failure: Mutex<Option<(String, Error)>>,
     has_failed: AtomicBool,
@@ -36,15 +34,15 @@ pub struct Session {
 impl Session {
     /// Hashes the inputs.
     pub(super) fn start(
-        runner: &Runner,
         plan: Plan,
         located: Files,
         store: Store,
-        previous: Option<Manifest>,
         workers: Arc<Workers>,
         cluster: Option<Cluster>,
+        forced: BTreeSet<usize>,
+        interrupt: Arc<AtomicBool>,
     ) -> Result<(Arc<Self>, mpsc::Receiver<Message>)> {
-        let (store, interrupt) = (Arc::new(store), runner.interrupt.clone());
+        let store = Arc::new(store);
         let hashing = store.clone();
         let hashed = workers.promise(0, Need::Nothing, move || inputs::hash_all(located, &hashing.hashes));
         let files = loop {
@@ -54,44 +52,18 @@ impl Session {
                 Err(_) => {}
             }
         };
-        let forced = if runner.force { plan.select(&runner.targets)? } else { BTreeSet::new() };
         let (lanes, (messages, inbox)) = (plan.priorities(), mpsc::channel());
         let (failure, has_failed) = Default::default();
-        let session = Self {
-            plan,
-            files,
-            store,
-            workers,
-            cluster,
-            lanes,
-            forced,
-            previous,
-            failure,
-            has_failed,
-            interrupt,
-            messages,
-        };
+        let session =
+            Self { plan, files, store, workers, cluster, lanes, forced, failure, has_failed, interrupt, messages };
         Ok((Arc::new(session), inbox))
     }
 
     /// For a cluster's job, which runs one stage's tasks itself and reports to nobody.
     pub fn of_job(plan: Plan, files: Files, store: Store, workers: Arc<Workers>) -> Arc<Self> {
         let (store, lanes, (messages, _)) = (Arc::new(store), vec![0; plan.nodes.len()], mpsc::channel());
-        let (cluster, forced, previous, failure, has_failed, interrupt) = Default::default();
-        Arc::new(Self {
-            plan,
-            files,
-            store,
-            workers,
-            cluster,
-            lanes,
-            forced,
-            previous,
-            failure,
-            has_failed,
-            interrupt,
-            messages,
-        })
+        let (cluster, forced, failure, has_failed, interrupt) = Default::default();
+        Arc::new(Self { plan, files, store, workers, cluster, lanes, forced, failure, has_failed, interrupt, messages })
     }
 
     /// Fails once the run is stopping.
@@ -121,7 +93,7 @@ impl Session {
 
     pub(super) fn comparison(&self) -> Comparison<'_> {
         let Store { folder, hashes, .. } = &*self.store;
-        Comparison { plan: &self.plan, files: &self.files, folder, previous: self.previous.as_ref(), hashes }
+        Comparison { plan: &self.plan, files: &self.files, folder, hashes }
     }
 
     /// Finds a stage's entry or, if it is wanted, builds it. One that is not wanted stays only if it was built before.
@@ -162,7 +134,8 @@ impl Session {
                 (stage.build()?, State::Built, stage.reused_tasks())
             }
         };
-        self.store.share(&entry)?;
+        let store = self.store.clone();
+        let entry = self.workers.call(self.lanes[index], Need::Nothing, move || store.share(&entry).map(|()| entry))?;
         if state != State::Fresh {
             // The parts that a stage has just written are under way already.
             self.store.flush(&entry, state == State::Cached)?;

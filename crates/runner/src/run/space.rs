@@ -5,8 +5,8 @@ use std::path::Path;
 use bytesize::ByteSize;
 use sensemill_base::{Error, Result};
 
-use super::Observer;
 use crate::inputs::Files;
+use crate::progress::Observer;
 use crate::{Event, InputFile, Manifest};
 
 /// How much text grows when it is decompressed.
@@ -42,7 +42,7 @@ pub fn check(
         if free < least {
             return Err(Error::Failed(format!("the disk is too small: {shortage}")));
         }
-        observe(Event::Note {
+        observe(Event::Warning {
             message: format!("warning: the disk may fill: {shortage}; see `sensemill clean` and --tmp"),
         });
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::{Arc, Mutex, mpsc};
 
-use sensemill_base::{Error, Result, limit_buffers};
+use sensemill_base::{Error, Result};
 
 use super::order::{Order, receipt};
 use crate::opened::Opened;
@@ -15,19 +15,18 @@ use crate::stage::Stage;
 use crate::store::Store;
 use crate::tasks::Task;
 use crate::workers::{Need, Workers, guarded};
-use crate::{Limits, Part, Registered, Usage};
+use crate::{Build, Catalogue, Limits, Part, Usage};
 
 /// Runs one share of the order at `path`, which lies in its stage's work folder. After a task fails, no more start.
-pub fn work(path: &Path, share: usize, kinds: &'static [Registered]) -> Result<()> {
+pub fn work(path: &Path, share: usize, catalogue: &'static Catalogue) -> Result<()> {
     let mut order = Order::read(path)?;
     let (round, tasks) = (order.round, order.shares.get_mut(share).map(std::mem::take));
     let tasks = tasks.ok_or_else(|| Error::bad_file(path, format!("it has no share {share}")))?;
     let memory = order.memory.map_or_else(Limits::default_memory, Limits::memory_within);
     let limits = Limits { threads: order.threads, memory, jobserver: None };
     // Mapped files do badly on a network's file system, and no other job reads these.
-    limit_buffers(limits.buffer_memory() as usize, std::env::temp_dir());
-    let running = Workers::start(&limits, 1)?;
-    let stage = Arc::new(rebuild_stage(order, path.parent().unwrap_or(path), kinds, running.workers.clone())?);
+    let running = Workers::start(&limits, 1, std::env::temp_dir())?;
+    let stage = Arc::new(rebuild_stage(order, path.parent().unwrap_or(path), catalogue, running.workers.clone())?);
 
     let kind = stage.open()?;
     // The run has opened the stage too, and keeps what that says.
@@ -51,9 +50,9 @@ pub fn work(path: &Path, share: usize, kinds: &'static [Registered]) -> Result<(
     stage.session.take_failure().map_or(Ok(()), |(_, error)| Err(error))
 }
 
-fn rebuild_stage(order: Order, work: &Path, kinds: &'static [Registered], workers: Arc<Workers>) -> Result<Stage> {
+fn rebuild_stage(order: Order, work: &Path, catalogue: &'static Catalogue, workers: Arc<Workers>) -> Result<Stage> {
     let Order { folder, request, spec, builds, files, stage, recipe, tables, draft, .. } = order;
-    let mut plan = Plan::new(&request, spec, kinds, &folder)?;
+    let mut plan = Plan::new(&request, spec, catalogue, &folder, Build::find(&folder)?)?;
     plan.builds = builds;
     let is_as_ordered = |index: &usize| {
         let own = Recipe::new(&plan.nodes[*index], plan.seed, |_| String::new());

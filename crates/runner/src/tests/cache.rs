@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use super::toy::Project;
-use crate::{clean_cache, clean_folder, disk, store};
+use super::toy::{Project, in_state};
+use crate::{State, clean_cache, clean_folder, disk, lock};
 
 #[test]
 fn going_back_to_earlier_settings_runs_nothing_until_a_clean() {
@@ -92,7 +92,7 @@ fn the_users_files_are_left_alone() {
     project.run();
     project.write("out/top/saved.txt", "mine");
     let saved = project.root.join("out/top/saved.txt").canonicalize().unwrap();
-    project.set("top.least", "3").run();
+    project.set("top.least", "1").run();
     clean_folder(&project.runner.folder, false).unwrap();
     assert!(project.root.join("out/mine.txt").exists());
     assert_eq!(disk::list(saved.parent().unwrap()).unwrap(), [saved]);
@@ -100,18 +100,41 @@ fn the_users_files_are_left_alone() {
 }
 
 #[test]
-fn a_build_inside_its_corpus_does_not_read_itself() {
+fn nothing_in_the_output_folder_is_corpus() {
     let mut project = Project::new();
-    (project.runner.folder, project.runner.cache) = (project.root.join("corpus"), Some(project.root.join("corpus")));
+    (project.runner.folder, project.runner.cache) =
+        (project.root.join("corpus/out"), Some(project.root.join("corpus")));
     project.run();
+    project.write("corpus/out/exports/words.txt", "yak");
+    std::os::unix::fs::symlink("out/exports", project.root.join("corpus/folder")).unwrap();
+    std::os::unix::fs::symlink("out/exports/words.txt", project.root.join("corpus/file.txt")).unwrap();
+    for corpus in ["corpus", "corpus/**/*", "corpus/out/.."] {
+        assert_eq!(project.input("corpus", corpus).run(), "", "{corpus}");
+        assert_eq!(in_state(&project.status(), State::Stale), "");
+    }
+    // As a shell spells out `*`.
+    let expanded = ["a.txt", "b.txt", "c.txt", "out"].map(|name| project.root.join("corpus").join(name));
+    project.request.inputs.insert("corpus".into(), expanded.into());
     assert_eq!(project.run(), "");
-    assert_eq!(project.input("corpus", "corpus/**/*").run(), "");
+    assert!(project.input("corpus", "corpus/out").error().contains("outside --out"));
+    project.input("corpus", "corpus/out/exports").run();
+    assert_eq!(project.words("counts"), "yak:1");
+}
+
+#[test]
+fn no_build_goes_into_a_store() {
+    let mut project = Project::built();
+    assert!(
+        project.build().snapshot(&project.root.join("out/top/kept")).unwrap_err().to_string().contains("in the store")
+    );
+    project.runner.folder = project.root.join("out/top");
+    assert!(project.error().contains("in the store"));
 }
 
 #[test]
 fn a_locked_folder_is_refused_or_waited_for() {
     let mut project = Project::built();
-    let lock = store::lock_for_run(&project.runner.folder, None, None).unwrap();
+    let lock = lock::for_run(&project.runner.folder, None, None).unwrap();
     assert!(project.error().contains("another run holds the lock"));
     assert!(clean_folder(&project.runner.folder, false).is_err());
     project.set("top.least", "3").runner.wait = true;

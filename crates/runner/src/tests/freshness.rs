@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::toy::{PIPELINE, Project, in_state};
-use crate::{Report, Request, State};
+use crate::{Report, State};
 
 fn reason<'a>(report: &'a Report, stage: &str) -> &'a str {
     &report.stages.iter().find(|found| found.name == stage).unwrap().reason
@@ -31,7 +31,7 @@ fn a_moved_project_finds_its_inputs_and_reruns_nothing() {
     let moved = project.root.with_file_name("moved [1]");
     fs::rename(&project.root, &moved).unwrap();
     project.runner.folder = moved.join("out");
-    project.request = Request::of(&project.build());
+    project.request = project.build().request();
     assert!(project.build().input_path(&project.build().manifest().inputs["corpus"][0].hash).unwrap().exists());
     assert_eq!(project.run(), "");
 }

@@ -3,6 +3,7 @@
 mod cache;
 pub mod faults;
 mod freshness;
+mod keeping;
 mod scheduling;
 mod toy;
 mod wiring;

@@ -3,21 +3,40 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use sensemill_base::{AtPath, Error, Result};
-use sensemill_table::Table;
+use sensemill_table::{Column, ColumnType, Schema, Table};
 
 use super::scheduling::Probe;
 use crate::*;
 
-pub static KINDS: &[Registered] = &[
+static KINDS: &[Registered] = &[
     Registered::of::<Split>(),
     Registered::of::<Total>(),
     Registered::of::<Jitter>(),
     Registered::of::<Import>(),
     Registered::of::<Novel>(),
+    Registered::of::<Number>(),
     Registered::of::<Probe>(),
 ];
+
+static SCHEMAS: LazyLock<[Schema; 1]> = LazyLock::new(|| {
+    let columns = [("word", ColumnType::Text), ("pos", ColumnType::Text), ("count", ColumnType::Int64)];
+    [Schema {
+        name: "words".into(),
+        columns: columns.map(|(name, kind)| Column::new(name, kind)).into(),
+        ..Schema::default()
+    }]
+});
+
+pub static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| Catalogue {
+    kinds: KINDS,
+    schemas: &*SCHEMAS,
+    pipelines: vec![("toy", PIPELINE)],
+    curation: &["stop"],
+    lasting: &["words"],
+});
 
 pub const PIPELINE: &str = r#"
 [stages.tokens]
@@ -186,7 +205,7 @@ struct Novel(NoSettings);
 impl Kind for Novel {
     toy_kind!(
         "novel",
-        &[Input::table("words"), Input::build("previous", &["counts"]).optional()],
+        &[Input::table("words"), Input::build("other", &["counts"]).optional()],
         &["words"],
         NoSettings,
         ()
@@ -197,11 +216,31 @@ impl Kind for Novel {
     }
 
     fn run(&self, (): (), job: &Job, part: &Part) -> Result<()> {
-        let old = job.table_of("previous", "counts")?.map_or(Ok(Counts::new()), |table| read(&table))?;
+        let old = job.table_of("other", "counts")?.map_or(Ok(Counts::new()), |table| read(&table))?;
         write(
             &read(&job.table("words")?)?.into_iter().filter(|row| old.iter().all(|known| known.0 != row.0)).collect(),
             part,
         )
+    }
+}
+
+/// Each word keeps its number, and a new word gets the next.
+struct Number(NoSettings);
+
+impl Kind for Number {
+    toy_kind!("number", &[Input::table("words"), Input::PREVIOUS], &["words"], NoSettings, ());
+
+    fn plan(&self, _: usize, _: &Job, tasks: &mut Tasks<()>) -> Result<()> {
+        tasks.extend([()])
+    }
+
+    fn run(&self, (): (), job: &Job, part: &Part) -> Result<()> {
+        let old: BTreeMap<_, _> =
+            job.previous()?.map_or(Ok(Counts::new()), |table| read(&table))?.into_iter().collect();
+        let mut unused = old.values().max().map_or(0, |last| last + 1)..;
+        let mut rows = read(&job.table("words")?)?;
+        rows.iter_mut().for_each(|row| row.1 = old.get(&row.0).copied().or_else(|| unused.next()).unwrap());
+        write(&rows, part)
     }
 }
 
@@ -221,7 +260,8 @@ impl Project {
         let limits = Limits { threads: 2, memory: 8 << 30, jobserver: None };
         let (targets, force, cache, tmp, wait, slurm, interrupt) = Default::default();
         let runner = Runner {
-            kinds: KINDS,
+            catalogue: &CATALOGUE,
+            dropped: Vec::new(),
             folder: root.join("out"),
             targets,
             force,
@@ -288,7 +328,7 @@ impl Project {
     }
 
     pub fn status(&self) -> Report {
-        status(&self.build(), KINDS).unwrap()
+        status(&self.build(), &CATALOGUE).unwrap()
     }
 
     /// Every table that an outside reader finds in the output folder.

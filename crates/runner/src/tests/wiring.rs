@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use sensemill_base::Error;
 
-use super::toy::{KINDS, PIPELINE, Project, in_state};
+use super::toy::{CATALOGUE, PIPELINE, Project, in_state};
 use crate::{Spec, State};
 
 #[track_caller]
@@ -60,10 +60,13 @@ fn a_printed_pipeline_reads_back_the_same() {
     let mut project = Project::new();
     project.set("top.without", r#"["a\"b", "c\nd"]"#).run();
     let spec = project.build().manifest().pipeline.clone();
-    let text = spec.to_toml(KINDS).unwrap();
+    let text = spec.to_toml(&CATALOGUE).unwrap();
     assert!(text.contains("# The most that is added.\namount = 9.7\n# A word to add.\n# extra =\n"), "{text}");
     project.write("toy.toml", &format!("\u{feff}{}", text.replace("]\n", "]\r\n")));
-    assert!(Spec::load(&project.request.pipeline).unwrap().resolve(&BTreeMap::new(), KINDS).unwrap() == spec);
+    assert!(
+        Spec::load(&project.request.pipeline, &CATALOGUE).unwrap().resolve(&BTreeMap::new(), &CATALOGUE).unwrap()
+            == spec
+    );
 }
 
 #[test]
@@ -98,7 +101,7 @@ fn another_build_lends_the_tables_that_cannot_be_made() {
 fn a_stage_reads_another_build_or_the_one_that_it_replaces() {
     let mut project = Project::new();
     project.write("toy.toml", &format!("{PIPELINE}[stages.fresh]\nkind = 'novel'\ninputs = {{ words = 'counts' }}"));
-    project.input("previous", "out").run();
+    project.input("other", "out").run();
     assert_eq!((project.tables()["fresh"].len(), project.run().as_str()), (6, ""));
     project.build().snapshot(&project.root.join("kept")).unwrap();
     for word in ["yak", "gnu"] {
@@ -107,9 +110,9 @@ fn a_stage_reads_another_build_or_the_one_that_it_replaces() {
         assert_eq!((project.words("fresh"), project.run()), (format!("{word}:1"), String::new()));
         assert_eq!(in_state(&project.status(), State::Stale), "");
     }
-    assert_eq!(project.input("previous", "kept").run(), "fresh");
+    assert_eq!(project.input("other", "kept").run(), "fresh");
     assert_eq!(project.words("fresh"), "gnu:1 yak:1");
-    assert!(project.input("previous", "corpus").error().contains("holds no finished build"));
+    assert!(project.input("other", "corpus").error().contains("holds no finished build"));
 }
 
 #[test]

@@ -20,7 +20,7 @@ settings! {
 
 impl OneTask for Stage {
     const NAME: &str = "wordnet_synsets";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
     const INPUTS: &[Input] = &[Input::files("wordnet").or_skip(HOW_TO_GET)];
     const OUTPUTS: &[&str] = &WORDNET_TABLES;
 

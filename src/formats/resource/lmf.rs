@@ -1,5 +1,7 @@
 //! WN-LMF 1.0 to 1.4. Ids are shared among all lexicons and extensions, in whichever file they are.
 
+mod sense_ids;
+
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -7,6 +9,7 @@ use std::rc::Rc;
 use sensemill_base::{Error, Map, Result};
 use sensemill_text::Pos;
 
+use self::sense_ids::key_in_id;
 use super::squeeze;
 use super::xml::{Element, Tag, for_each_tag};
 use crate::formats::input::open_text;
@@ -86,7 +89,8 @@ impl Lexicons {
                 let (id, lexicon) = (required("id")?, lexicon()?);
                 place.senses_in_entry += 1;
                 let rank = optional("n")?.map_or(Ok(place.senses_in_entry), |n| number(&n))?;
-                let key = optional("dc:identifier")?.filter(|key| key.contains('%')).or_else(|| key_in_id(&id));
+                let form = self.lemmas.get(&place.entry).map_or("", |lemma| &lemma.0);
+                let key = optional("dc:identifier")?.filter(|key| key.contains('%')).or_else(|| key_in_id(&id, form));
                 let (entry, synset, key) = (place.entry.clone(), required("synset")?, key.unwrap_or_default());
                 place.owner.clone_from(&id);
                 self.senses.push(Sense { id, entry, synset, key, rank, count: 0, lexicon });
@@ -185,13 +189,4 @@ impl Lexicons {
 
 fn number(text: &str) -> Result<u32, String> {
     text.trim().parse().map_err(|_| format!("`{}` is not a whole number", text.trim()))
-}
-
-/// Open English WordNet writes the sense key `dog%1:05:00::` as the id `oewn-dog__1.05.00..`.
-fn key_in_id(id: &str) -> Option<String> {
-    const ESCAPES: [(&str, &str); 7] =
-        [("-ap-", "'"), ("-sl-", "/"), ("-ex-", "!"), ("-cm-", ","), ("-cl-", ":"), ("-pl-", "+"), ("-sp-", "_")];
-    let (lemma, rest) = id.split_once('-')?.1.rsplit_once("__")?;
-    let key = (rest.matches('.').count() == 4).then(|| format!("{lemma}%{}", rest.replace('.', ":")))?;
-    Some(ESCAPES.iter().fold(key, |key, (escape, letter)| key.replace(escape, letter)))
 }

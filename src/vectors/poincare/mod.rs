@@ -14,7 +14,7 @@ use rten_simd::{Isa, SimdOp};
 use sensemill_base::{Result, Scored};
 use sensemill_table::Matrix;
 
-use super::hogwild::{LANES, Row, load, store};
+use super::hogwild::{LANES, Row, load, share, store};
 use super::{Advance, Hogwild, dot};
 use crate::graph::Graph;
 
@@ -126,7 +126,7 @@ impl SimdOp for Step<'_, '_> {
         for at in 0..node.len() / ops.len() {
             ops.store(load(ops, node, at), &mut start[at * ops.len()..]);
         }
-        let start = std::cell::Cell::from_mut(&mut start[..]).as_slice_of_cells();
+        let start = share(start);
         let alpha = gap_and_room(ops, start, start).1;
         measures.clear();
         for other in others.iter() {

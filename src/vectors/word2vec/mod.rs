@@ -6,7 +6,6 @@
 mod features;
 mod step;
 
-use std::cell::Cell;
 use std::ops::Deref;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -18,7 +17,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::features::Features;
 use self::step::{GROUP, Outputs, Step, add_row};
-use super::hogwild::{LANES, Row};
+use super::hogwild::{LANES, Row, share};
 use super::{Advance, Hogwild, Sampler};
 
 /// Stands between two sentences of a text. No window crosses it.
@@ -139,8 +138,8 @@ fn runs_of(mut piece: &[u32]) -> impl Iterator<Item = &[u32]> {
 #[derive(Default)]
 struct Scratch {
     gradients: Vec<[f32; GROUP]>,
-    mean: Vec<Cell<f32>>,
-    change: Vec<Cell<f32>>,
+    mean: Vec<f32>,
+    change: Vec<f32>,
 }
 
 impl Model<'_> {
@@ -192,10 +191,11 @@ impl Model<'_> {
         let Scratch { gradients, mean, change } = scratch;
         let Some(first) = inputs.first() else { return };
         mean.clear();
-        mean.resize(first.len(), Cell::default());
-        inputs.iter().for_each(|input| add_row(mean, 1.0 / inputs.len() as f32, input));
+        mean.resize(first.len(), 0.0);
         change.clear();
-        change.resize(mean.len(), Cell::default());
+        change.resize(mean.len(), 0.0);
+        let (mean, change) = (share(mean), share(change));
+        inputs.iter().for_each(|input| add_row(mean, 1.0 / inputs.len() as f32, input));
         add_row(change, 1.0, mean);
         predict(&[change], &self.contexts, word, negatives, rate, gradients);
         add_row(change, -1.0, mean);

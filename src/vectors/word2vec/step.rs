@@ -104,19 +104,19 @@ impl SimdOp for AddRow<'_> {
 
 #[cfg(test)]
 mod tests {
-    use std::cell::Cell;
-
     use super::*;
+    use crate::vectors::Hogwild;
     use crate::vectors::hogwild::LANES;
 
     #[test]
     fn a_step_follows_the_gradient_of_the_loss() {
         let mut rng = fastrand::Rng::with_seed(1);
         let start: Vec<[f32; 2 * LANES]> = (0..8).map(|_| std::array::from_fn(|_| rng.f32() - 0.5)).collect();
-        let cells: Vec<[Cell<f32>; 2 * LANES]> = start.iter().map(|row| row.map(Cell::new)).collect();
+        let mut found = start.concat();
+        let shared = Hogwild::new(&mut found, 2 * LANES);
         let (labels, rates) = ([1.0, 0.0, 0.0, 0.0, 0.0, 0.0], [0.1, 0.1, 0.1, 0.1, 0.1, 0.0]);
-        let outputs = Outputs { rows: std::array::from_fn(|row| &cells[row][..]), labels, rates };
-        Step { inputs: &[&cells[6], &cells[7]], outputs, gradients: &mut Vec::new() }.dispatch();
+        let outputs = Outputs { rows: std::array::from_fn(|row| shared.row(row as u32)), labels, rates };
+        Step { inputs: &[shared.row(6), shared.row(7)], outputs, gradients: &mut Vec::new() }.dispatch();
         let mut expected = start.clone();
         for (input, output) in (6..8).flat_map(|input| (0..GROUP).map(move |output| (input, output))) {
             let (x, y) = (start[input], start[output]);
@@ -125,7 +125,6 @@ mod tests {
             expected[input].iter_mut().zip(&y).for_each(|(value, y)| *value += gradient * y);
             expected[output].iter_mut().zip(&x).for_each(|(value, x)| *value += gradient * x);
         }
-        let found = cells.iter().flatten().map(Cell::get);
-        assert!(found.zip(expected.concat()).all(|(found, expected)| (found - expected).abs() < 5e-4));
+        assert!(found.iter().zip(expected.concat()).all(|(found, expected)| (found - expected).abs() < 5e-4));
     }
 }

@@ -154,3 +154,17 @@ fn exports_hold_every_edge() {
     );
     assert_eq!([skos.matches("skos:broader").count(), skos.matches("topConceptOf").count()], [6, 1]);
 }
+
+#[test]
+fn every_term_of_a_users_hierarchy_gets_a_point_but_not_what_a_corpus_said_once() {
+    let space = Space::new();
+    let points = |pairs: &str, more: &str| {
+        space.write("pairs.csv", pairs);
+        space.run(&format!("run taxonomy poincare_vectors --input term_pairs=pairs.csv --out ball {more}"));
+        sensemill_table::Table::open(&space.path("ball/poincare_vectors")).unwrap().rows()
+    };
+    let own = "hyponym,hypernym,count\noak,tree,1\nelm,tree,1\ntree,plant,3\n";
+    assert_eq!(points(own, ""), 4);
+    assert_eq!(points(own, "--set poincare_vectors.min_count=2"), 2);
+    assert_eq!(points("hyponym,hypernym,count,denoised\noak,idea,1,0\ntree,plant,3,0.9\n", ""), 2);
+}

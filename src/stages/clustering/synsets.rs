@@ -45,7 +45,7 @@ settings! {
 
 impl OneTask for Stage {
     const NAME: &str = "synsets";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
     const INPUTS: &[Input] = &[
         Input::files("graph").or_skip("pass --input graph=FILE, with two synonyms on each line"),
         Input::table("vectors").optional(),

@@ -16,7 +16,7 @@ settings! {
 
 impl OneTask for Stage {
     const NAME: &str = "pairs";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
     const INPUTS: &[Input] = &[Input::table("hypernyms")];
     const OUTPUTS: &[&str] = &["pairs"];
     const IMPORTS: bool = true;

@@ -26,7 +26,7 @@ type Pair = (u32, Scored);
 
 impl OneTask for Stage {
     const NAME: &str = "node_similarities";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
     const INPUTS: &[Input] = &[
         Input::table("nodes"),
         Input::table("node_edges"),

@@ -17,7 +17,7 @@ settings! {
 
 impl OneTask for Stage {
     const NAME: &str = "nodes";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
     const INPUTS: &[Input] = &[
         SYNSETS.optional(),
         SENSES.optional(),

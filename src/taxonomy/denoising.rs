@@ -7,11 +7,34 @@ use serde::{Deserialize, Serialize};
 use super::pairs::shares;
 use super::{Ballot, Labels, Pair, Pairs, StoredLabel};
 use crate::graph::Graph;
+use crate::vectors::Fitted;
 
 /// The hypernyms of a word's hypernyms that may be added, and that pass their votes one step further.
 const ANCESTORS: usize = 6;
-/// The say of a sense that is not its word's largest: for a pair that patterns found, and for one that they did not.
-const MINOR_SENSE: [f32; 2] = [0.5, 0.05];
+
+static WEIGHTS: Fitted<Weights> = Fitted::new(include_str!("../../models/weights/hypernyms.toml"));
+
+/// The file says what each is for.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Weights {
+    prior_found: f32,
+    prior_unfound: f32,
+    no_sense: f32,
+    head: f32,
+    patterns: f32,
+    patterns_unit: f32,
+    share: f32,
+    support: f32,
+    label: f32,
+    label_unit: f32,
+    minor_sense_found: f32,
+    minor_sense_unfound: f32,
+    one_step: f32,
+    two_steps: f32,
+    step_unit: f32,
+    class: f32,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -90,24 +113,22 @@ struct Grounds {
 }
 
 impl Grounds {
-    /// What each kind of evidence adds to the log-odds of the pair. The factors are rounded from a logistic fit.
-    fn terms(&self) -> [(Reason, f32); 4] {
+    /// What each kind of evidence adds to the log-odds of the pair.
+    fn terms(&self, weights: &Weights) -> [(Reason, f32); 4] {
         let grows = |value: f32, unit: f32| if value > 0.0 { (1.0 + value / unit).ln() } else { 0.0 };
+        let [support, label] = [self.support, self.label_weight].map(|value| grows(value, weights.label_unit));
+        let [one_step, two_steps] = self.inherited.map(|votes| grows(votes, weights.step_unit));
         [
-            (Reason::Patterns, 0.6 * grows(self.weight, 0.5) + 2.6 * self.share),
-            (Reason::Neighbors, 0.95 * grows(self.support, 0.02) + 0.1 * grows(self.label_weight, 0.02)),
-            (Reason::Inherited, 0.4 * grows(self.inherited[0], 0.01) + 1.4 * grows(self.inherited[1], 0.01)),
-            (Reason::Class, 0.6 * self.class_share),
+            (
+                Reason::Patterns,
+                weights.patterns * grows(self.weight, weights.patterns_unit) + weights.share * self.share,
+            ),
+            (Reason::Neighbors, weights.support * support + weights.label * label),
+            (Reason::Inherited, weights.one_step * one_step + weights.two_steps * two_steps),
+            (Reason::Class, weights.class * self.class_share),
         ]
     }
 }
-
-/// Before any evidence: of a pair that patterns found, and of one that they did not.
-const PRIOR_LOG_ODDS: [f32; 2] = [-3.1, -3.6];
-/// A word without senses has no neighbours to confirm its pairs, and is too rare to have many false ones.
-const NO_SENSE_LOG_ODDS: f32 = 0.5;
-/// Most compounds are a kind of their last word, though a sea lion is no lion.
-const HEAD_LOG_ODDS: f32 = 1.0;
 
 pub struct Denoiser {
     pub pairs: Pairs,
@@ -164,13 +185,18 @@ impl Denoiser {
         let (own, itself) = (self.pairs.lists.named(word), self.pairs.hypernyms.id(word));
         let total: f32 = own.iter().map(|pair| pair.weight).sum();
         let head = word.rsplit_once(' ').and_then(|(_, last)| self.pairs.hypernyms.id(last));
+        let weights = &*WEIGHTS;
         for hypernym in self.candidates(itself, own, senses, ballots) {
             let pair = Pair::find(own, hypernym);
             let weight = pair.map_or(0.0, |pair| pair.weight);
             let inherited = ballots.each_ref().map(|ballot| ballot.get(hypernym));
             let mut grounds = Grounds { weight, share: weight / (total + 1.0), inherited, ..Grounds::default() };
+            let (prior, minor_say) = match pair {
+                Some(_) => (weights.prior_found, weights.minor_sense_found),
+                None => (weights.prior_unfound, weights.minor_sense_unfound),
+            };
             for sense in senses {
-                let say = if sense.is_largest { 1.0 } else { MINOR_SENSE[usize::from(pair.is_none())] };
+                let say = if sense.is_largest { 1.0 } else { minor_say };
                 if let Some(label) = listed(sense.labels, hypernym) {
                     grounds.support = grounds.support.max(label.support * say);
                     grounds.label_weight = grounds.label_weight.max(label.weight.min(1.0));
@@ -178,10 +204,10 @@ impl Denoiser {
                 grounds.class_share =
                     grounds.class_share.max(listed(sense.class_labels, hypernym).map_or(0.0, |l| l.support));
             }
-            let terms = grounds.terms();
-            let prior = PRIOR_LOG_ODDS[usize::from(pair.is_none())]
-                + NO_SENSE_LOG_ODDS * f32::from(pair.is_some() && senses.is_empty())
-                + HEAD_LOG_ODDS * f32::from(pair.is_some() && head == Some(hypernym));
+            let terms = grounds.terms(weights);
+            let prior = prior
+                + weights.no_sense * f32::from(pair.is_some() && senses.is_empty())
+                + weights.head * f32::from(pair.is_some() && head == Some(hypernym));
             let score = 1.0 / (1.0 + (-prior - terms.iter().map(|term| term.1).sum::<f32>()).exp());
             let objection = self.objection(itself, hypernym, weight).or_else(|| {
                 let confirmed = terms[1..].iter().any(|term| term.1 > 0.0);

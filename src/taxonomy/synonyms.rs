@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use sensemill_base::Map;
 use sensemill_text::Pos;
+use serde::Deserialize;
 
 use super::spelling::{Alternation, Likeness, likeness};
 use crate::counts::Vocabulary;
 use crate::graph::Graph;
+use crate::vectors::Fitted;
 
 /// A neighbour is looked for this far down a list, and counts as twice as far if it is not there.
 const NEIGHBORS: usize = 50;
@@ -16,6 +18,25 @@ const MUTUAL_RANK: usize = 10;
 /// An alternation is a rule of spelling once this many pairs show it.
 const REGULAR_PAIRS: u32 = 4;
 const ACRONYM_MENTIONS: u64 = 2;
+
+static WEIGHTS: Fitted<Weights> = Fitted::new(include_str!("../../models/weights/synonyms.toml"));
+
+/// The file says what each is for.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Weights {
+    bias: f32,
+    distance: f32,
+    stated: f32,
+    coordinated: f32,
+    spacing: f32,
+    initials: f32,
+    regular_letter: f32,
+    letter: f32,
+    clipping: f32,
+    contrast: f32,
+    names: f32,
+}
 
 /// What patterns such as "also known as" found for one pair, whose words are in byte order.
 pub struct Stated<'a> {
@@ -51,7 +72,8 @@ pub struct Candidate<'a> {
 impl Candidate<'_> {
     /// From 0 to 1, for words that were coordinated so many times: "cats and dogs" are two things.
     pub fn score(&self, coordinations: u64) -> f32 {
-        let against = if self.kind == Kind::Acronym { 0.0 } else { 0.55 * (coordinations as f32).ln_1p() };
+        let against =
+            if self.kind == Kind::Acronym { 0.0 } else { -WEIGHTS.coordinated * (coordinations as f32).ln_1p() };
         1.0 / (1.0 + (against - self.log_odds).exp())
     }
 }
@@ -99,19 +121,19 @@ pub fn candidates<'a>(words: &'a Vocabulary, neighbors: &Graph, stated: &[Stated
         let distance: f32 = ranks.iter().map(|rank| (rank.map_or(2 * NEIGHBORS, |at| at + 1) as f32).ln()).sum();
         // Names that differ by a letter are different people.
         let (kind, spelling) = match (likeness, pos == Pos::Propn) {
-            (Likeness::Spacing, _) => (Kind::Variant, 4.5),
-            (Likeness::Initials, _) => (Kind::Acronym, 3.0),
+            (Likeness::Spacing, _) => (Kind::Variant, WEIGHTS.spacing),
+            (Likeness::Initials, _) => (Kind::Acronym, WEIGHTS.initials),
             (Likeness::Letter(alternation), false) if alternations[&alternation] >= REGULAR_PAIRS => {
-                (Kind::Variant, 4.5)
+                (Kind::Variant, WEIGHTS.regular_letter)
             }
-            (Likeness::Letter(_), false) => (Kind::Variant, 2.2),
-            (Likeness::Clipping, false) if pos.is_nominal() => (Kind::Synonym, 1.7),
-            (Likeness::Contrast, _) => (Kind::Synonym, -0.7),
-            (_, true) => (Kind::Synonym, -0.7),
+            (Likeness::Letter(_), false) => (Kind::Variant, WEIGHTS.letter),
+            (Likeness::Clipping, false) if pos.is_nominal() => (Kind::Synonym, WEIGHTS.clipping),
+            (Likeness::Contrast, _) => (Kind::Synonym, WEIGHTS.contrast),
+            (_, true) => (Kind::Synonym, WEIGHTS.names),
             _ => (Kind::Synonym, 0.0),
         };
-        // The factors are rounded from a logistic fit.
-        Some(Candidate { words: pair, pos, kind, log_odds: -1.5 - 0.48 * distance + 1.5 * weight.ln_1p() + spelling })
+        let log_odds = WEIGHTS.bias + WEIGHTS.distance * distance + WEIGHTS.stated * weight.ln_1p() + spelling;
+        Some(Candidate { words: pair, pos, kind, log_odds })
     };
     let described = pairs.into_iter().zip(likenesses);
     described.filter_map(|(((pair, pos), stated), likeness)| judge(pair, pos, stated, likeness)).collect()

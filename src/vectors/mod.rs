@@ -2,6 +2,7 @@
 
 mod anti_edges;
 mod centring;
+mod fitted;
 mod hogwild;
 mod kernels;
 mod kmeans;
@@ -15,6 +16,7 @@ mod word2vec;
 
 pub use anti_edges::anti_edges;
 pub use centring::centre;
+pub use fitted::Fitted;
 pub use hogwild::Hogwild;
 pub use kernels::{add_scaled, cosine, dot, norm, normalize, products};
 pub use kmeans::{kmeans, nearest_centroids};

@@ -1,27 +1,37 @@
 //! How likely a term is to be another's parent: a logistic function of the clues.
-//!
-//! The weights were fitted on three English taxonomies of TExEval-2, food and science from WordNet and science from
-//! EuroVoc, and rounded.
+
+use serde::Deserialize;
 
 use super::Support;
 use super::compounds::Part;
+use crate::vectors::Fitted;
 
-const BIAS: f32 = -1.8;
-/// For being named at all by the draft, by a pattern or in the term itself.
-const NAMED: f32 = 0.3;
-const PATTERN_COUNT: f32 = 0.3;
-const PATTERN_SHARE: f32 = 0.8;
-const DENOISED: f32 = 0.1;
-const CLASS: f32 = 0.3;
-/// For each doubling of the parents that a draft gives a term.
-const RIVAL_DRAFTS: f32 = -0.2;
-const OUTLIER: f32 = -0.3;
-/// A grandparent is no parent.
-const DETOUR: f32 = -1.6;
-/// For the logarithm of the parent's children. A term that has many is often a distant ancestor.
-const CROWDED: f32 = -0.18;
-/// Everything is a kind of the root, and little lies right under it.
-const ROOT: f32 = -2.3;
+pub static WEIGHTS: Fitted<Weights> = Fitted::new(include_str!("../../../models/weights/taxonomy.toml"));
+
+/// The file says what each is for.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Weights {
+    bias: f32,
+    named: f32,
+    rival_drafts: f32,
+    pattern_count: f32,
+    pattern_share: f32,
+    denoised: f32,
+    class: f32,
+    head: f32,
+    ending: f32,
+    last_of_list: f32,
+    inner: f32,
+    modifier: f32,
+    akin: f32,
+    pub nearest_in_ball: f32,
+    pub nearest_by_siblings: f32,
+    outlier: f32,
+    detour: f32,
+    crowded: f32,
+    root: f32,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Reason {
@@ -68,25 +78,34 @@ impl Clues {
 
     /// The chance, and the clue that counts most.
     pub fn judge(&self) -> (f32, Reason) {
-        let Support { count, denoised, class } = self.support;
+        let (Support { count, denoised, class }, weights) = (self.support, &*WEIGHTS);
         let compound = self.part.map_or(0.0, |part| match part {
-            Part::Head | Part::HeadOfPhrase => 2.4,
-            Part::Ending => 1.9,
-            Part::LastOfList => 1.4,
-            Part::Akin => 0.8,
-            Part::Inner => 0.1,
-            Part::Modifier => -1.0,
+            Part::Head | Part::HeadOfPhrase => weights.head,
+            Part::Ending => weights.ending,
+            Part::LastOfList => weights.last_of_list,
+            Part::Akin => weights.akin,
+            Part::Inner => weights.inner,
+            Part::Modifier => weights.modifier,
         });
         let clues = [
-            (self.draft.map_or(0.0, |(trust, parents)| trust + RIVAL_DRAFTS * (parents as f32).log2()), Reason::Draft),
+            (
+                self.draft.map_or(0.0, |(trust, parents)| trust + weights.rival_drafts * (parents as f32).log2()),
+                Reason::Draft,
+            ),
             (compound, Reason::Compound),
-            (PATTERN_COUNT * count.ln_1p() + PATTERN_SHARE * self.share, Reason::Pattern),
-            (DENOISED * denoised.min(1.0) + CLASS * class, if count > 0.0 { Reason::Pattern } else { Reason::Class }),
-            (self.nearness + OUTLIER * f32::from(self.is_outlier), Reason::Embedding),
+            (weights.pattern_count * count.ln_1p() + weights.pattern_share * self.share, Reason::Pattern),
+            (
+                weights.denoised * denoised.min(1.0) + weights.class * class,
+                if count > 0.0 { Reason::Pattern } else { Reason::Class },
+            ),
+            (self.nearness + weights.outlier * f32::from(self.is_outlier), Reason::Embedding),
         ];
         let is_named = self.draft.is_some() || self.part.is_some() || count > 0.0;
-        let against = DETOUR * self.detour + ROOT * f32::from(self.is_root) + CROWDED * (self.children as f32).ln_1p();
-        let log_odds = BIAS + NAMED * f32::from(is_named) + against + clues.iter().map(|clue| clue.0).sum::<f32>();
+        let against = weights.detour * self.detour
+            + weights.root * f32::from(self.is_root)
+            + weights.crowded * (self.children as f32).ln_1p();
+        let log_odds =
+            weights.bias + weights.named * f32::from(is_named) + against + clues.iter().map(|clue| clue.0).sum::<f32>();
         let strongest = clues.into_iter().filter(|clue| clue.0 != 0.0).min_by(|a, b| b.0.total_cmp(&a.0));
         (1.0 / (1.0 + (-log_odds).exp()), strongest.map_or(Reason::Embedding, |clue| clue.1))
     }

@@ -1,19 +1,27 @@
 //! The default disambiguation. A sense scores by how common it is, by the cosine of its vector with the sentence and
-//! the document, and by the collocations that it is known to have. The weights were fitted on SemEval-2007.
+//! the document, and by the collocations that it is known to have.
 
 use sensemill_base::Map;
 use sensemill_text::Pos;
+use serde::Deserialize;
 
 use super::{Candidates, Collocations, Passage, log_priors};
-use crate::vectors::{add_scaled, dot, norm, normalize};
+use crate::vectors::{Fitted, add_scaled, dot, norm, normalize};
 use crate::wordnet::smoothing::informativeness;
 use crate::wordnet::{NodeVectors, Wordnet};
 
-const PRIOR_WEIGHT: f32 = 0.65;
-const SENTENCE_WEIGHT: f32 = 5.0;
-/// For nouns, which tend to keep one sense throughout a text. A verb's sense depends on its sentence alone.
-const DOCUMENT_WEIGHT: f32 = 2.5;
-const COLLOCATION_WEIGHT: f32 = 0.2;
+static WEIGHTS: Fitted<Weights> = Fitted::new(include_str!("../../../models/weights/wordnet_wsd.toml"));
+
+/// The file says what each is for.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Weights {
+    prior: f32,
+    sentence: f32,
+    document: f32,
+    collocation: f32,
+}
+
 /// The most content words on each side that count as the sentence.
 const REACH: usize = 40;
 
@@ -47,7 +55,7 @@ impl Mix {
                 }
                 let mut context = self.sentence_vector(passage, &words, at);
                 if wordnet.pos[word.readings[0].id as usize] == Pos::Noun {
-                    add_scaled(&mut context, DOCUMENT_WEIGHT / SENTENCE_WEIGHT, &topic.without(word));
+                    add_scaled(&mut context, WEIGHTS.document / WEIGHTS.sentence, &topic.without(word));
                 }
                 let evidence = self.collocations.evidence(&passage.words, passage.mentions[at].span.clone(), word);
                 self.mix(word, &context, evidence)
@@ -63,7 +71,7 @@ impl Mix {
             .iter()
             .map(|one| self.vectors.get(one.id).map_or(0.0, |vector| dot(vector, context) / length(vector)));
         let sum = |((prior, fit), evidence): ((f32, f32), f32)| {
-            PRIOR_WEIGHT * prior + SENTENCE_WEIGHT * fit + COLLOCATION_WEIGHT * evidence
+            WEIGHTS.prior * prior + WEIGHTS.sentence * fit + WEIGHTS.collocation * evidence
         };
         log_priors(word).into_iter().zip(fits).zip(evidence).map(sum).collect()
     }

@@ -11,7 +11,8 @@ impl Components {
         self.0[one.max(other) as usize] = one.min(other);
     }
 
-    fn root(&mut self, mut node: u32) -> u32 {
+    /// The lowest node of its component.
+    pub fn root(&mut self, mut node: u32) -> u32 {
         while self.0[node as usize] != node {
             self.0[node as usize] = self.0[self.0[node as usize] as usize];
             node = self.0[node as usize];

@@ -15,6 +15,7 @@ mod watset;
 mod whispers;
 
 pub use clusters::{Clusters, clusters_of};
+pub use components::Components;
 pub use csr::{Graph, Repeats, RowsBuilder};
 pub use dense::DenseGraph;
 pub use ego::EgoNetwork;

@@ -25,7 +25,7 @@ const CLASS_LABELS: i32 = 3;
 
 impl OneTask for Stage {
     const NAME: &str = "term_pairs";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
     const INPUTS: &[Input] = &[
         Input::table("taxonomy_terms"),
         Input::files("evidence").optional(),

@@ -31,7 +31,7 @@ pub fn read_terms(job: &Job) -> Result<Terms> {
 
 impl OneTask for Stage {
     const NAME: &str = "taxonomy_terms";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
     const INPUTS: &[Input] =
         &[Input::files("domain_terms").optional(), DRAFT, PINS, Input::table("keywords").optional()];
     const OUTPUTS: &[&str] = &["taxonomy_terms"];

@@ -35,7 +35,7 @@ settings! {
 
 impl OneTask for Stage {
     const NAME: &str = "taxonomy";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
     const INPUTS: &[Input] = &[Input::table("taxonomy_terms"), Input::table("term_pairs"), DRAFT, PINS];
     const OUTPUTS: &[&str] = &["taxonomy", "unplaced_terms", "taxonomy_changes"];
 
@@ -98,7 +98,7 @@ impl Stage {
                 for ([name], point) in read_texts(&table, ["term"])?.iter().zip(matrix.each_row()) {
                     terms.find(name).into_iter().for_each(|term| points[term as usize] = Some(point));
                 }
-                Ok(Nearness::in_poincare_ball(&points, draft))
+                Nearness::in_poincare_ball(&points, draft)
             }
             Embedding::Word2vec => {
                 let vectors = Vectors::read(&job.table("vectors")?)?;
@@ -147,8 +147,9 @@ fn write(placed: &Placed, terms: &Terms, part: &Part) -> Result<()> {
 
 fn write_changes(draft: &[[u32; 2]], placed: &Placed, terms: &Terms, job: &Job, part: &Part) -> Result<()> {
     let (hierarchy, drafted) = (&placed.hierarchy, Set::from_iter(draft));
+    let lies_under = hierarchy.ancestry();
     let why_removed = |term, parent| match hierarchy.above(term) {
-        _ if hierarchy.lies_under(parent, term) => "cycle",
+        _ if lies_under(parent, term) => "cycle",
         [] => "weak",
         _ => "replaced",
     };

@@ -29,6 +29,9 @@ pub struct Placed {
     pub unplaced: Vec<(u32, Option<Edge>)>,
 }
 
+/// Of the parents that start as a term does, so many are tried for that alone. In a catalogue, thousands may.
+const MOST_AKIN: usize = 30;
+
 /// A term's possible parents.
 type Candidates = BTreeMap<u32, Clues>;
 
@@ -102,18 +105,27 @@ impl Placer<'_> {
 
     /// A term of several words may join a parent of several children that starts alike.
     fn add_families(&self, draft: &[[u32; 2]], candidates: &mut [Candidates]) {
-        let (mut children, mut by_stem) = (vec![0; candidates.len()], BTreeMap::<String, Vec<u32>>::new());
+        let (mut children, mut by_stem) = (vec![0; candidates.len()], BTreeMap::<&str, Vec<u32>>::new());
         draft.iter().for_each(|&[_, parent]| children[parent as usize] += 1);
-        for parent in self.terms.ids().filter(|&term| children[term as usize] > 1 && Some(term) != self.root) {
-            stem_of(&self.terms[parent]).into_iter().for_each(|stem| by_stem.entry(stem).or_default().push(parent));
+        let stems: Vec<_> = self.terms.ids().into_par_iter().map(|term| stem_of(&self.terms[term])).collect();
+        let family = |parent: u32| {
+            stems[parent as usize].as_deref().filter(|_| children[parent as usize] > 1 && Some(parent) != self.root)
+        };
+        for parent in self.terms.ids() {
+            family(parent).into_iter().for_each(|stem| by_stem.entry(stem).or_default().push(parent));
         }
-        for (term, candidates) in self.terms.ids().zip(candidates) {
-            let stem = stem_of(&self.terms[term]).filter(|_| words_of(&self.terms[term]).len() > 1);
-            for &parent in stem.and_then(|stem| by_stem.get(&stem)).into_iter().flatten() {
-                candidates.entry(parent).or_default().part.get_or_insert(Part::Akin);
+        // The least crowded score best.
+        by_stem.values_mut().for_each(|parents| parents.sort_by_key(|&parent| children[parent as usize]));
+        candidates.par_iter_mut().zip(self.terms.ids()).for_each(|(candidates, term)| {
+            let stem = stems[term as usize].as_deref().filter(|_| words_of(&self.terms[term]).len() > 1);
+            for &parent in stem.and_then(|stem| by_stem.get(stem)).into_iter().flatten().take(MOST_AKIN) {
+                candidates.entry(parent).or_default();
             }
-            candidates.iter_mut().for_each(|(&parent, clues)| clues.children = children[parent as usize]);
-        }
+            for (&parent, clues) in candidates {
+                clues.children = children[parent as usize];
+                clues.part = clues.part.or((stem.is_some() && stem == family(parent)).then_some(Part::Akin));
+            }
+        });
     }
 
     fn add_detours(&self, candidates: &mut [Candidates]) {
@@ -121,14 +133,22 @@ impl Placer<'_> {
             let weights =
                 candidates.iter().filter(|it| Some(*it.0) != self.root).map(|(&up, it)| (up, it.plain_weight()));
             let total = weights.clone().map(|(_, weight)| weight).sum::<f32>().max(1.0);
-            weights.map(|(parent, weight)| (parent, weight / total)).collect()
+            weights.filter(|&(_, weight)| weight > 0.0).map(|(parent, weight)| (parent, weight / total)).collect()
         };
-        let chances: Vec<_> = candidates.iter().map(chances).collect();
+        let chances: Vec<_> = candidates.par_iter().map(chances).collect();
         candidates.par_iter_mut().zip(&chances).for_each(|(candidates, own)| {
-            for (parent, clues) in candidates {
-                let through =
-                    |(&middle, chance): (&u32, &f32)| Some(chance.min(*chances[middle as usize].get(parent)?));
-                clues.detour = own.iter().filter_map(through).fold(0.0, f32::max);
+            for (&middle, chance) in own {
+                // Either may be a term with thousands of hypernyms, so the shorter list is the one gone through.
+                let higher = &chances[middle as usize];
+                let parents: Vec<u32> = match higher.len() < candidates.len() {
+                    true => higher.keys().copied().collect(),
+                    false => candidates.keys().copied().collect(),
+                };
+                for parent in parents {
+                    if let Some((clues, &onward)) = candidates.get_mut(&parent).zip(higher.get(&parent)) {
+                        clues.detour = clues.detour.max(chance.min(onward));
+                    }
+                }
             }
         });
     }
@@ -174,6 +194,10 @@ mod tests {
     use super::*;
     use crate::taxonomy::tree::Support;
 
+    fn placer<'a>(terms: &'a Terms, evidence: &'a Evidence, pins: &'a [[u32; 2]]) -> Placer<'a> {
+        Placer { terms, evidence, root: terms.find("food"), pins, head_first: false, trust: 0.7, min_score: 0.15 }
+    }
+
     /// Each list is of pairs such as `a>b`. Gives the edges so, and the unplaced terms.
     fn place(draft: &str, counted: &str, pins: &str) -> Result<(String, Vec<String>)> {
         let terms = Terms::new(["food", "bread", "rye bread", "bagel", "fruit", "apple", "gravel"]);
@@ -181,16 +205,7 @@ mod tests {
         let pairs = |list: &str| list.split(',').filter_map(pair).collect::<Vec<_>>();
         let (mut evidence, pins) = (Evidence::default(), pairs(pins));
         pairs(counted).into_iter().for_each(|pair| evidence.add(pair, Support { count: 20.0, ..Support::default() }));
-        let root = terms.find("food");
-        let placer = Placer {
-            terms: &terms,
-            evidence: &evidence,
-            root,
-            pins: &pins,
-            head_first: false,
-            trust: 0.7,
-            min_score: 0.15,
-        };
+        let placer = placer(&terms, &evidence, &pins);
         let Placed { hierarchy, unplaced } = placer.place(&pairs(draft), &pairs(draft), &Nearness::default())?;
         let edges: Vec<_> =
             hierarchy.edges().map(|edge| format!("{}>{}", &terms[edge.term], &terms[edge.parent])).collect();
@@ -202,6 +217,18 @@ mod tests {
         let (edges, unplaced) = place("apple>bread,food>fruit", "apple>fruit,apple>food,bagel>bread", "").unwrap();
         assert_eq!(edges, "apple>fruit,bagel>bread,bread>food,fruit>food,rye bread>bread");
         assert_eq!(unplaced, ["gravel"]);
+    }
+
+    #[test]
+    fn terms_that_all_start_alike_have_few_candidates_each() {
+        let names: Vec<String> = (0..600).map(|number| format!("valve {number}")).collect();
+        let (terms, evidence) = (Terms::new(names.iter().map(String::as_str)), Evidence::default());
+        let draft: Vec<[u32; 2]> = (1..600).map(|term| [term, (term - 1) / 2]).collect();
+        let mut candidates = vec![Candidates::new(); 600];
+        candidates[599].insert(298, Clues::default());
+        placer(&terms, &evidence, &[]).add_families(&draft, &mut candidates);
+        assert!(candidates[..599].iter().all(|parents| parents.len() == MOST_AKIN));
+        assert_eq!(candidates[599][&298].part, Some(Part::Akin));
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! How words are written in the corpus.
 
 use sensemill_base::{Map, Result, Set};
-use sensemill_text::{folded, normal};
+use sensemill_text::folded;
 
 use crate::build::Build;
 
@@ -20,8 +20,7 @@ impl Forms {
             let ([word, pos, form], counts) =
                 (["word", "pos", "form"].map(|name| batch.text(name)), batch.int64("count"));
             let is_wanted = word.map(|word| wanted.contains(word));
-            let entry =
-                |row| ((word.get(row).into(), pos.get(row).into()), (normal(form.get(row)).into_owned(), counts[row]));
+            let entry = |row| ((word.get(row).into(), pos.get(row).into()), (form.get(row).to_owned(), counts[row]));
             Ok((0..batch.len()).filter(|&row| is_wanted[row]).map(entry).collect::<Vec<_>>())
         })?;
         rows.into_iter().flatten().for_each(|(word, form)| forms.entry(word).or_default().push(form));
@@ -34,13 +33,15 @@ impl Forms {
         let forms = [pos, "PROPN", "NOUN"].into_iter().find_map(|pos| self.0.get(&(word.to_owned(), pos.to_owned())));
         let forms = forms.map_or(&[][..], Vec::as_slice);
         let least = LEAST_SHARE * forms.iter().map(|form| form.1 as f64).sum::<f64>();
-        let mut usual = forms.iter().filter(|form| form.1 as f64 >= least).map(|form| form.0.as_str());
-        let mut seen = vec![folded(word)];
-        let lemma = usual.clone().find(|form| folded(form) == seen[0]).unwrap_or(word);
-        let mut written = vec![lemma];
-        while let Some(form) = usual.find(|form| !seen.contains(&folded(form))) {
-            seen.push(folded(form));
-            written.push(form);
+        let usual = forms.iter().filter(|form| form.1 as f64 >= least).map(|form| form.0.as_str());
+        let plain = usual.clone().find(|form| form.to_lowercase() == word.to_lowercase());
+        let mut written =
+            vec![plain.or_else(|| usual.clone().find(|form| folded(form) == folded(word))).unwrap_or(word)];
+        // A search engine tells `’` from `'`, so only case is disregarded.
+        for form in usual {
+            if written.iter().all(|known| known.to_lowercase() != form.to_lowercase()) {
+                written.push(form);
+            }
         }
         written
     }

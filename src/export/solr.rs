@@ -56,7 +56,7 @@ fn write(&Source { build, options, .. }: &Source, sink: &mut Sink) -> Result<()>
     for (word, others) in &synonyms {
         let mut seen = Set::default();
         let mut new = |terms: Vec<String>| {
-            terms.iter().filter(|term| seen.insert(folded(term))).map(|term| escaped(term)).collect::<Vec<_>>()
+            terms.iter().filter(|term| seen.insert(term.to_lowercase())).map(|term| escaped(term)).collect::<Vec<_>>()
         };
         let (own, others) = (new(terms(word)), new(others.iter().flat_map(terms).collect()));
         if !own.is_empty() && !others.is_empty() {

@@ -7,7 +7,7 @@ use std::sync::Mutex;
 
 use sensemill_base::{AtPath, Error, Map, Result};
 
-use super::Slurm;
+use super::settings::Slurm;
 use crate::digest;
 
 /// Its arguments are the binary, the order and the start of the log's name.

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use sensemill_base::{Error, Result, Set, last_lines};
 
-use super::Cluster;
 use super::client::{Status, Submission};
+use super::cluster::Cluster;
 use super::order::{Order, receipt, receipts};
 use crate::shelf::{Entry, Shelf, unique_name};
 use crate::stage::Stage;

@@ -7,6 +7,7 @@ mod pairs;
 mod reranking;
 mod significance;
 mod similarity;
+mod spellings;
 mod term_candidates;
 mod term_merger;
 mod vocabulary;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use sensemill_base::Map;
 use sensemill_text::{Pos, Relation, Sentence, Shard};
 
-use super::term_merger::{MAX_TOKENS, Spellings};
+use super::spellings::{MAX_TOKENS, Spellings};
 
 /// A phrase that comes back within this many lines is being talked about.
 const NEARBY_LINES: u32 = 8;

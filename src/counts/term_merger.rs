@@ -1,90 +1,14 @@
 //! Makes each name and multiword term one token.
 
+use std::hash::BuildHasher;
 use std::ops::Range;
 
 use sensemill_base::{Map, Strings};
-use sensemill_text::{Link, Pos, Sentence, Shard, TokenTypes};
-use xxhash_rust::xxh3::xxh3_64;
+use sensemill_text::{Link, Pos, Sentence, Shard, TokenTypes, term_parts};
 
-/// The longest phrase that is found from the corpus. A longer run of names is a list or a title in capitals.
-pub(super) const MAX_TOKENS: usize = 6;
+use super::spellings::{MAX_TOKENS, Spellings, Step};
 
 const FILTER_BITS: u32 = 22;
-
-fn extend(hash: u64, token: u64) -> u64 {
-    (hash.rotate_left(29) ^ token).wrapping_mul(0x9E37_79B9_7F4A_7C15)
-}
-
-/// What phrases need to know of each token type of a shard. A phrase is spelled as its lower-cased forms; an
-/// inflected one ends in its lemma instead ("civil rights movement").
-pub(super) struct Spellings {
-    pub lowered: Strings,
-    types: Vec<Spelling>,
-}
-
-struct Spelling {
-    form_hash: u64,
-    lemma_hash: u64,
-    pos: Pos,
-    capitalised: bool,
-    alphabetic: bool,
-}
-
-impl Spellings {
-    pub fn new(types: &TokenTypes) -> Self {
-        let lowered: Strings = types.forms.iter().map(str::to_lowercase).collect();
-        let spelling = |id: u32| Spelling {
-            form_hash: xxh3_64(lowered[id].as_bytes()),
-            lemma_hash: xxh3_64(types.words[id].as_bytes()),
-            pos: types.pos[id as usize],
-            capitalised: types.forms[id].starts_with(char::is_uppercase),
-            alphabetic: types.forms[id].starts_with(char::is_alphabetic),
-        };
-        Self { types: (0..types.len() as u32).map(spelling).collect(), lowered }
-    }
-
-    pub fn is_alphabetic(&self, token: u32) -> bool {
-        self.types[token as usize].alphabetic
-    }
-
-    pub fn hash(&self, tokens: &[u32], inflected: bool) -> u64 {
-        tokens.iter().zip(1..).fold(0, |hash, (&token, length)| {
-            let token = &self.types[token as usize];
-            extend(hash, if inflected && length == tokens.len() { token.lemma_hash } else { token.form_hash })
-        })
-    }
-
-    pub fn text(&self, types: &TokenTypes, tokens: &[u32], inflected: bool) -> String {
-        let mut text = String::with_capacity(32);
-        for (&token, length) in tokens.iter().zip(1..) {
-            text.push_str(if inflected && length == tokens.len() { &types.words[token] } else { &self.lowered[token] });
-            text.extend((length < tokens.len()).then_some(' '));
-        }
-        text
-    }
-
-    /// The end of the name that starts here, or `start` if none does. Taggers call the "Table" of "Table Mountain" a
-    /// noun, so a capital within a sentence counts too, as long as the run holds a proper noun.
-    #[inline]
-    pub fn name_end(&self, sentence: Sentence, start: usize) -> usize {
-        let (mut end, mut proper) = (start, false);
-        for (at, &token) in sentence.tokens.iter().enumerate().skip(start) {
-            let token = &self.types[token as usize];
-            match token.pos {
-                Pos::Propn if token.alphabetic => proper = true,
-                Pos::Noun | Pos::Adj if token.capitalised && at > 0 => {}
-                _ => break,
-            }
-            if proper && token.pos != Pos::Adj {
-                end = at + 1;
-            }
-            if at - start > 2 * MAX_TOKENS {
-                break;
-            }
-        }
-        end
-    }
-}
 
 /// What the known terms say of a sequence of tokens.
 #[derive(Clone, Copy, Default)]
@@ -93,11 +17,14 @@ struct Entry {
     name: bool,
     compound: bool,
     listed: bool,
+    /// If it is a term, its place in `TermMerger::terms`.
+    term: u32,
 }
 
 /// The known terms, as a trie of hashes.
 pub struct TermMerger {
     entries: Map<u64, Entry>,
+    terms: Strings,
     /// A bit for the high bits of each hash. Most lookups find nothing, and this says so from the cache.
     filter: Vec<u64>,
     has_names: bool,
@@ -105,14 +32,16 @@ pub struct TermMerger {
 
 struct Match {
     range: Range<usize>,
-    inflected: bool,
+    /// None for a rare name.
+    term: Option<u32>,
     /// Without one, the phrase takes its head's tag.
     pos: Option<Pos>,
 }
 
 impl Default for TermMerger {
     fn default() -> Self {
-        Self { entries: Map::default(), filter: vec![0; 1 << (FILTER_BITS - 6)], has_names: false }
+        let filter = vec![0; 1 << (FILTER_BITS - 6)];
+        Self { entries: Map::default(), terms: Strings::default(), filter, has_names: false }
     }
 }
 
@@ -123,19 +52,44 @@ fn filter_bit(hash: u64) -> (usize, u64) {
 
 impl TermMerger {
     /// A name matches capitalised words, a noun ends in a noun, and a term of any other tag matches any words.
+    /// Of terms that differ only in the spaces around their punctuation, the first listed one gives the spelling.
     pub fn add(&mut self, term: &str, pos: Pos) {
         let mut hash = 0;
-        for word in term.split(' ') {
+        term_parts(term, |part| {
             self.entry_mut(hash).continues = true;
-            hash = extend(hash, xxh3_64(word.as_bytes()));
-        }
+            hash = Step::of_part(part).after(hash);
+        });
         self.has_names |= pos == Pos::Propn;
+        let id = self.terms.push(term);
         let entry = self.entry_mut(hash);
+        if !entry.listed {
+            entry.term = id;
+        }
         match pos {
             Pos::Propn => entry.name = true,
             Pos::Noun => entry.compound = true,
             _ => entry.listed = true,
         }
+    }
+
+    /// The spelling that a listed term has among the words.
+    pub fn spelling(&self, term: &str) -> &str {
+        &self.terms[self.entry(Step::new(term).after(0)).term]
+    }
+
+    /// The listed terms that the shard holds, with their counts. One that lies inside a longer term counts too.
+    pub fn count_listed(&self, shard: &Shard) -> impl Iterator<Item = (&str, u32)> {
+        let (spellings, mut counts) = (Spellings::new(&shard.types), Map::<u32, u32>::default());
+        for sentence in shard.sentences() {
+            for start in 0..sentence.len() {
+                self.walk(sentence, &spellings, start, |_, readings| {
+                    if let Some(entry) = readings.iter().find(|entry| entry.listed) {
+                        *counts.entry(entry.term).or_default() += 1;
+                    }
+                });
+            }
+        }
+        counts.into_iter().map(|(term, count)| (&self.terms[term], count))
     }
 
     fn entry_mut(&mut self, hash: u64) -> &mut Entry {
@@ -159,8 +113,8 @@ impl TermMerger {
     fn possible_starts(&self, tokens: &[u32], spellings: &Spellings) -> Vec<bool> {
         let may_start = |pair: &[u32; 2]| {
             let [first, second] = pair.map(|token| &spellings.types[token as usize]);
-            let hash = extend(0, first.form_hash);
-            self.may_hold(extend(hash, second.form_hash)) | self.may_hold(extend(hash, second.lemma_hash))
+            let hash = first.form.after(0);
+            self.may_hold(second.form.after(hash)) | self.may_hold(second.lemma.after(hash))
         };
         tokens.array_windows().map(may_start).chain([false]).collect()
     }
@@ -194,11 +148,11 @@ impl TermMerger {
             for found in &matches {
                 let phrase = &sentence.tokens[found.range.clone()];
                 let pos = found.pos.unwrap_or_else(|| sentence.pos(head_of(sentence, &found.range)));
-                let key = phrase
-                    .iter()
-                    .fold(extend(found.inflected.into(), pos as u64 + 1), |hash, &token| extend(hash, token.into()));
+                // The spaces count, as "D.C." and "D.C ." are two forms.
+                let key = known.hasher().hash_one((phrase, found.term, pos, spaces(sentence, &found.range)));
                 let id = *known.entry(key).or_insert_with(|| {
-                    let word = spellings.text(&shard.types, phrase, found.inflected);
+                    let rare_name = || spellings.text(&shard.types, phrase, false);
+                    let word = found.term.map_or_else(rare_name, |term| self.terms[term].to_owned());
                     shard.types.len() as u32 + new_types.push(&sentence.text(found.range.clone()), &word, pos)
                 });
                 tokens.extend(&sentence.tokens[copied..found.range.start]);
@@ -231,7 +185,7 @@ impl TermMerger {
                 let end = (at + 1..name_end).find(ends_run).unwrap_or(name_end);
                 (2..=MAX_TOKENS).contains(&(end - at)).then_some(Match {
                     range: at..end,
-                    inflected: false,
+                    term: None,
                     pos: Some(Pos::Propn),
                 })
             });
@@ -242,28 +196,43 @@ impl TermMerger {
 
     fn longest(&self, sentence: Sentence, spellings: &Spellings, start: usize) -> Option<Match> {
         let spelling = |at: usize| &spellings.types[sentence.tokens[at] as usize];
-        let entry = |hash| self.entry(hash);
-        let (mut hash, mut best) = (extend(0, spelling(start).form_hash), None);
-        for at in start + 1..sentence.len() {
-            let last = spelling(at);
-            let as_written = entry(extend(hash, last.form_hash));
-            let as_lemma =
-                if last.lemma_hash == last.form_hash { as_written } else { entry(extend(hash, last.lemma_hash)) };
-            let found = |inflected, pos| Some(Match { range: start..at + 1, inflected, pos });
-            if as_written.listed || as_lemma.listed {
-                best = found(!as_written.listed, None);
-            } else if as_written.name && spelling(start).capitalised && last.capitalised {
-                best = found(false, Some(Pos::Propn));
-            } else if as_lemma.compound && last.pos == Pos::Noun {
-                best = found(true, Some(Pos::Noun));
-            }
+        let mut best = None;
+        self.walk(sentence, spellings, start, |at, [as_written, as_lemma]| {
+            let (entry, pos) = match () {
+                _ if at == start => return,
+                _ if as_written.listed => (as_written, None),
+                _ if as_lemma.listed => (as_lemma, None),
+                _ if as_written.name && spelling(start).capitalised && spelling(at).capitalised => {
+                    (as_written, Some(Pos::Propn))
+                }
+                _ if as_lemma.compound && spelling(at).pos == Pos::Noun => (as_lemma, Some(Pos::Noun)),
+                _ => return,
+            };
+            best = Some(Match { range: start..at + 1, term: Some(entry.term), pos });
+        });
+        best
+    }
+
+    /// Visits each token that may end a term from `start`, with the phrase's entries: as written, and ending in a lemma.
+    #[inline]
+    fn walk(&self, sentence: Sentence, spellings: &Spellings, start: usize, mut visit: impl FnMut(usize, [Entry; 2])) {
+        let mut hash = 0;
+        for at in start..sentence.len() {
+            let last = &spellings.types[sentence.tokens[at] as usize];
+            let as_written = self.entry(last.form.after(hash));
+            let as_lemma = if last.lemma == last.form { as_written } else { self.entry(last.lemma.after(hash)) };
+            visit(at, [as_written, as_lemma]);
             if !as_written.continues {
                 break;
             }
-            hash = extend(hash, last.form_hash);
+            hash = last.form.after(hash);
         }
-        best
     }
+}
+
+/// A bit for each of a phrase's last tokens that a space precedes.
+fn spaces(sentence: Sentence, phrase: &Range<usize>) -> u64 {
+    (phrase.start..phrase.end - 1).fold(0, |bits, at| bits << 1 | u64::from(sentence.link(at).space_after))
 }
 
 /// The token of a phrase that is nearest to the root. Keeping its arc, and no other, leaves the parse a tree.

@@ -46,7 +46,7 @@ pub fn rules(job: &Job, input: Input) -> Result<Rules> {
 
 impl OneTask for Stage {
     const NAME: &str = "edits";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
     const INPUTS: &[Input] = &[Input::files("edits").or_skip("to correct the resource, pass --input edits=FILE")];
     const OUTPUTS: &[&str] =
         &[STOP_WORDS.name, SENSE_EDITS.name, HYPERNYM_EDITS.name, SYNONYM_EDITS.name, LINK_EDITS.name];

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use sensemill_base::{Interner, Result, Set};
 use sensemill_runner::{ByRange, Input, Job, Part, settings};
+use sensemill_text::Language;
 
 use super::edits;
 use super::hypernym_edits::{HypernymEdits, PairEditor};
@@ -11,7 +12,7 @@ use crate::build::hypernyms::{
     read_class_labels, read_classes, read_hypernym_names, read_language, read_pairs, read_sense_labels,
 };
 use crate::senses::SenseName;
-use crate::taxonomy::{Denoiser, Denoising, Labels, Lists, PatternSet, Reason, SenseView, Verdict};
+use crate::taxonomy::{Denoiser, Denoising, Labels, Lists, Reason, SenseView, Verdict};
 
 settings! {
     pub struct Settings {
@@ -83,7 +84,7 @@ impl ByRange for Stage {
         words.dedup();
         // A list that comes without its corpus is taken for English.
         let language = job.optional_table("shards")?.map_or(Ok("en".into()), |shards| read_language(&shards))?;
-        let patterns = PatternSet::built_in(&language).unwrap_or_default();
+        let patterns = &Language::of(&language).patterns;
         let denoiser = Denoiser::new(pairs, sense_labels, class_labels, |word| patterns.is_vacuous(word))?;
         Ok(Self { settings, denoiser, words, senses, sense_names, editor })
     }

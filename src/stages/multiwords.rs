@@ -1,18 +1,19 @@
 //! `multiwords`: phrases are counted by shard, summed by range, and the frequent ones tested.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use sensemill_base::{Map, Result};
 use sensemill_runner::{Input, Job, Kind, Part, Tasks, settings};
 use sensemill_table::{Tally, TallyWriter};
-use sensemill_text::Pos;
+use sensemill_text::{Language, Pos, Shard};
 use serde::{Deserialize, Serialize};
 
 use super::corpus;
 use crate::build::Corpus;
-use crate::counts::{Phrase, PhraseKind, TermTests, count_phrases};
-use crate::formats::terms::read_terms;
+use crate::build::hypernyms::read_language;
+use crate::counts::{Phrase, PhraseKind, TermMerger, TermTests, count_phrases};
+use crate::formats::terms::read_domain_terms;
 
 settings! {
     pub struct Settings {
@@ -31,9 +32,15 @@ settings! {
     }
 }
 
+/// How many of the listed terms that were never found the run names.
+const MISSING_NAMED: usize = 5;
+
 pub struct Stage {
     settings: Settings,
     corpus: Corpus,
+    /// The user's terms, folded and sorted.
+    listed: Vec<String>,
+    finder: TermMerger,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -44,20 +51,28 @@ pub enum Task {
 
 impl Kind for Stage {
     const NAME: &str = "multiwords";
-    const VERSION: u32 = 1;
-    const INPUTS: &[Input] =
-        &[corpus::SENTENCES, corpus::TOKEN_TYPES, corpus::DUPLICATES, Input::files("terms").optional()];
+    const VERSION: u32 = 2;
+    const INPUTS: &[Input] = &[
+        corpus::SENTENCES,
+        corpus::TOKEN_TYPES,
+        corpus::DUPLICATES,
+        Input::table("shards").optional(),
+        Input::files("terms").optional(),
+    ];
     const OUTPUTS: &[&str] = &["multiwords"];
     const ROUNDS: usize = 2;
     type Settings = Settings;
     type Task = Task;
 
     fn open(settings: Settings, job: &Job) -> Result<Self> {
-        Ok(Self { settings, corpus: corpus::open_unmerged(job)? })
+        let (mut listed, mut finder) = (read_listed(job)?, TermMerger::default());
+        listed.iter().for_each(|term| finder.add(term, Pos::X));
+        listed.retain(|term| finder.spelling(term) == term);
+        Ok(Self { settings, corpus: corpus::open_unmerged(job)?, listed, finder })
     }
 
     fn plan(&self, round: usize, job: &Job, tasks: &mut Tasks<Task>) -> Result<()> {
-        let wanted = self.settings.names || self.settings.compounds;
+        let wanted = self.finds_phrases() || !self.listed.is_empty();
         match round {
             0 => tasks.extend((0..self.corpus.shard_count()).filter(|_| wanted).map(|shard| Task::Count { shard })),
             _ => tasks
@@ -69,7 +84,9 @@ impl Kind for Stage {
         let mut tally = TallyWriter::default();
         let folder = match task {
             Task::Count { shard } => {
-                for phrase in count_phrases(&self.corpus.shard(shard)?) {
+                let shard = self.corpus.shard(shard)?;
+                self.count_listed(&shard, part)?;
+                for phrase in if self.finds_phrases() { count_phrases(&shard) } else { Vec::new() } {
                     tally.add([phrase.count as u32, phrase.repeats as u32], |key| {
                         key.push_str(&phrase.text);
                         key.push(char::from(phrase.kind as u8));
@@ -92,9 +109,7 @@ impl Kind for Stage {
     fn finish(&self, job: &Job, part: &Part) -> Result<()> {
         let tally = Tally::<2>::read(&job.spilled("frequent")?, 0..u32::MAX)?;
         let mut terms = self.accepted(&tally);
-        let listed = job.files("terms").iter().map(|file| read_terms(&file.path)).collect::<Result<Vec<_>>>()?;
-        terms
-            .extend(listed.iter().flatten().filter(|term| term.contains(' ')).map(|term| ((term.as_str(), Pos::X), 0)));
+        terms.extend(self.counted_listed(job)?.into_iter().map(|(term, count)| ((term, Pos::X), count)));
         let rows: Vec<_> = terms.into_iter().collect();
         let origin = |pos| match Pos::ALL[pos as usize] {
             Pos::Propn => "name",
@@ -110,7 +125,47 @@ impl Kind for Stage {
     }
 }
 
+fn read_listed(job: &Job) -> Result<Vec<String>> {
+    let code = job.optional_table("shards")?.map(|shards| read_language(&shards)).transpose()?;
+    let language = Language::of(&code.unwrap_or_default());
+    let spell = |term: &String| Vec::from_iter(language.fold(term).replace('_', " ").split_whitespace()).join(" ");
+    let lists = job.files("terms").iter().map(|file| read_domain_terms(&file.path)).collect::<Result<Vec<_>>>()?;
+    Ok(Vec::from_iter(lists.iter().flatten().map(spell).filter(|term| !term.is_empty()).collect::<BTreeSet<_>>()))
+}
+
 impl Stage {
+    fn finds_phrases(&self) -> bool {
+        self.settings.names || self.settings.compounds
+    }
+
+    fn count_listed(&self, shard: &Shard, part: &Part) -> Result<()> {
+        if self.listed.is_empty() {
+            return Ok(());
+        }
+        let mut tally = TallyWriter::default();
+        self.finder.count_listed(shard).for_each(|(term, count)| tally.add([count], |key| key.push_str(term)));
+        tally.spill(part.spill("listed")?)
+    }
+
+    /// Each listed term with its count. The run tells of those that were never found.
+    fn counted_listed(&self, job: &Job) -> Result<Vec<(&str, u64)>> {
+        let tally = Tally::<1>::read(&job.spilled("listed")?, 0..u32::MAX)?;
+        let found: Map<&str, u64> = tally.sorted().map(|(term, [count])| (term, count)).collect();
+        let counted =
+            Vec::from_iter(self.listed.iter().map(|term| (&**term, found.get(&**term).copied().unwrap_or(0))));
+        let missing = Vec::from_iter(counted.iter().filter(|(_, count)| *count == 0).map(|(term, _)| term));
+        if !missing.is_empty() {
+            let named = Vec::from_iter(missing.iter().take(MISSING_NAMED).map(|term| format!("`{term}`"))).join(", ");
+            let more = if missing.len() > MISSING_NAMED { ", ..." } else { "" };
+            job.note(format!(
+                "listed terms never found: {} of {} ({named}{more}); their `count` in the table `multiwords` is 0",
+                missing.len(),
+                counted.len()
+            ));
+        }
+        Ok(counted)
+    }
+
     fn accepted<'a>(&self, tally: &'a Tally<2>) -> BTreeMap<(&'a str, Pos), u64> {
         let Settings { names, compounds, min_name_count, min_compound_count, min_association, min_repetition } =
             self.settings;

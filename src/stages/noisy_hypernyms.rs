@@ -10,13 +10,14 @@ use std::path::Path;
 use sensemill_base::{AtPath, Error, Result};
 use sensemill_runner::{Input, Job, Kind, Part, Tasks, settings};
 use sensemill_table::{Tally, TallyWriter};
+use sensemill_text::language::{Language, PatternSet};
 use serde::{Deserialize, Serialize};
 
 use super::corpus;
 use crate::build::Corpus;
 use crate::build::hypernyms::read_language;
 use crate::formats::input::open_text;
-use crate::taxonomy::{Extractor, Mention, PatternSet, SynonymMention, discount_repeats};
+use crate::taxonomy::{Extractor, Mention, SynonymMention, discount_repeats};
 
 settings! {
     pub struct Settings {
@@ -66,7 +67,7 @@ struct Row<'a> {
 
 impl Kind for Stage {
     const NAME: &str = "noisy_hypernyms";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
     const INPUTS: &[Input] = &[
         corpus::SENTENCES,
         corpus::TOKEN_TYPES,
@@ -82,7 +83,7 @@ impl Kind for Stage {
 
     fn open(settings: Settings, job: &Job) -> Result<Self> {
         let language = read_language(&job.table("shards")?)?;
-        let mut patterns = PatternSet::built_in(&language).unwrap_or_default();
+        let mut patterns = Language::of(&language).patterns.clone();
         if !settings.built_in {
             patterns.clear_patterns();
         }
@@ -100,7 +101,8 @@ impl Kind for Stage {
             return tasks.extend(ranges("mentions")?.into_iter().map(|keys| Task::Sum { keys }).chain(synonyms));
         }
         if !self.has_patterns {
-            let known = PatternSet::languages().collect::<Vec<_>>().join(", ");
+            let with_patterns = Language::all().filter(|(_, language)| !language.patterns.is_empty());
+            let known = with_patterns.map(|(code, _)| code).collect::<Vec<_>>().join(", ");
             job.note(format!(
                 "no hypernym patterns for the language `{}` (built in: {known}); give some with --input patterns=FILE",
                 self.language

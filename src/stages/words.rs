@@ -36,7 +36,7 @@ struct Form<'a> {
 
 impl Kind for Stage {
     const NAME: &str = "words";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
     const INPUTS: &[Input] = &[corpus::SENTENCES, corpus::TOKEN_TYPES, corpus::DUPLICATES, corpus::TERMS];
     const OUTPUTS: &[&str] = &["words", "forms"];
     const ROUNDS: usize = 2;

@@ -1,11 +1,10 @@
 //! From pattern matches to weighted pairs of words.
 
 use sensemill_base::Strings;
-use sensemill_text::{Pos, Sentence, Shard};
+use sensemill_text::language::{Pattern, PatternSet, WordList};
+use sensemill_text::{Pos, Sentence, Shard, folded};
 
-use super::PatternSet;
-use super::pattern_set::{Checked, Pattern};
-use super::patterns::{Match, Matcher, Phrase, WordList};
+use super::patterns::{Match, Matcher, Phrase};
 
 // What is left of a pattern's weight when a phrase has a doubtful shape.
 /// "The result is a tree" tells of one result, not of results.
@@ -67,11 +66,12 @@ pub struct Extractor {
 
 impl Extractor {
     pub fn new(set: PatternSet) -> Self {
-        let compile = |patterns: Vec<Checked>| {
-            let templates = patterns.iter().map(|checked| checked.0.template.clone()).collect();
-            (Matcher::new(set.grammar.clone(), templates), patterns.into_iter().map(|checked| checked.0).collect())
+        let compile = |patterns: Vec<Pattern>| {
+            let templates = patterns.iter().map(|pattern| pattern.template.clone()).collect();
+            (Matcher::new(set.grammar.clone(), templates), patterns)
         };
-        let ((matcher, patterns), (synonym_matcher, synonym_patterns)) = (compile(set.patterns), compile(set.synonyms));
+        let (matcher, patterns) = compile(set.hypernym_patterns().cloned().collect());
+        let (synonym_matcher, synonym_patterns) = compile(set.synonym_patterns().cloned().collect());
         Self { matcher, vacuous: set.vacuous, patterns, synonym_matcher, synonym_patterns }
     }
 
@@ -174,14 +174,14 @@ fn is_word(text: &str) -> bool {
 /// As multiword terms are spelled: the lower-cased forms, then the head's lemma.
 fn spell(sentence: Sentence, phrase: &Phrase, text: &mut String) {
     for at in phrase.tokens.start..phrase.head() {
-        text.extend(sentence.form(at).chars().flat_map(char::to_lowercase).chain([' ']));
+        text.extend([&folded(sentence.form(at)), " "]);
     }
     text.push_str(sentence.word(phrase.head()));
 }
 
 #[cfg(test)]
 mod tests {
-    use sensemill_text::{Link, annotate};
+    use sensemill_text::{Language, Link, annotate};
 
     use super::*;
 
@@ -202,7 +202,7 @@ mod tests {
 
     fn weighted(language: &str, shard: &Shard) -> Vec<(String, f32)> {
         let mut found = Vec::new();
-        let extractor = Extractor::new(PatternSet::built_in(language).unwrap());
+        let extractor = Extractor::new(Language::of(language).patterns.clone());
         extractor.extract(shard, |mention| {
             found.push((format!("{}>{}", mention.hyponym, mention.hypernym), mention.weight))
         });
@@ -268,7 +268,7 @@ mod tests {
 
     #[test]
     fn a_compound_s_head_comes_before_its_preposition() {
-        let extractor = Extractor::new(PatternSet::built_in("en").unwrap());
+        let extractor = Extractor::new(Language::english().patterns.clone());
         let heads = ["sea otter", "bird of prey", "blood type", "otter"].map(|term| extractor.compound_head(term));
         assert_eq!(heads, [Some("otter"), Some("bird"), None, None]);
     }
@@ -277,7 +277,7 @@ mod tests {
     fn random_token_soup_gives_only_words_of_its_sentence() {
         let tokens = "cats/NOUN kind/NOUN Ely/PROPN , ( ) \" - 's/PART and/CCONJ such/ADJ as/ADP of/ADP is/AUX a/DET other/ADJ like/ADP :";
         let (tokens, mut rng) = (tokens.split(' ').collect::<Vec<_>>(), fastrand::Rng::with_seed(1));
-        let (extractor, mut mentions) = (Extractor::new(PatternSet::built_in("en").unwrap()), 0);
+        let (extractor, mut mentions) = (Extractor::new(Language::english().patterns.clone()), 0);
         for _ in 0..3000 {
             let soup: Vec<&str> = (0..rng.usize(1..150)).map(|_| tokens[rng.usize(..tokens.len())]).collect();
             extractor.extract(&tagged(&soup.join(" ")), |mention| {

@@ -6,18 +6,22 @@ use rayon::prelude::*;
 use sensemill_base::{Interner, Strings};
 
 use super::fine_tag::FineTag;
+use super::line_breaks::rejoin;
 use super::network::members;
 use super::prepared::Prepared;
 use super::splitter::sentence_len;
-use super::tokenizer::Tokenizer;
-use super::{Language, Link, Model, Pos, Shard, TokenTypes};
+use super::tokenizer::{Tokenizer, Tokens};
+use super::visible::Visible;
+use super::{Language, Link, Model, Pos, Relation, Shard, TokenTypes};
 
 /// The text that one thread takes at a time.
 const PIECE_BYTES: usize = 1 << 20;
 /// Bounds the working memory for a huge paragraph.
 const SENTENCES_AT_ONCE: usize = 2048;
+const FOOTNOTE_MARK: Link = Link { head_offset: -1, relation: Relation::Punct, space_after: true };
 
 /// Splits paragraphs into sentences and tokens, and with a model tags, lemmatises and parses them.
+/// Forms are as written, but for words that a line's end broke, which are rejoined. Words are in the normal form.
 /// A span's `line` is its paragraph's index. A sentence's annotation depends on nothing outside its paragraph.
 pub fn annotate(paragraphs: &[&str], model: Option<&Model>) -> Shard {
     annotate_in(paragraphs, model.map_or_else(Language::any, |model| Language::of(model.language())), model)
@@ -29,9 +33,10 @@ pub fn annotate_untagged(paragraphs: &[&str], language: &Language) -> Shard {
 }
 
 fn annotate_in(paragraphs: &[&str], language: &Language, model: Option<&Model>) -> Shard {
-    let tokenizer = model.map_or_else(Tokenizer::of_any_language, Model::tokenizer);
-    let mut pieces: Vec<Piece> =
-        piece_ranges(paragraphs).into_par_iter().map(|lines| Piece::tokenize(paragraphs, lines, tokenizer)).collect();
+    let mut pieces: Vec<Piece> = piece_ranges(paragraphs)
+        .into_par_iter()
+        .map(|lines| Piece::tokenize(paragraphs, lines, language, model))
+        .collect();
     let mut forms = Interner::default();
     pieces.iter_mut().for_each(|piece| piece.share_forms(&mut forms));
     let forms = forms.into_strings();
@@ -47,18 +52,33 @@ fn annotate_in(paragraphs: &[&str], language: &Language, model: Option<&Model>) 
     join(pieces, types)
 }
 
-/// Where each token lies in its paragraph, for a shard that `annotate` made of these paragraphs.
+/// Where each token lies in its paragraph, for a shard that `annotate` made of these paragraphs. The range of a word
+/// that the end of a line broke is longer than its form.
 pub fn byte_ranges(shard: &Shard, paragraphs: &[&str]) -> Vec<Range<usize>> {
     let mut ranges = Vec::with_capacity(shard.tokens.len());
     for spans in shard.spans.chunk_by(|a, b| a.line == b.line) {
         let (text, mut end) = (paragraphs[spans[0].line as usize], 0);
         for &token in spans.iter().flat_map(|span| &shard.tokens[span.range()]) {
-            let start = text.len() - text[end..].trim_start().len();
-            end = start + shard.types.forms[token].len();
-            ranges.push(start..end);
+            let range = next_place(text, end, &shard.types.forms[token]);
+            end = range.end;
+            ranges.push(range);
         }
     }
     ranges
+}
+
+/// Forms leave out only white space, invisible characters and line-end hyphens, and none goes on with what it left out.
+#[inline]
+fn next_place(text: &str, from: usize, form: &str) -> Range<usize> {
+    let start = from + usize::from(text.as_bytes().get(from) == Some(&b' '));
+    if text.as_bytes()[start..].starts_with(form.as_bytes()) {
+        return start..start + form.len();
+    }
+    let mut written = text[start..].char_indices();
+    let mut places =
+        form.chars().filter_map(|c| written.find(|it| it.1 == c)).map(|(at, c)| start + at..start + at + c.len_utf8());
+    let first = places.next().unwrap_or(start..start);
+    first.start..places.last().map_or(first.end, |last| last.end)
 }
 
 fn piece_ranges(paragraphs: &[&str]) -> Vec<Range<usize>> {
@@ -83,17 +103,22 @@ struct Piece {
 }
 
 impl Piece {
-    fn tokenize(paragraphs: &[&str], lines: Range<usize>, tokenizer: Tokenizer) -> Self {
-        let (mut shard, mut forms, mut tokens) = (Shard::default(), Interner::default(), Vec::new());
+    fn tokenize(paragraphs: &[&str], lines: Range<usize>, language: &Language, model: Option<&Model>) -> Self {
+        let tokenizer = model.map_or_else(Tokenizer::of_any_language, Model::tokenizer);
+        let (mut shard, mut forms, mut tokens) = (Shard::default(), Interner::default(), Tokens::default());
         for line in lines {
-            let text = paragraphs[line];
-            tokenizer.tokenize(text, &mut tokens);
-            let mut start = 0;
-            while start < tokens.len() {
-                let end = start + sentence_len(text, &tokens[start..], tokenizer.periods);
-                shard.tokens.extend(tokens[start..end].iter().map(|token| forms.intern(&text[token.clone()])));
-                let space_after = |at: usize| tokens.get(at + 1).is_none_or(|next| next.start > tokens[at].end);
-                shard.links.extend((start..end).map(|at| Link { space_after: space_after(at), ..Link::UNPARSED }));
+            let rejoined = rejoin(paragraphs[line], language, model);
+            let visible = Visible::new(&rejoined);
+            tokenizer.tokenize(&visible.text, &mut tokens);
+            let (ranges, mut start) = (&tokens.ranges, 0);
+            while start < ranges.len() {
+                let end = start + sentence_len(&visible.text, &tokens, start, tokenizer.periods);
+                shard.tokens.extend(ranges[start..end].iter().map(|token| forms.intern(visible.written(token))));
+                shard.links.extend((start..end).map(|at| {
+                    let is_mark = tokens.is_mark(&ranges[at]) && at > start && model.is_some();
+                    let space_after = ranges.get(at + 1).is_none_or(|next| next.start > ranges[at].end);
+                    Link { space_after, ..if is_mark { FOOTNOTE_MARK } else { Link::UNPARSED } }
+                }));
                 shard.end_sentence(line as u32);
                 start = end;
             }
@@ -106,16 +131,25 @@ impl Piece {
         self.shard.tokens.iter_mut().for_each(|token| *token = ids[*token as usize]);
     }
 
+    /// The marks of footnotes are no part of a sentence's grammar, so the model does not see them.
     fn parse(&mut self, prepared: &Prepared) {
         let Shard { tokens, links, spans, .. } = &mut self.shard;
-        let sentences: Vec<&[u32]> = spans.iter().map(|span| &tokens[span.range()]).collect();
-        let mut links = links.iter_mut();
-        self.tags.reserve_exact(tokens.len());
-        for sentences in sentences.chunks(SENTENCES_AT_ONCE) {
-            self.tags.extend(prepared.tag_and_parse(sentences, |at, head, relation| {
-                let link = links.next().expect("each token has a link");
-                (link.head_offset, link.relation) = (head.map_or(0, |head| head as i16 - at as i16), relation);
-            }));
+        self.tags = vec![FineTag::plain(Pos::Punct); tokens.len()];
+        for spans in spans.chunks(SENTENCES_AT_ONCE) {
+            let (mut places, mut ends) = (Vec::new(), vec![0]);
+            for span in spans {
+                places.extend(span.range().filter(|&at| links[at].relation != FOOTNOTE_MARK.relation));
+                ends.push(places.len());
+            }
+            let words: Vec<u32> = places.iter().map(|&place| tokens[place]).collect();
+            let sentences: Vec<&[u32]> = ends.windows(2).map(|ends| &words[ends[0]..ends[1]]).collect();
+            let mut word = 0;
+            let tags = prepared.tag_and_parse(&sentences, |at, head, relation| {
+                let (place, head) = (places[word], places[word - at + head.unwrap_or(at)]);
+                (links[place].head_offset, links[place].relation) = (head.wrapping_sub(place) as i16, relation);
+                word += 1;
+            });
+            places.into_iter().zip(tags).for_each(|(place, tag)| self.tags[place] = tag);
         }
     }
 }
@@ -124,6 +158,7 @@ fn untagged_types(forms: &Strings, language: &Language) -> TokenTypes {
     let mut types = TokenTypes::default();
     for form in forms.iter() {
         let pos = match (form.contains(char::is_alphabetic), form.contains(char::is_numeric)) {
+            _ if form.starts_with('[') => Pos::Punct,
             (true, _) => Pos::X,
             (false, true) => Pos::Num,
             (false, false) => Pos::Punct,

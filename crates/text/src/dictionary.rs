@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::fine_tag::FineTag;
-use super::lexeme::normalize;
+use super::normal::{model_key, normal};
 use super::string_map::StringMap;
 use super::{Tree, TreeWord};
 
@@ -27,8 +27,8 @@ pub type Dictionary = StringMap<[Usage; 2]>;
 pub fn collect<'a>(trees: impl Iterator<Item = &'a Tree>) -> Dictionary {
     let mut counts = StringMap::<[[u32; FineTag::COUNT]; 2]>::default();
     for word @ TreeWord { form, .. } in trees.flatten() {
-        counts.entry(&normalize(form))[usize::from(form.starts_with(char::is_uppercase))][FineTag::of(word).index()] +=
-            1;
+        counts.entry(&model_key(&normal(form)))[usize::from(form.starts_with(char::is_uppercase))]
+            [FineTag::of(word).index()] += 1;
     }
     counts.iter().map(|(form, counts)| (form, counts.map(usage))).collect()
 }

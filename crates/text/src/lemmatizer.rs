@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::fine_tag::FineTag;
+use super::language::Language;
+use super::lexeme::capitals_of;
 use super::string_map::StringMap;
 use super::word_lists::{Readings, WordClass, WordLists};
 use super::{Pos, Tree, TreeWord};
@@ -27,13 +29,13 @@ pub struct Lemmatizer {
 }
 
 impl Lemmatizer {
-    pub fn train(trees: &[Tree], lists: &WordLists) -> Self {
+    pub fn train(trees: &[Tree], lists: &WordLists, language: &Language) -> Self {
         let mut lemmas = Votes::default();
         // Treebanks correct slips and spell out abbreviations, which is guesswork in other text.
         let is_plain = |word: &TreeWord| !word.features.contains("Typo=Yes") && !word.features.contains("Abbr=Yes");
         for word in trees.iter().flatten().filter(|word| inflects(word.pos) && is_plain(word)) {
             if let Some(lemma) = &word.lemma {
-                lemmas.add(&word.form.to_lowercase().replace('’', "'"), FineTag::of(word), Some(lemma.clone()));
+                lemmas.add(&language.fold(&word.form), FineTag::of(word), Some(language.fold(lemma)));
             }
         }
         let mut endings = Votes::default();
@@ -49,23 +51,19 @@ impl Lemmatizer {
         for (form, tag, lemma) in lemmas.winners(1) {
             // For nouns the lists know better: a treebank may have "datum" for "data".
             let is_listed = tag.pos() == Pos::Noun && listed_lemma(form, tag, lists).is_some();
-            if !is_listed && lemmatizer.lemma(form, tag, lists) != lemma {
+            if !is_listed && lemmatizer.lemma(form, tag, lists, language) != lemma {
                 lemmatizer.seen.entry(form).push((tag, lemma.to_owned()));
             }
         }
         lemmatizer
     }
 
-    /// In lower case.
-    pub fn lemma(&self, form: &str, tag: FineTag, lists: &WordLists) -> String {
-        let is_acronym = form.ends_with(char::is_uppercase);
-        let mut form = form.to_lowercase();
+    /// In the normal form, and in lower case.
+    pub fn lemma(&self, form: &str, tag: FineTag, lists: &WordLists, language: &Language) -> String {
         if !inflects(tag.pos()) {
-            return form;
+            return language.fold(capitals_of(form).filter(|_| tag.pos() == Pos::Propn).unwrap_or(form));
         }
-        if form.contains('’') {
-            form = form.replace('’', "'");
-        }
+        let (is_acronym, form) = (form.ends_with(char::is_uppercase), language.fold(form));
         let known =
             |form: &str| find(&self.seen, form, tag).map(str::to_owned).or_else(|| listed_lemma(form, tag, lists));
         if let Some(lemma) = known(&form) {

@@ -1,12 +1,13 @@
 //! What can be known of a form without its context. It is worked out once for each distinct form.
 
-use std::borrow::Cow;
-
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::dictionary::Dictionary;
 use super::fine_tag::FineTag;
+use super::language::Language;
 use super::network::{combine, features};
+use super::normal::{model_key, normal};
+use super::tags::Pos;
 use super::word_lists::{WordClass, WordLists};
 
 /// Rarer words are known by their class alone, so that training learns what to do with new ones.
@@ -28,6 +29,16 @@ pub struct Lexeme {
     pub topics: [u8; 2],
     /// A bit for each tag that the form may take.
     pub choices: u32,
+    pub lookalike: Lookalike,
+}
+
+/// Whether a form is in capitals, and would be a common word in small letters.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lookalike {
+    No,
+    Word,
+    /// The word lists have it as a name too.
+    Name,
 }
 
 /// The tagger's features that depend on nothing but the form.
@@ -35,7 +46,8 @@ pub type FormFeatures = [u32; 20];
 
 impl Lexeme {
     /// What lies outside the sentence.
-    pub const NONE: Self = Self { word: 0, class: 0, suffix: 0, shape: 0, topics: [0; 2], choices: 0 };
+    pub const NONE: Self =
+        Self { word: 0, class: 0, suffix: 0, shape: 0, topics: [0; 2], choices: 0, lookalike: Lookalike::No };
 
     /// The form's tag, if it has no choice.
     #[inline]
@@ -44,7 +56,8 @@ impl Lexeme {
     }
 
     pub fn new(form: &str, dictionary: &Dictionary, lists: &WordLists) -> (Self, FormFeatures) {
-        let normal = normalize(form);
+        let form = &*normal(form);
+        let normal = model_key(form);
         let (shape, is_capital) = (shape(form), form.starts_with(char::is_uppercase));
         let entry = dictionary.get(&normal).copied().unwrap_or_default();
         let (usage, other_case) = (entry[usize::from(is_capital)], entry[usize::from(!is_capital)]);
@@ -102,7 +115,17 @@ impl Lexeme {
             }
             _ => FineTag::ALL,
         };
-        (Self { word, class, suffix: suffix_2, shape, topics: listed.topics, choices }, features)
+        let is_function_word = |tag: FineTag| {
+            matches!(tag.pos(), Pos::Adp | Pos::Aux | Pos::Cconj | Pos::Det | Pos::Part | Pos::Pron | Pos::Sconj)
+        };
+        let is_common = listed.strengths[..4] != [0; 4]
+            || other_case.count >= CLASS_COUNT && other_case.commonest.is_some_and(is_function_word);
+        let lookalike = match is_common && shape & 2 != 0 && capitals_of(form).is_some() {
+            false => Lookalike::No,
+            true if name > 0 => Lookalike::Name,
+            true => Lookalike::Word,
+        };
+        (Self { word, class, suffix: suffix_2, shape, topics: listed.topics, choices, lookalike }, features)
     }
 }
 
@@ -149,29 +172,15 @@ impl Listed {
     }
 }
 
-fn hash(text: &str) -> u32 {
-    xxh3_64(text.as_bytes()) as u32
+/// The capitals of a form that is two or more of them, alone or with the ending of a plural: "CAT" for "CATs".
+pub fn capitals_of(form: &str) -> Option<&str> {
+    let (capitals, ending) = form.split_at(form.find(|c: char| !c.is_uppercase()).unwrap_or(form.len()));
+    let is_plural = || Language::english().plurals.singulars(form).next().is_some_and(|it| it == capitals);
+    (capitals.chars().nth(1).is_some() && (ending.is_empty() || is_plural())).then_some(capitals)
 }
 
-/// Lower case, with every digit as 0, and quotes and dashes as on a typewriter.
-pub fn normalize(form: &str) -> Cow<'_, str> {
-    if form.bytes().all(|byte| byte.is_ascii_lowercase()) {
-        return form.into();
-    }
-    let mut normal = String::with_capacity(form.len());
-    for c in form.chars() {
-        match c {
-            '0'..='9' => normal.push('0'),
-            '\0'..='\x7F' => normal.push(c.to_ascii_lowercase()),
-            '‘' | '’' => normal.push('\''),
-            '“' | '”' | '„' | '«' | '»' => normal.push('"'),
-            '‐' | '‑' | '–' | '−' => normal.push('-'),
-            '—' => normal.push_str("--"),
-            '…' => normal.push_str("..."),
-            _ => normal.extend(c.to_lowercase()),
-        }
-    }
-    normal.into()
+fn hash(text: &str) -> u32 {
+    xxh3_64(text.as_bytes()) as u32
 }
 
 /// A bit for each kind of character in the form; the lowest for a capital at its start.

@@ -3,7 +3,6 @@
 use std::io::Read;
 use std::sync::LazyLock;
 
-use sensemill_base::Strings;
 use serde::{Deserialize, Serialize};
 
 use super::dictionary::Dictionary;
@@ -11,10 +10,9 @@ use super::fine_tag::FineTag;
 use super::lemmatizer::Lemmatizer;
 use super::parser::Parser;
 use super::periods::Periods;
-use super::prepared::Prepared;
 use super::tagger::Tagger;
 use super::tokenizer::Tokenizer;
-use super::{Pos, Relation, WordLists};
+use super::{Language, WordLists};
 
 const MAGIC: &[u8] = b"sensemill model\n";
 /// Rises with every change to the layout or to a feature, as old weights would then mean something else.
@@ -31,16 +29,6 @@ pub struct Model {
     pub(super) lemmatizer: Lemmatizer,
     pub(super) tagger: Tagger,
     pub(super) parser: Parser,
-}
-
-/// What a model says of one word in a sentence.
-#[derive(Debug, PartialEq)]
-pub struct Analysis {
-    pub lemma: String,
-    pub pos: Pos,
-    /// The head's position, from 0; `None` for the root.
-    pub head: Option<usize>,
-    pub relation: Relation,
 }
 
 impl Model {
@@ -89,36 +77,24 @@ impl Model {
         &self.language
     }
 
-    /// Annotates one sentence that is already tokenized. For running text, `annotate` is much faster.
-    pub fn analyze(&self, forms: &[&str]) -> Vec<Analysis> {
-        let tokens: Vec<u32> = (0..forms.len() as u32).collect();
-        let mut arcs = Vec::new();
-        let prepared = Prepared::new(self, &forms.iter().collect::<Strings>());
-        let tags = prepared.tag_and_parse(&[&tokens], |_, head, relation| arcs.push((head, relation)));
-        let words = forms.iter().zip(tags).zip(arcs);
-        words
-            .map(|((form, tag), (head, relation))| Analysis {
-                lemma: self.lemma(form, tag),
-                pos: tag.pos(),
-                head,
-                relation,
-            })
-            .collect()
-    }
-
     pub(super) fn tokenizer(&self) -> Tokenizer<'_> {
-        Tokenizer::new(&self.periods, &self.language)
+        Tokenizer::new(&self.periods, Language::of(&self.language))
     }
 
     pub(super) fn lemma(&self, form: &str, tag: FineTag) -> String {
-        self.lemmatizer.lemma(form, tag, &self.lists)
+        self.lemmatizer.lemma(form, tag, &self.lists, Language::of(&self.language))
+    }
+
+    /// Whether the treebank or the word lists have this folded form.
+    pub(super) fn knows(&self, form: &str) -> bool {
+        self.dictionary.get(form).is_some() || self.lists.find(form).is_listed()
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::TreeWord;
+    use crate::{Pos, Relation, TreeWord};
 
     #[test]
     fn a_wrong_file_is_named_for_what_it_is() {

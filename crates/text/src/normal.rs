@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use unicode_normalization::char::decompose_compatible;
+use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 /// The text with its case kept: composed, without invisible characters, with ligatures and full-width letters spelled
@@ -15,6 +15,8 @@ pub fn normal(text: &str) -> Cow<'_, str> {
     for c in text.chars() {
         match c {
             _ if is_apostrophe(c) => plain.push('\''),
+            // A dash that stands alone is punctuation.
+            '‒' | '–' | '−' if !plain.ends_with(char::is_alphanumeric) => plain.push(c),
             _ if is_hyphen(c) => plain.push('-'),
             _ if is_invisible(c, plain.chars().next_back()) => {}
             _ if is_glyph_variant(c) => decompose_compatible(c, |part| plain.push(part)),
@@ -37,9 +39,39 @@ pub fn folded(text: &str) -> String {
     if lower.chars().all(is_settled) || is_nfc(&lower) { lower } else { lower.nfc().collect() }
 }
 
+/// How a model files a normal form: in lower case, with every digit as 0, and quotes and dashes as on a typewriter.
+pub(crate) fn model_key(form: &str) -> Cow<'_, str> {
+    if form.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return form.into();
+    }
+    let mut normal = String::with_capacity(form.len());
+    for c in form.chars() {
+        match c {
+            '0'..='9' => normal.push('0'),
+            '\0'..='\x7F' => normal.push(c.to_ascii_lowercase()),
+            '‘' | '’' => normal.push('\''),
+            '“' | '”' | '„' | '«' | '»' => normal.push('"'),
+            '‐' | '‑' | '–' | '−' => normal.push('-'),
+            '—' => normal.push_str("--"),
+            '…' => normal.push_str("..."),
+            _ => normal.extend(c.to_lowercase()),
+        }
+    }
+    normal.into()
+}
+
 /// Common characters that no context changes.
 fn is_settled(c: char) -> bool {
     matches!(c, '\0'..='\x7F' | 'À'..='ı' | 'Ѐ'..='џ' | '\u{4E00}'..='\u{9FFF}')
+}
+
+/// Chinese characters and hiragana are written without spaces, so each is a token of its own.
+pub(crate) fn is_word_char(c: char) -> bool {
+    match c {
+        '\0'..='\x7F' => c.is_ascii_alphanumeric(),
+        '\u{3040}'..='\u{309F}' | '\u{3400}'..='\u{9FFF}' | '\u{20000}'..='\u{3FFFF}' => false,
+        _ => c.is_alphanumeric() || is_combining_mark(c),
+    }
 }
 
 pub(crate) fn is_apostrophe(c: char) -> bool {
@@ -95,7 +127,7 @@ mod tests {
 
     #[test]
     fn what_differs_stays_apart() {
-        for text in ["m²", "H₂O", "½", "œuvre", "Straße", "ılık", "می\u{200C}روم", "👩\u{200D}🔬", "。！"]
+        for text in ["m²", "a – b", "H₂O", "½", "œuvre", "Straße", "ılık", "می\u{200C}روم", "👩\u{200D}🔬", "。！"]
         {
             assert_eq!(normal(text), text);
         }

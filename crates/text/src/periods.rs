@@ -4,14 +4,10 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::lexeme::normalize;
+use super::language::{Abbreviations, Language};
+use super::normal::{model_key, normal};
 use super::string_map::StringMap;
 
-const LISTS: [(&str, &str); 3] = [
-    ("en", include_str!("../../../models/abbreviations/en.txt")),
-    ("de", include_str!("../../../models/abbreviations/de.txt")),
-    ("ru", include_str!("../../../models/abbreviations/ru.txt")),
-];
 /// No listed or learned abbreviation has more bytes.
 pub const MAX_ABBREVIATION_BYTES: usize = 12;
 
@@ -35,24 +31,17 @@ pub struct Periods {
 
 impl Periods {
     pub fn of_any_language() -> &'static Self {
-        static ALL: LazyLock<Periods> = LazyLock::new(|| Periods::listed(|_| true));
+        static ALL: LazyLock<Periods> = LazyLock::new(|| Periods::listed(Language::all().map(|(_, it)| it)));
         &ALL
     }
 
-    /// The abbreviations that ship for the wanted languages.
-    pub fn listed(is_wanted: impl Fn(&str) -> bool) -> Self {
-        let lines = LISTS.iter().filter(|(language, _)| is_wanted(language)).flat_map(|(_, list)| list.lines());
-        let abbreviations = lines
-            .filter(|line| !line.starts_with('#'))
-            .filter_map(|line| line.split_once(": "))
-            .flat_map(|(kind, words)| {
-                let kind = match kind {
-                    "leading" => Abbreviation::Leading,
-                    "numbered" => Abbreviation::Numbered,
-                    _ => Abbreviation::Other,
-                };
-                words.split(' ').map(move |word| (word, kind))
-            });
+    /// The abbreviations that these languages list.
+    pub fn listed<'a>(languages: impl IntoIterator<Item = &'a Language>) -> Self {
+        let lists = languages.into_iter().flat_map(|language| {
+            let Abbreviations { leading, numbered, other } = &language.abbreviations;
+            [(leading, Abbreviation::Leading), (other, Abbreviation::Other), (numbered, Abbreviation::Numbered)]
+        });
+        let abbreviations = lists.flat_map(|(words, kind)| words.iter().map(move |word| (word, kind)));
         Self { abbreviations: abbreviations.collect(), openers: StringMap::default() }
     }
 
@@ -77,13 +66,13 @@ impl Periods {
         self.opens_sentence(rest) && self.kind(word) != Some(Abbreviation::Leading)
     }
 
-    fn kind(&self, word: &str) -> Option<Abbreviation> {
+    pub fn kind(&self, word: &str) -> Option<Abbreviation> {
         // "MS." and "CA." are acronyms at the end of a sentence.
         let is_acronym = word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_uppercase());
         if word.len() > MAX_ABBREVIATION_BYTES || is_acronym {
             return None;
         }
-        self.abbreviations.get(&normalize(word)).copied()
+        self.abbreviations.get(&model_key(&normal(word))).copied()
     }
 
     fn opens_sentence(&self, rest: &str) -> bool {

@@ -3,31 +3,35 @@
 use rayon::prelude::*;
 use sensemill_base::Strings;
 
+use super::acronyms::Tagged;
 use super::fine_tag::FineTag;
-use super::lexeme::Lexeme;
+use super::lexeme::{Lexeme, Lookalike};
 use super::parser::State;
 use super::tagger::FormSums;
-use super::{Model, Relation};
+use super::{Language, Model, Pos, Relation};
 
 /// How many sentences are parsed in turns.
 const BATCH: usize = 8;
+/// What the parser sees of an acronym, in place of the word that it looks like.
+const UNKNOWN_ACRONYM: &str = "XQC";
 
 /// A model made ready for a list of forms.
 pub struct Prepared<'a> {
     model: &'a Model,
+    forms: &'a Strings,
     lexemes: Vec<Lexeme>,
     sums: Vec<FormSums>,
 }
 
 impl<'a> Prepared<'a> {
-    pub fn new(model: &'a Model, forms: &Strings) -> Self {
+    pub fn new(model: &'a Model, forms: &'a Strings) -> Self {
         let prepare = |form| {
             let (lexeme, features) = Lexeme::new(&forms[form], &model.dictionary, &model.lists);
             (lexeme, model.tagger.form_sums(&features))
         };
         let (mut lexemes, mut sums) = (Vec::new(), Vec::new());
         (0..forms.len() as u32).into_par_iter().with_min_len(256).map(prepare).unzip_into_vecs(&mut lexemes, &mut sums);
-        Self { model, lexemes, sums }
+        Self { model, forms, lexemes, sums }
     }
 
     /// Returns the tags of all tokens, which index the forms. `arc` is given, in the same order, each one's
@@ -38,11 +42,11 @@ impl<'a> Prepared<'a> {
         mut arc: impl FnMut(usize, Option<usize>, Relation),
     ) -> Vec<FineTag> {
         // All tagging comes first, so that each network has the cache to itself.
-        let words: Vec<Lexeme> = sentences.iter().copied().flatten().map(|&form| self.lexemes[form as usize]).collect();
+        let mut words: Vec<Lexeme> =
+            sentences.iter().copied().flatten().map(|&form| self.lexemes[form as usize]).collect();
         let mut tags = Vec::with_capacity(words.len());
         for sentence in sentences {
-            let words = &words[tags.len()..][..sentence.len()];
-            self.model.tagger.tag(words, |at| &self.sums[sentence[at] as usize], &mut tags);
+            self.tag(sentence, &mut words[tags.len()..][..sentence.len()], &mut tags);
         }
         let mut states: [State; BATCH] = Default::default();
         let mut start = 0;
@@ -58,5 +62,24 @@ impl<'a> Prepared<'a> {
             }
         }
         tags
+    }
+
+    /// Appends a sentence's tags. One that turns out to hold acronyms is tagged again, with names in their place.
+    fn tag(&self, sentence: &[u32], words: &mut [Lexeme], tags: &mut Vec<FineTag>) {
+        let (Model { tagger, dictionary, lists, language, .. }, start) = (self.model, tags.len());
+        let sums = |at: usize| &self.sums[sentence[at] as usize];
+        tagger.tag(words, sums, tags);
+        if words.iter().all(|word| word.lookalike == Lookalike::No) {
+            return;
+        }
+        let forms = sentence.iter().map(|&form| &self.forms[form]).collect();
+        let acronyms = Tagged { forms, words, tags: &tags[start..] }.acronyms(Language::of(language));
+        if !acronyms.is_empty() {
+            let choices = 1 << FineTag::plain(Pos::Propn).index();
+            let name = Lexeme { choices, ..Lexeme::new(UNKNOWN_ACRONYM, dictionary, lists).0 };
+            acronyms.into_iter().for_each(|at| words[at] = name);
+            tags.truncate(start);
+            tagger.tag(words, sums, tags);
+        }
     }
 }

@@ -1,14 +1,14 @@
 //! Groups a paragraph's tokens into sentences.
 
-use std::ops::Range;
-
 use super::periods::Periods;
+use super::tokenizer::Tokens;
 
 /// A longer run of tokens is cut here, which keeps every head within reach of `Link::head_offset`.
 pub const MAX_SENTENCE_TOKENS: usize = 1000;
 
-/// How many of `tokens`, which are ranges of `text`, make its next sentence.
-pub fn sentence_len(text: &str, tokens: &[Range<usize>], periods: &Periods) -> usize {
+/// How many tokens of `text` make the sentence that starts with token number `start`.
+pub fn sentence_len(text: &str, all: &Tokens, start: usize, periods: &Periods) -> usize {
+    let tokens = &all.ranges[start..];
     let tokens = &tokens[..tokens.len().min(MAX_SENTENCE_TOKENS)];
     let form = |at: usize| &text[tokens[at].clone()];
     let is_attached = |at: usize| tokens[at - 1].end == tokens[at].start;
@@ -20,7 +20,8 @@ pub fn sentence_len(text: &str, tokens: &[Range<usize>], periods: &Periods) -> u
         else {
             continue;
         };
-        let closers = (at + 1..tokens.len()).take_while(|&next| is_attached(next) && is_closer(form(next)));
+        let closers = (at + 1..tokens.len())
+            .take_while(|&next| is_attached(next) && (is_closer(form(next)) || all.is_mark(&tokens[next])));
         let next = at + 1 + closers.count();
         if next == tokens.len() {
             break;

@@ -2,39 +2,54 @@
 
 use std::ops::Range;
 
-use unicode_normalization::char::is_combining_mark;
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::footnotes::{is_superscript, mark_len};
+use super::language::Language;
+use super::normal::{is_apostrophe, is_word_char};
 use super::periods::Periods;
-
-const APOSTROPHES: [char; 2] = ['\'', '’'];
 
 #[derive(Clone, Copy)]
 pub struct Tokenizer<'a> {
     pub periods: &'a Periods,
-    /// Whether to split "n't", "'s" and the like from their hosts.
-    english_clitics: bool,
+    language: &'a Language,
+}
+
+#[derive(Default)]
+pub struct Tokens {
+    /// The bytes of each.
+    pub ranges: Vec<Range<usize>>,
+    /// The first byte of each that is the mark of a footnote.
+    marks: Vec<usize>,
+}
+
+impl Tokens {
+    #[inline]
+    pub fn is_mark(&self, token: &Range<usize>) -> bool {
+        self.marks.binary_search(&token.start).is_ok()
+    }
 }
 
 impl<'a> Tokenizer<'a> {
-    pub fn new(periods: &'a Periods, language: &str) -> Self {
-        Self { periods, english_clitics: language == "en" }
+    pub fn new(periods: &'a Periods, language: &'a Language) -> Self {
+        Self { periods, language }
     }
 
     pub fn of_any_language() -> Self {
-        Self { periods: Periods::of_any_language(), english_clitics: false }
+        Self::new(Periods::of_any_language(), Language::any())
     }
 
-    /// Replaces `tokens` with the byte ranges of the tokens of `text`.
-    pub fn tokenize(&self, text: &str, tokens: &mut Vec<Range<usize>>) {
-        tokens.clear();
+    /// Replaces `tokens` with those of `text`.
+    pub fn tokenize(&self, text: &str, tokens: &mut Tokens) {
+        tokens.ranges.clear();
+        tokens.marks.clear();
         let bytes = text.as_bytes();
         let mut start = 0;
         while start < bytes.len() {
             let end = start + ascii_word_len(&bytes[start..]);
-            // Most tokens are plain words before a space.
-            if end > start && bytes.get(end) == Some(&b' ') {
-                tokens.push(start..end);
+            // Most tokens are plain words before a space. A number may be the mark of a footnote.
+            if end > start && bytes.get(end) == Some(&b' ') && !bytes[start].is_ascii_digit() {
+                tokens.ranges.push(start..end);
                 start = end + 1;
             } else {
                 start = self.push_next(text, start, tokens);
@@ -43,42 +58,61 @@ impl<'a> Tokenizer<'a> {
     }
 
     /// Takes a token, a word with its clitic, or a white space character. Returns where it ends.
-    fn push_next(&self, text: &str, start: usize, tokens: &mut Vec<Range<usize>>) -> usize {
+    fn push_next(&self, text: &str, start: usize, tokens: &mut Tokens) -> usize {
         let rest = &text[start..];
         let first = rest.chars().next().expect("the caller stops at the end");
-        let is_attached = tokens.last().is_some_and(|last| last.end == start);
+        let host = tokens.ranges.last().filter(|last| last.end == start);
+        let (is_attached, follows_mark) =
+            (host.is_some(), host.is_some_and(|host| tokens.marks.last() == Some(&host.start)));
         let len = if first.is_whitespace() {
             return start + first.len_utf8();
+        } else if is_attached && let Some(len) = mark_len(&text[..start], rest, follows_mark, self.periods) {
+            tokens.marks.push(start);
+            len
         } else if let Some(len) = address_len(rest) {
             len
         } else if is_word_char(first) || !is_attached && starts_with_dotted_word(rest) {
-            let len = word_len(rest);
+            let len = self.word_len(rest);
             let (word, after) = rest.split_at(len);
-            if let Some(host) = self.host_len(word) {
-                tokens.extend([start..start + host, start + host..start + len]);
+            if let Some(host) = self.language.host_len(word) {
+                tokens.ranges.extend([start..start + host, start + host..start + len]);
                 return start + len;
             }
             let after_period = after.strip_prefix('.').filter(|after| !after.starts_with(".."));
             len + usize::from(after_period.is_some_and(|after| self.periods.takes_period(word, after)))
-        } else if self.english_clitics && is_attached && starts_with_possessive(rest) {
-            first.len_utf8() + 1
+        } else if is_attached && let Some(len) = self.possessive_len(rest) {
+            len
         } else {
             symbol_len(rest, first)
         };
-        tokens.push(start..start + len);
+        tokens.ranges.push(start..start + len);
         start + len
     }
 
-    /// The length of what precedes the word's clitic, if it has one.
-    fn host_len(&self, word: &str) -> Option<usize> {
-        let (host, clitic) = word.rsplit_once(APOSTROPHES).filter(|_| self.english_clitics)?;
-        if clitic.eq_ignore_ascii_case("t") {
-            host.strip_suffix(['n', 'N']).map(str::len).filter(|&len| len > 0)
-        } else {
-            ["s", "re", "ve", "ll", "d", "m"]
-                .iter()
-                .any(|known| clitic.eq_ignore_ascii_case(known))
-                .then_some(host.len())
+    /// The "'s" of `"Jaws"'s` or `Inc.'s`.
+    fn possessive_len(&self, text: &str) -> Option<usize> {
+        let letters = text.strip_prefix(is_apostrophe)?;
+        let mut endings = self.language.patterns.grammar.possessives.iter().filter_map(|it| it.strip_prefix('\''));
+        let after = endings.find_map(|ending| letters.strip_prefix(ending))?;
+        (!after.starts_with(is_word_char)).then_some(text.len() - after.len())
+    }
+
+    /// The length of the word that starts with the first character.
+    fn word_len(&self, text: &str) -> usize {
+        let is_mark_at = |at: usize| mark_len(&text[..at], &text[at..], false, self.periods).is_some();
+        let mut end = text.ceil_char_boundary(1);
+        loop {
+            end += ascii_word_len(&text.as_bytes()[end..]);
+            let (word, rest) = text.split_at(end);
+            let mut chars = rest.chars();
+            let Some(next) = chars.next() else { return end };
+            if !is_word_char(next) && !joins(word, next, chars.as_str()) {
+                return end + sign_len(word, rest);
+            }
+            if next == '.' && is_mark_at(end + 1) || is_superscript(next) && is_mark_at(end) {
+                return end;
+            }
+            end += next.len_utf8();
         }
     }
 }
@@ -88,24 +122,9 @@ fn ascii_word_len(bytes: &[u8]) -> usize {
     bytes.iter().position(|byte| !byte.is_ascii_alphanumeric()).unwrap_or(bytes.len())
 }
 
-/// Chinese characters and hiragana are written without spaces, so each is a token of its own.
-fn is_word_char(c: char) -> bool {
-    match c {
-        '\0'..='\x7F' => c.is_ascii_alphanumeric(),
-        '\u{3040}'..='\u{309F}' | '\u{3400}'..='\u{9FFF}' | '\u{20000}'..='\u{3FFFF}' => false,
-        _ => c.is_alphanumeric() || is_combining_mark(c),
-    }
-}
-
 /// ".NET", ".22"
 fn starts_with_dotted_word(text: &str) -> bool {
     matches!(text.as_bytes(), [b'.', b'0'..=b'9', ..] | [b'.', b'A'..=b'Z', b'A'..=b'Z', ..])
-}
-
-/// The "'s" of `"Jaws"'s` or `Inc.'s`.
-fn starts_with_possessive(text: &str) -> bool {
-    let after = text.strip_prefix(APOSTROPHES).and_then(|text| text.strip_prefix('s'));
-    after.is_some_and(|after| !after.starts_with(is_word_char))
 }
 
 /// A web address, without the punctuation that follows it.
@@ -116,27 +135,13 @@ fn address_len(text: &str) -> Option<usize> {
     })
 }
 
-/// The length of the word that starts with the first character.
-fn word_len(text: &str) -> usize {
-    let mut end = text.ceil_char_boundary(1);
-    loop {
-        end += ascii_word_len(&text.as_bytes()[end..]);
-        let (word, rest) = text.split_at(end);
-        let mut chars = rest.chars();
-        let Some(next) = chars.next() else { return end };
-        if !is_word_char(next) && !joins(word, next, chars.as_str()) {
-            return end + sign_len(word, rest);
-        }
-        end += next.len_utf8();
-    }
-}
-
 /// Whether `mark` is inside a word.
 fn joins(before: &str, mark: char, after: &str) -> bool {
     let mut following = after.chars();
     let Some(next) = following.next().filter(|&next| is_word_char(next)) else { return false };
     match mark {
-        '-' | '‐' | '‑' | '_' | '&' | '@' | '\'' | '’' | '·' | '\u{AD}' | '\u{200C}' | '\u{200D}' => true,
+        '-' | '‐' | '‑' | '_' | '&' | '@' | '·' | '\u{200C}' | '\u{200D}' => true,
+        _ if is_apostrophe(mark) => true,
         ',' | ':' | '/' => next.is_ascii_digit() && before.ends_with(|c: char| c.is_ascii_digit()),
         // In "the end.Then" a space is missing.
         '.' => {

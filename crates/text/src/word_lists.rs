@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use super::Pos;
+use super::language::{Inflection, Language};
 use super::string_map::StringMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,21 +27,12 @@ impl WordClass {
         [Pos::Noun, Pos::Verb, Pos::Adj, Pos::Adv][self as usize]
     }
 
-    /// The endings of regular forms and of their bases, as in WordNet's `morphy`.
-    fn endings(self) -> &'static [(&'static str, &'static str)] {
+    /// The endings of regular forms and of their bases.
+    fn endings(self, inflection: &Inflection) -> &[(String, String)] {
         match self {
-            Self::Noun => &[
-                ("s", ""),
-                ("ses", "s"),
-                ("xes", "x"),
-                ("zes", "z"),
-                ("ches", "ch"),
-                ("shes", "sh"),
-                ("men", "man"),
-                ("ies", "y"),
-            ],
-            Self::Verb => &[("s", ""), ("ies", "y"), ("es", ""), ("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", "")],
-            Self::Adjective => &[("er", "e"), ("est", "e"), ("er", ""), ("est", "")],
+            Self::Noun => &inflection.nouns,
+            Self::Verb => &inflection.verbs,
+            Self::Adjective => &inflection.adjectives,
             Self::Adverb => &[],
         }
     }
@@ -111,6 +103,12 @@ impl<'a> Found<'a> {
         (self.listing.name_weight > 0).then_some((self.listing.name_weight, self.listing.topics[0]))
     }
 
+    /// Whether the form is a listed word or name, or a form of such a word.
+    pub fn is_listed(&self) -> bool {
+        let is_read = |readings: Readings| readings.itself.or(readings.inflected).is_some();
+        self.name().is_some() || WordClass::ALL.into_iter().any(|class| is_read(self.readings(class)))
+    }
+
     pub fn readings(&self, class: WordClass) -> Readings<'a> {
         let read = |base: Cow<'a, str>, listing: &Listing| {
             let (weight, topic) = (listing.weights[class as usize], listing.topics.get(class as usize));
@@ -122,20 +120,15 @@ impl<'a> Found<'a> {
         let inflected = if exceptions.peek().is_some() {
             exceptions.filter_map(|(_, base)| look_up(base.into())).min_by_key(|reading| !reading.weight)
         } else {
-            let bases = class.endings().iter().filter_map(|(ending, base_ending)| {
+            let inflection = &Language::english().inflection;
+            let bases = class.endings(inflection).iter().filter_map(|(ending, base_ending)| {
                 // "bass" is no plural of "bas", nor "as" of "a".
-                let stem =
-                    self.form.strip_suffix(ending).filter(|stem| stem.len() > 1 && !self.form.ends_with("ss"))?;
+                let stem = self.form.strip_suffix(ending.as_str());
+                let stem = stem.filter(|stem| stem.len() > 1 && inflection.may_be_inflected(self.form))?;
                 look_up(if base_ending.is_empty() { stem.into() } else { [stem, base_ending].concat().into() })
             });
-            bases.min_by_key(|reading| (would_double(&reading.base, self.form), !reading.weight))
+            bases.min_by_key(|reading| (inflection.would_double(&reading.base, self.form), !reading.weight))
         };
         Readings { itself: read(self.form.into(), &self.listing), inflected }
     }
-}
-
-/// Whether `base` would have doubled its last letter in `form`: "hoping" is not from "hop".
-fn would_double(base: &str, form: &str) -> bool {
-    let vowels: Vec<bool> = base.bytes().map(|letter| b"aeiou".contains(&letter)).collect();
-    matches!(vowels[..], [.., false, true, false]) && !form.ends_with('s')
 }

@@ -1,11 +1,11 @@
 //! Finds templates in sentences. It knows no relation: a match is the phrases in the slots X and Y.
 
 use sensemill_base::Interner;
-use sensemill_text::{Pos, Sentence, Shard};
+use sensemill_text::language::Grammar;
+use sensemill_text::language::template::{Choice, Condition, Element, Slot, Template};
+use sensemill_text::{Pos, Sentence, Shard, folded};
 
 use super::phrases::{Chunker, Direction, Phrase, Role, Token};
-use super::template::{Choice, Condition, Element, Slot};
-use super::{Grammar, Template};
 
 pub struct Match<'a> {
     /// Its place among the matcher's templates.
@@ -31,11 +31,10 @@ pub struct Matcher {
     by_tag: Vec<Vec<usize>>,
 }
 
-const PUNCTUATION: [(Role, &str); 6] = [
+const PUNCTUATION: [(Role, &str); 5] = [
     (Role::Comma, ","),
     (Role::Quote, "\" “ ” „ « » `` ''"),
     (Role::Hyphen, "-"),
-    (Role::Possessive, "'s ’s"),
     (Role::Open, "( ["),
     (Role::Close, ") ]"),
 ];
@@ -48,6 +47,7 @@ impl Matcher {
             (Role::Definite, &grammar.definite),
             (Role::Conjunction, &grammar.conjunctions),
             (Role::Of, &grammar.of),
+            (Role::Possessive, &grammar.possessives),
         ];
         let listed = listed.into_iter().flat_map(|(role, words)| words.iter().map(move |word| (role, word)));
         let marks = PUNCTUATION.into_iter().flat_map(|(role, marks)| marks.split(' ').map(move |mark| (role, mark)));
@@ -85,17 +85,7 @@ impl Matcher {
 
     /// Visits the matches in order. Of the templates that fit at one token, only the first counts.
     pub fn find(&self, shard: &Shard, mut visit: impl FnMut(Match)) {
-        let mut lower = String::new();
-        let describe = |(form, &pos): (&str, &Pos)| {
-            lower.clear();
-            if form.is_ascii() {
-                lower.push_str(form);
-                lower.make_ascii_lowercase();
-            } else {
-                lower.extend(form.chars().flat_map(char::to_lowercase));
-            }
-            self.describe(form, &lower, pos)
-        };
+        let describe = |(form, &pos): (&str, &Pos)| self.describe(form, &folded(form), pos);
         let types: Vec<Token> = shard.types.forms.iter().zip(&shard.types.pos).map(describe).collect();
         let candidates = |token: Token| self.by_cue[token.cue as usize].iter().chain(&self.by_tag[token.pos as usize]);
         let is_anchor: Vec<bool> = types.iter().map(|&token| candidates(token).next().is_some()).collect();
@@ -205,7 +195,7 @@ impl Search<'_> {
         let untagged = sentence.pos(head) == Pos::X;
         let inflected = || {
             let (form, lemma) = (sentence.form(head), sentence.word(head));
-            form != lemma && (form.len() != lemma.len() || form.to_lowercase() != lemma)
+            form != lemma && folded(form) != lemma
         };
         slot.conditions.iter().all(|condition| match condition {
             Condition::Name => phrase.is_name,

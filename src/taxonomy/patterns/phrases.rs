@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
+use sensemill_text::language::Grammar;
 use sensemill_text::{Pos, Relation, Sentence};
-
-use super::Grammar;
 
 /// No phrase, list or remark is followed further than this, so matching stays linear in a sentence's length.
 const REACH: usize = 60;

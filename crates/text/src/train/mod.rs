@@ -13,7 +13,7 @@ use super::fine_tag::FineTag;
 use super::lemmatizer::Lemmatizer;
 use super::lexeme::{FormFeatures, Lexeme};
 use super::tokenizer::Tokenizer;
-use super::{Model, Tree, WordLists, dictionary};
+use super::{Language, Model, Tree, WordLists, dictionary};
 
 /// The treebank is cut into this many runs of sentences. Each is seen through the dictionary and the tagger of the
 /// others, so that training meets as many new words and wrong tags as real text has.
@@ -35,8 +35,8 @@ struct Example {
 }
 
 pub fn train(trees: &[Tree], language: &str, lists: WordLists, step_done: &(dyn Fn() + Sync)) -> Model {
-    let periods = periods::learn(trees, language);
-    let tokenizer = Tokenizer::new(&periods, language);
+    let periods = periods::learn(trees, Language::of(language));
+    let tokenizer = Tokenizer::new(&periods, Language::of(language));
     // A sentence that we tokenize differently is learned both ways, to serve raw text and treebank tokens alike.
     let mut folded: Vec<(usize, Tree)> = Vec::new();
     let mut rng = fastrand::Rng::with_seed(1);
@@ -66,7 +66,7 @@ pub fn train(trees: &[Tree], language: &str, lists: WordLists, step_done: &(dyn 
         // No sentence is in fold number `FOLDS`, so these two have seen them all.
         tagger: taggers.swap_remove(FOLDS),
         dictionary: dictionaries.swap_remove(FOLDS),
-        lemmatizer: Lemmatizer::train(trees, &lists),
+        lemmatizer: Lemmatizer::train(trees, &lists, Language::of(language)),
         periods,
         lists,
     }

@@ -1,17 +1,17 @@
 //! Makes a treebank's sentence look as it would after our tokenizer, which keeps "well-known" and "zum" whole.
 
-use crate::tokenizer::Tokenizer;
+use crate::tokenizer::{Tokenizer, Tokens};
 use crate::{Pos, Relation, Tree, TreeWord};
 
 /// Merges the words that start within one token, if there are any.
 pub fn retokenize(tree: &Tree, tokenizer: Tokenizer) -> Option<Tree> {
-    let (mut text, mut starts, mut tokens) = (String::new(), Vec::new(), Vec::new());
+    let (mut text, mut starts, mut tokens) = (String::new(), Vec::new(), Tokens::default());
     for word in tree {
         starts.push(text.len().saturating_sub(word.written.is_empty().into()));
         text.extend([&*word.written, if word.space_after { " " } else { "" }]);
     }
     tokenizer.tokenize(&text, &mut tokens);
-    let token_of = |word: usize| tokens.partition_point(|token| token.end <= starts[word]);
+    let token_of = |word: usize| tokens.ranges.partition_point(|token| token.end <= starts[word]);
     let words: Vec<usize> = (0..tree.len()).collect();
     let groups: Vec<&[usize]> = words.chunk_by(|&a, &b| token_of(a) == token_of(b)).collect();
     if groups.len() == tree.len() {

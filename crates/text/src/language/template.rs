@@ -1,18 +1,19 @@
 //! The notation of a pattern, such as `Y [,|(] such as X+`. `docs/hypernyms.md` describes it.
 
-use sensemill_text::{Pos, Relation};
 use serde::Deserialize;
 
-use super::Grammar;
+use super::grammar::Grammar;
+use crate::normal::folded;
+use crate::tags::{Pos, Relation};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Template {
-    pub(super) elements: Vec<Element>,
+    pub elements: Vec<Element>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Element {
+pub enum Element {
     Token {
         choice: Choice,
         optional: bool,
@@ -26,15 +27,15 @@ pub(super) enum Element {
 
 /// Lower-cased forms and tags, of which a token must have one.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Choice {
+pub struct Choice {
     pub forms: Vec<String>,
     pub tags: Vec<Pos>,
-    /// The numbers that a `Matcher` gave to `forms`.
+    /// The numbers that a matcher gave to `forms`.
     pub cues: Vec<u32>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Slot {
+pub struct Slot {
     /// 0 for `X`, 1 for `Y`, none for `_`.
     pub side: Option<usize>,
     pub list: bool,
@@ -42,7 +43,7 @@ pub(super) struct Slot {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Condition {
+pub enum Condition {
     Name,
     Common,
     Plural,
@@ -101,7 +102,7 @@ impl Element {
     }
 
     /// A guess at how seldom the element matches: long words are rare, but for the articles.
-    pub(super) fn rarity(&self, grammar: &Grammar) -> usize {
+    pub fn rarity(&self, grammar: &Grammar) -> usize {
         match self {
             Self::Token { choice, optional: false } if choice.tags.is_empty() => {
                 let length = |form: &String| match form.as_str() {
@@ -127,7 +128,7 @@ impl Choice {
                 None if option.len() > 1 && option.contains(['[', ']']) => {
                     return Err(format!("`{text}` has a stray square bracket; each optional word needs its own pair"));
                 }
-                None => choice.forms.push(option.to_lowercase()),
+                None => choice.forms.push(folded(option)),
             }
         }
         Ok(choice)
@@ -141,9 +142,7 @@ impl Condition {
             "common" => Self::Common,
             "plural" => Self::Plural,
             "singular" => Self::Singular,
-            _ if let Some(words) = text.strip_prefix('=') => {
-                Self::Words(words.split('|').map(str::to_lowercase).collect())
-            }
+            _ if let Some(words) = text.strip_prefix('=') => Self::Words(words.split('|').map(folded).collect()),
             _ => Self::Relation(Relation::from_name(text).ok_or_else(|| {
                 format!("`{text}` is not name, common, plural, singular, =words or a dependency relation such as appos")
             })?),

@@ -1,26 +1,25 @@
-//! A file of hypernym patterns. Those in `patterns/` are compiled in.
+//! Patterns with the grammar that they need: a part of a language's file, and the whole of a user's pattern file.
 
-use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
-use super::patterns::{Grammar, Template, WordList};
-
-static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/patterns");
+use super::grammar::Grammar;
+use super::template::Template;
+use super::word_list::WordList;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct PatternSet {
     /// Words that say nothing as hypernyms.
-    pub(super) vacuous: WordList,
-    pub(super) patterns: Vec<Checked>,
+    pub vacuous: WordList,
+    patterns: Vec<Checked>,
     /// Patterns whose X and Y mean the same.
-    pub(super) synonyms: Vec<Checked>,
-    pub(super) grammar: Grammar,
+    synonyms: Vec<Checked>,
+    pub grammar: Grammar,
 }
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Pattern {
+pub struct Pattern {
     pub name: String,
     pub template: Template,
     /// The evidence that one match gives.
@@ -37,7 +36,7 @@ fn full_weight() -> f32 {
 /// A pattern whose fields agree.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "Pattern")]
-pub(super) struct Checked(pub Pattern);
+struct Checked(Pattern);
 
 impl TryFrom<Pattern> for Checked {
     type Error = String;
@@ -59,13 +58,12 @@ impl PatternSet {
         toml::from_str(text)
     }
 
-    pub fn built_in(language: &str) -> Option<Self> {
-        let file = FILES.get_file(format!("{language}.toml"))?;
-        Some(toml::from_slice(file.contents()).unwrap_or_else(|cause| panic!("patterns/{language}.toml: {cause}")))
+    pub fn hypernym_patterns(&self) -> impl Iterator<Item = &Pattern> {
+        self.patterns.iter().map(|checked| &checked.0)
     }
 
-    pub fn languages() -> impl Iterator<Item = &'static str> {
-        FILES.files().filter_map(|file| file.path().file_stem()?.to_str())
+    pub fn synonym_patterns(&self) -> impl Iterator<Item = &Pattern> {
+        self.synonyms.iter().map(|checked| &checked.0)
     }
 
     pub fn is_vacuous(&self, word: &str) -> bool {

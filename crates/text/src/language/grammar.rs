@@ -2,34 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use sensemill_base::Set;
-use sensemill_text::Pos;
 use serde::Deserialize;
 
-/// Words between spaces.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(from = "String")]
-pub struct WordList(Set<String>);
-
-impl From<String> for WordList {
-    fn from(text: String) -> Self {
-        Self(text.split_whitespace().map(str::to_lowercase).collect())
-    }
-}
-
-impl WordList {
-    pub fn contains(&self, word: &str) -> bool {
-        self.0.contains(word)
-    }
-
-    pub fn extend(&mut self, other: Self) {
-        self.0.extend(other.0);
-    }
-
-    pub(super) fn iter(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(String::as_str)
-    }
-}
+use super::word_list::WordList;
+use crate::tags::Pos;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -47,6 +23,8 @@ pub struct Grammar {
     pub classifiers: WordList,
     /// The words that bring in such a complement. In a language without compounds it may also follow directly.
     pub of: WordList,
+    /// The clitics that make an owner of the phrase before them.
+    pub possessives: WordList,
     /// For untagged text: function words by tag.
     pub words: BTreeMap<Pos, WordList>,
     /// For untagged text: endings by tag.
@@ -62,13 +40,14 @@ impl Grammar {
         self.conjunctions.extend(other.conjunctions);
         self.classifiers.extend(other.classifiers);
         self.of.extend(other.of);
+        self.possessives.extend(other.possessives);
         for (ours, theirs) in [(&mut self.words, other.words), (&mut self.endings, other.endings)] {
             theirs.into_iter().for_each(|(tag, words)| ours.entry(tag).or_default().extend(words));
         }
     }
 
     /// A rough tag for a token that has none.
-    pub(super) fn guess(&self, form: &str, lower: &str) -> Pos {
+    pub fn guess(&self, form: &str, lower: &str) -> Pos {
         if !form.contains(char::is_alphabetic) {
             return if form.contains(char::is_numeric) { Pos::Num } else { Pos::Punct };
         }
@@ -86,7 +65,8 @@ impl Grammar {
 
     /// The head of a multiword common noun: "language" in "programming language", "bird" in "bird of prey".
     pub fn head_of<'a>(&self, term: &'a str) -> Option<&'a str> {
-        term.contains(' ').then_some(())?;
+        // What follows a comma is no head: "Washington, D.C."
+        (term.contains(' ') && !term.contains(", ")).then_some(())?;
         let tagged = term.split(' ').map(|word| (word, self.guess(word, word)));
         let before_complement = tagged.take_while(|&(_, tag)| tag != Pos::Adp);
         let first_noun = before_complement.clone().find(|&(_, tag)| tag == Pos::Noun && !self.compounds);

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use sensemill_base::Strings;
 
-use super::acronyms::Tagged;
+use super::acronyms::{Correction, Tagged};
 use super::fine_tag::FineTag;
 use super::lexeme::{Lexeme, Lookalike};
 use super::parser::State;
@@ -64,7 +64,7 @@ impl<'a> Prepared<'a> {
         tags
     }
 
-    /// Appends a sentence's tags. One that turns out to hold acronyms is tagged again, with names in their place.
+    /// Appends a sentence's tags. It is tagged again if it has words in capitals that were misread.
     fn tag(&self, sentence: &[u32], words: &mut [Lexeme], tags: &mut Vec<FineTag>) {
         let (Model { tagger, dictionary, lists, language, .. }, start) = (self.model, tags.len());
         let sums = |at: usize| &self.sums[sentence[at] as usize];
@@ -73,13 +73,18 @@ impl<'a> Prepared<'a> {
             return;
         }
         let forms = sentence.iter().map(|&form| &self.forms[form]).collect();
-        let acronyms = Tagged { forms, words, tags: &tags[start..] }.acronyms(Language::of(language));
-        if !acronyms.is_empty() {
-            let choices = 1 << FineTag::plain(Pos::Propn).index();
-            let name = Lexeme { choices, ..Lexeme::new(UNKNOWN_ACRONYM, dictionary, lists).0 };
-            acronyms.into_iter().for_each(|at| words[at] = name);
-            tags.truncate(start);
-            tagger.tag(words, sums, tags);
+        let corrections = Tagged { forms, words, tags: &tags[start..], language: Language::of(language) }.corrections();
+        if corrections.is_empty() {
+            return;
         }
+        let name = 1 << FineTag::plain(Pos::Propn).index();
+        for (at, correction) in corrections {
+            words[at] = match correction {
+                Correction::Acronym => Lexeme { choices: name, ..Lexeme::new(UNKNOWN_ACRONYM, dictionary, lists).0 },
+                Correction::CommonWord => Lexeme { choices: FineTag::ALL & !name, ..words[at] },
+            };
+        }
+        tags.truncate(start);
+        tagger.tag(words, sums, tags);
     }
 }

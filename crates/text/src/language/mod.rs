@@ -30,6 +30,8 @@ pub struct Language {
     pub clitics: WordList,
     /// The words before which the head of a term stands.
     pub prepositions: WordList,
+    /// The words that make a term a list.
+    pub coordinators: WordList,
     /// The words that add nothing to a phrase's meaning.
     pub function_words: WordList,
     /// Words of an open class that say nothing of their context.

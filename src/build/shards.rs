@@ -1,6 +1,7 @@
 //! How a shard is laid out in one part each of `sentences` and `token_types`.
 
-mod parser;
+pub mod parser;
+pub mod pieces;
 
 use std::hint::select_unpredictable;
 
@@ -11,6 +12,7 @@ use sensemill_text::{Link, Pos, Relation, SentenceSpan, Shard, TokenTypes};
 use xxhash_rust::xxh3::xxh3_64;
 
 pub use self::parser::Parser;
+pub use self::pieces::origin;
 
 /// Ids below this take one 16-bit unit. Types are numbered as they first appear, so that is nearly every token.
 const WIDE: u32 = 0xF000;

@@ -2,7 +2,7 @@
 
 use sensemill_text::{Pos, Relation};
 
-/// Reads a Universal, Penn Treebank, English TreeTagger or STTS tag.
+/// Reads a Universal, Penn Treebank, English TreeTagger, STTS or CLAWS tag.
 pub fn universal_tag(tag: &str) -> Option<Pos> {
     Some(match tag {
         "NN" | "NNS" => Pos::Noun,
@@ -26,9 +26,50 @@ pub fn universal_tag(tag: &str) -> Option<Pos> {
         "VVFIN" | "VVIMP" | "VVINF" | "VVIZU" | "VVPP" => Pos::Verb,
         _ => match tag.as_bytes() {
             [b'V', b'B' | b'H' | b'V'] | [b'V', b'B' | b'H' | b'V', b'D' | b'G' | b'N' | b'P' | b'Z'] => Pos::Verb,
-            _ => Pos::from_name(tag)?,
+            _ => Pos::from_name(tag).or_else(|| claws_tag(tag))?,
         },
     })
+}
+
+/// The sets C5, of the British National Corpus, and C7. Of two tags that C5 offers, as in `NN1-VVB`, the first counts.
+fn claws_tag(tag: &str) -> Option<Pos> {
+    let first = tag.split('-').next()?;
+    // C7 numbers the parts of an idiom: `II21`, `II22`.
+    let is_part = first.len() > 3 && first.bytes().rev().take(2).all(|byte| byte.is_ascii_digit());
+    Some(match if is_part { &first[..first.len() - 2] } else { first } {
+        "NN" | "NN0" | "NN1" | "NN2" | "ND1" | "NNA" | "NNB" | "NNL1" | "NNL2" | "NNO" | "NNO2" | "NNT1" | "NNT2" => {
+            Pos::Noun
+        }
+        "NNU" | "NNU1" | "NNU2" => Pos::Noun,
+        "NP0" | "NP1" | "NP2" | "NPD1" | "NPD2" | "NPM1" | "NPM2" => Pos::Propn,
+        "AJ0" | "AJC" | "AJS" | "ORD" | "JJ" | "JJT" | "JK" => Pos::Adj,
+        "AV0" | "AVQ" | "RA" | "REX" | "RG" | "RGQ" | "RGQV" | "RGR" | "RGT" | "RL" | "RR" | "RRQ" | "RRQV" => Pos::Adv,
+        "RRR" | "RRT" | "RT" => Pos::Adv,
+        "AT0" | "DT0" | "DTQ" | "AT" | "AT1" | "DA" | "DA1" | "DA2" | "DAR" | "DAT" | "DB" | "DB2" | "DD" => Pos::Det,
+        "DD1" | "DD2" | "DDQ" | "DDQGE" | "DDQV" => Pos::Det,
+        "DPS" | "EX0" | "PNI" | "PNP" | "PNQ" | "PNX" | "APPGE" | "PN" | "PN1" | "PNQO" | "PNQS" | "PNQV" => Pos::Pron,
+        "PNX1" | "PPGE" | "PPH1" | "PPHO1" | "PPHO2" | "PPHS1" | "PPHS2" | "PPIO1" | "PPIO2" | "PPIS1" => Pos::Pron,
+        "PPIS2" | "PPX1" | "PPX2" | "PPY" => Pos::Pron,
+        "AVP" | "PRF" | "PRP" | "IF" | "II" | "IO" | "IW" | "RPK" => Pos::Adp,
+        "CJC" | "CCB" => Pos::Cconj,
+        "CJS" | "CJT" | "BCL" | "CS" | "CSA" | "CSN" | "CST" | "CSW" => Pos::Sconj,
+        "CRD" | "MC" | "MC1" | "MC2" | "MCGE" | "MCMC" | "MF" => Pos::Num,
+        "TO0" | "XX0" | "GE" => Pos::Part,
+        "VM0" | "VM" | "VMK" => Pos::Aux,
+        "PUL" | "PUN" | "PUQ" | "PUR" | "!" | "?" | ";" => Pos::Punct,
+        "UNC" | "ZZ0" | "ZZ1" | "ZZ2" | "FO" | "FU" => Pos::X,
+        verb => match verb.as_bytes() {
+            [b'V', b'B' | b'D' | b'H' | b'V', b'0' | b'B' | b'D' | b'G' | b'I' | b'M' | b'N' | b'R' | b'Z']
+            | [b'V', b'B', b'D', b'R' | b'Z']
+            | [b'V', b'V', b'G' | b'N', b'K'] => Pos::Verb,
+            _ => return None,
+        },
+    })
+}
+
+/// The tags that CLAWS's C5 shares with other sets, where they stand for pronouns.
+pub fn c5_tag(tag: &str) -> &str {
+    if matches!(tag, "PRP" | "PRF") { "ADP" } else { tag }
 }
 
 /// A label of Universal or of Stanford dependencies. In the second, a function word heads its phrase.

@@ -4,19 +4,22 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Mutex;
 
+use encoding_rs::Encoding;
 use sensemill_base::{AtPath, Error, Result};
 use sensemill_runner::{Input, InputFile, Job, Kind, Part, Tasks, settings};
-use sensemill_text::Model;
+use sensemill_text::{Language, Model};
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_128;
 
+use crate::build::shards::pieces::{self, Origin};
 use crate::build::shards::{self, Parser};
 use crate::formats::corpus::language::{self, Foreign};
-use crate::formats::corpus::{self, Choice, Format, Options, Piece, Tally};
+use crate::formats::corpus::{self, Bundle, Choice, Count, Format, Options, Parsed, Tally};
 
 /// Of the sampled text, in other languages than the model's.
 const REFUSED_SHARE: f64 = 0.75;
 const NOTED_SHARE: f64 = 0.2;
-/// The bucket of a file's spill that holds its cuts, after those of its pieces.
+/// The bucket of a group's spill that holds its cuts, after those of its bundles.
 const CUTS: u32 = u32::MAX - 1;
 
 settings! {
@@ -24,10 +27,16 @@ settings! {
         /// `auto`, `text` (a paragraph a line), `wrapped`, `jsonl`, `parquet`, `csv`, `tsv`, `mediawiki`, `leipzig`,
         /// `conll`, `vertical`, `html`, `markdown` or `rst`.
         format: Format = Format::Auto,
+        /// The encoding of files that do not declare theirs, such as `windows-1252` or `shift_jis`.
+        encoding: String = "utf-8".into(),
         /// The column or field that holds the text.
         column: String = "text".into(),
         /// The one that holds a document's id. Without it, a sentence is known by its file and line.
         id_column: String = String::new(),
+        /// The column of a vertical file that holds the tags, from 1. With 0, it is the one that has known tags.
+        tag_column: usize = 0 => 0..=16,
+        /// The one that holds the lemmas. With 0, it is the one that looks most like them.
+        lemma_column: usize = 0 => 0..=16,
         /// The language of the text, as an ISO 639-1 code. Without a model for it, tokens are not tagged.
         language: String = "en".into(),
         /// Refuse text that is plainly not in the model's language.
@@ -46,27 +55,36 @@ pub struct Stage {
     parser: Parser,
     check_language: bool,
     cuts_first: bool,
-    /// The file and the first line of each shard that was planned.
-    origins: Mutex<Vec<(String, u64)>>,
+    /// Of each piece that was planned.
+    origins: Mutex<Vec<Origin>>,
 }
 
-/// On one machine the planner cuts the files while their first pieces are parsed. On a cluster it would hold up every
-/// node, so a round of tasks cuts them into spill files first. A `file` is a place among the corpus's.
+/// Files that are cut together, by their places among the corpus's: a large one, or some small ones.
+type Group = Vec<usize>;
+
+/// On one machine the planner cuts the files while their first shards are parsed. On a cluster it would hold up every
+/// node, so a round of tasks cuts them into spill files first.
 #[derive(Serialize, Deserialize)]
 pub enum Task {
-    Parse { file: usize, piece: Piece },
-    Cut { file: usize },
-    ParseSpilled { file: usize, piece: u32 },
+    Parse { group: Group, bundle: Bundle },
+    Cut { group: Group },
+    ParseSpilled { group: Group, bundle: u32 },
 }
 
-/// A file's pieces by key and first line, remembered so that an unchanged file is not read again.
-type Cuts = Vec<(String, u64)>;
+/// One of a group's shards. They are remembered, so that unchanged files are not read again.
+#[derive(Serialize, Deserialize)]
+struct Cut {
+    key: String,
+    stored_bytes: u64,
+    /// Each piece's file, by its place in the group, and its first line there.
+    origins: Vec<(usize, u64)>,
+}
 
 impl Kind for Stage {
     const NAME: &str = "sentences";
-    const VERSION: u32 = 5 + 1000 * sensemill_text::VERSION;
+    const VERSION: u32 = 6 + 1000 * sensemill_text::VERSION;
     const INPUTS: &[Input] = &[Input::files("corpus"), Input::files("model").optional()];
-    const OUTPUTS: &[&str] = &["sentences", "token_types", "shards", "shard_counts", "supplied_model"];
+    const OUTPUTS: &[&str] = &["sentences", "token_types", "shards", "shard_counts", "shard_pieces", "supplied_model"];
     type Settings = Settings;
     type Task = Task;
 
@@ -78,13 +96,17 @@ impl Kind for Stage {
             }
             _ => return Err(Error::Usage("`--input model` takes one file".into())),
         };
-        let Settings { format, column, id_column, language, check_language, tokenized, skip_bad, shard_bytes } =
-            settings;
+        let Settings { format, encoding, column, id_column, tag_column, lemma_column, .. } = settings;
+        let Settings { language, check_language, tokenized, skip_bad, shard_bytes: piece_bytes, .. } = settings;
+        let encoding = Encoding::for_label_no_replacement(encoding.as_bytes()).ok_or_else(|| {
+            Error::Usage(format!("sentences.encoding must be a name such as `windows-1252`, but is `{encoding}`"))
+        })?;
         let language = language::code(&language).ok_or_else(|| {
             Error::Usage(format!("sentences.language must be a code such as `de`, but is `{language}`"))
         })?;
         let parser = Parser::new(&language, supplied_model, tokenized);
-        let options = Options { format, column, id_column, tokenized, skip_bad, piece_bytes: shard_bytes };
+        let options =
+            Options { format, encoding, column, id_column, tag_column, lemma_column, tokenized, skip_bad, piece_bytes };
         Ok(Self { options, parser, check_language, cuts_first: job.is_on_cluster(), origins: Mutex::default() })
     }
 
@@ -100,54 +122,57 @@ impl Kind for Stage {
             notes.into_iter().for_each(|note| job.note(note));
             self.check_language(&places.iter().map(|&place| sized[place]).collect::<Vec<_>>(), job)?;
         }
+        let hashed: Vec<_> = places.iter().map(|&place| (files[place].hash.as_str(), files[place].bytes)).collect();
+        let groups = corpus::group_files(&hashed, self.options.piece_bytes).into_iter();
+        let groups = groups.map(|group| group.into_iter().map(|at| places[at]).collect::<Group>());
         if round == 0 && self.cuts_first {
-            let unparsed: Vec<_> =
-                places.into_iter().filter(|&file| cached_cuts(&files[file], job, tasks).is_none()).collect();
-            return tasks.extend(unparsed.into_iter().map(|file| Task::Cut { file }));
+            let unparsed: Vec<_> = groups.filter(|group| cached_cuts(group, job, tasks).is_none()).collect();
+            return tasks.extend(unparsed.into_iter().map(|group| Task::Cut { group }));
         }
-        let mut origins = self.origins.lock().expect("only the planner holds it");
-        tasks.expect_work(places.iter().map(|&place| files[place].bytes).sum());
-        for place in places {
-            let file = &files[place];
-            let cuts = match cached_cuts(file, job, tasks) {
-                Some(cuts) => {
-                    cuts.iter().try_for_each(|(key, _)| tasks.reuse(key, share(file, &cuts))).map(|()| cuts)?
-                }
-                None if self.cuts_first => plan_spilled(place, job, tasks)?,
-                None => self.plan_while_cutting(place, job, tasks)?,
+        let (mut origins, mut shards) = (self.origins.lock().expect("only the planner holds it"), 0..);
+        tasks.expect_work(hashed.iter().map(|file| file.1).sum());
+        for group in groups {
+            let cuts = match cached_cuts(&group, job, tasks) {
+                Some(cuts) => cuts.iter().try_for_each(|cut| tasks.reuse(&cut.key, cut.stored_bytes)).map(|()| cuts)?,
+                None if self.cuts_first => plan_spilled(&group, job, tasks)?,
+                None => self.cut(&group, job, |cut, _, bundle| {
+                    tasks.push_keyed(&cut.key, cut.stored_bytes, Task::Parse { group: group.clone(), bundle })
+                })?,
             };
-            job.remember(&memo(file, job), &cuts)?;
-            origins.extend(cuts.into_iter().map(|(_, first_line)| (file.hash.clone(), first_line)));
+            job.remember(&memo(&group, job), &cuts)?;
+            for (cut, shard) in cuts.into_iter().zip(&mut shards) {
+                let origin = |(file, first_line): (usize, u64)| Origin {
+                    shard,
+                    file: files[group[file]].hash.clone(),
+                    first_line,
+                };
+                origins.extend(cut.origins.into_iter().map(origin));
+            }
         }
         Ok(())
     }
 
     fn run(&self, task: Task, job: &Job, part: &Part) -> Result<()> {
-        let files = job.files("corpus");
         match task {
-            Task::Parse { file, piece } => self.parse(&files[file], piece, part),
-            Task::Cut { file } => self.cut(&files[file], job, part),
-            Task::ParseSpilled { file, piece } => {
-                self.parse(&files[file], job.spilled(&memo(&files[file], job))?.value(piece)?, part)
+            Task::Parse { group, bundle } => self.parse(&group, bundle, job, part),
+            Task::Cut { group } => {
+                let mut writer = part.spill(&memo(&group, job))?;
+                let cuts = self.cut(&group, job, |_, number, bundle| writer.append_value(number, &bundle))?;
+                writer.append_value(CUTS, &cuts)?;
+                writer.finish()
+            }
+            Task::ParseSpilled { group, bundle } => {
+                self.parse(&group, job.spilled(&memo(&group, job))?.value(bundle)?, job, part)
             }
         }
     }
 
     fn finish(&self, job: &Job, part: &Part) -> Result<()> {
-        let counts = read_counts(job)?;
-        report(&counts, job)?;
+        report(job)?;
         self.parser.write(part)?;
         let origins = self.origins.lock().expect("planning is over");
-        let count = |shard: usize, name| counts[shard].get(name).map_or(0, |&count| count as i64);
-        let numbers: Vec<usize> = (0..origins.len()).collect();
-        part.rows("shards", &numbers)
-            .int32("shard", |&shard| shard as i32)
-            .text("file", |&shard| &origins[shard].0)
-            .int64("first_line", |&shard| origins[shard].1 as i64)
-            .ids("language", |_| 0, |_| self.parser.language())
-            .int64("sentences", |&shard| count(shard, Tally::SENTENCES))
-            .int64("tokens", |&shard| count(shard, Tally::TOKENS))
-            .write()
+        let placed = pieces::place(&origins, &job.output("shard_pieces")?)?;
+        pieces::write_placed(part.rows("shards", &placed), self.parser.language())
     }
 }
 
@@ -182,94 +207,79 @@ impl Stage {
         Ok(())
     }
 
-    fn plan_while_cutting(&self, file: usize, job: &Job, tasks: &mut Tasks<Task>) -> Result<Cuts> {
-        let (mut cuts, mut position) = (Cuts::new(), 0);
-        for piece in corpus::pieces(&job.files("corpus")[file].path, &self.options)? {
-            let piece = piece?;
-            let key = key(&piece, job);
-            cuts.push((key.clone(), piece.first_line));
-            let work = piece.file_position.saturating_sub(std::mem::replace(&mut position, piece.file_position));
-            tasks.push_keyed(&key, work, Task::Parse { file, piece })?;
-        }
+    /// Hands on each of a group's bundles, with its number.
+    fn cut(&self, group: &Group, job: &Job, mut take: impl FnMut(&Cut, u32, Bundle) -> Result<()>) -> Result<Vec<Cut>> {
+        let mut cuts = Vec::new();
+        corpus::for_each_bundle(&paths(group, job), &self.options, |bundle| {
+            let key = format!("{}-{}", bundle.key(), model_hash(job));
+            let cut = Cut { key, stored_bytes: bundle.stored_bytes, origins: bundle.origins() };
+            take(&cut, cuts.len() as u32, bundle).map(|()| cuts.push(cut))
+        })?;
         Ok(cuts)
     }
 
-    fn cut(&self, file: &InputFile, job: &Job, part: &Part) -> Result<()> {
-        let (mut cuts, mut writer) = (Cuts::new(), part.spill(&memo(file, job))?);
-        for piece in corpus::pieces(&file.path, &self.options)? {
-            let piece = piece?;
-            writer.append_value(cuts.len() as u32, &piece)?;
-            cuts.push((key(&piece, job), piece.first_line));
-        }
-        writer.append_value(CUTS, &cuts)?;
-        writer.finish()
-    }
-
-    fn parse(&self, file: &InputFile, piece: Piece, part: &Part) -> Result<()> {
-        let first_line = piece.first_line;
-        let (shard, tally) = piece
-            .read(&self.options, self.parser.model())
-            .map_err(|fault| Error::bad_line(&file.path, first_line + u64::from(fault.line), fault.cause))?;
+    fn parse(&self, group: &Group, bundle: Bundle, job: &Job, part: &Part) -> Result<()> {
+        let (model, language) = (self.parser.model(), Language::of(self.parser.language()));
+        let Parsed { shard, extents, tally } = bundle.read(&paths(group, job), &self.options, model, language)?;
         shards::write(&shard, part)?;
+        pieces::write_extents(part.rows("shard_pieces", &extents))?;
         let counts: Vec<_> = tally.counts.into_iter().collect();
-        part.rows("shard_counts", &counts).text("name", |row| row.0).int64("count", |row| row.1 as i64).write()
+        part.rows("shard_counts", &counts)
+            .text("name", |row| row.0)
+            .int64("count", |row| row.1.items as i64)
+            .int64("words", |row| row.1.words as i64)
+            .write()
     }
+}
+
+fn paths<'a>(group: &Group, job: &'a Job) -> Vec<&'a Path> {
+    let files = job.files("corpus");
+    group.iter().map(|&place| files[place].path.as_path()).collect()
 }
 
 fn model_hash(job: &Job) -> &str {
     job.files("model").first().map_or("", |file| &file.hash)
 }
 
-fn key(piece: &Piece, job: &Job) -> String {
-    format!("{}-{}", piece.key(), model_hash(job))
+/// Stands for all that a group's cuts depend on, apart from the settings.
+fn memo(group: &Group, job: &Job) -> String {
+    let files = job.files("corpus");
+    let describe = |&place: &usize| format!("{} {:?} ", files[place].hash, Format::of_name(&files[place].path));
+    format!("{:032x}-{}", xxh3_128(group.iter().map(describe).collect::<String>().as_bytes()), model_hash(job))
 }
 
-/// Stands for all that a file's cuts depend on, apart from the settings.
-fn memo(file: &InputFile, job: &Job) -> String {
-    format!("{}-{}-{:?}", file.hash, model_hash(job), Format::of_name(&file.path))
+/// A group's cuts, if every shard has been parsed before.
+fn cached_cuts(group: &Group, job: &Job, tasks: &Tasks<Task>) -> Option<Vec<Cut>> {
+    job.recall::<Vec<Cut>>(&memo(group, job)).filter(|cuts| cuts.iter().all(|cut| tasks.is_cached(&cut.key)))
 }
 
-/// A file's cuts, if every piece has been parsed before.
-fn cached_cuts(file: &InputFile, job: &Job, tasks: &Tasks<Task>) -> Option<Cuts> {
-    job.recall::<Cuts>(&memo(file, job)).filter(|cuts| cuts.iter().all(|(key, _)| tasks.is_cached(key)))
-}
-
-/// Each piece's part of the work.
-fn share(file: &InputFile, cuts: &Cuts) -> u64 {
-    file.bytes / cuts.len() as u64
-}
-
-fn plan_spilled(place: usize, job: &Job, tasks: &mut Tasks<Task>) -> Result<Cuts> {
-    let file = &job.files("corpus")[place];
-    let cuts: Cuts = job.spilled(&memo(file, job))?.value(CUTS)?;
-    for ((key, _), piece) in cuts.iter().zip(0..) {
-        tasks.push_keyed(key, share(file, &cuts), Task::ParseSpilled { file: place, piece })?;
+fn plan_spilled(group: &Group, job: &Job, tasks: &mut Tasks<Task>) -> Result<Vec<Cut>> {
+    let cuts: Vec<Cut> = job.spilled(&memo(group, job))?.value(CUTS)?;
+    for (cut, bundle) in cuts.iter().zip(0..) {
+        tasks.push_keyed(&cut.key, cut.stored_bytes, Task::ParseSpilled { group: group.clone(), bundle })?;
     }
     Ok(cuts)
 }
 
-/// Each shard's tally, whether it was parsed in this run or in an earlier one.
-fn read_counts(job: &Job) -> Result<Vec<BTreeMap<String, u64>>> {
-    let table = job.output("shard_counts")?;
-    let read = |shard| {
-        let mut counts = BTreeMap::new();
-        for batch in table.part(shard).batches(&["name", "count"]) {
-            let batch = batch?;
-            counts
-                .extend(batch.text("name").iter().zip(batch.int64("count")).map(|(name, &n)| (name.into(), n as u64)));
+/// Says what all shards hold and left out, whether they were parsed in this run or in an earlier one.
+fn report(job: &Job) -> Result<()> {
+    let mut totals = BTreeMap::<String, Count>::new();
+    for batch in job.output("shard_counts")?.batches(&["name", "count", "words"]) {
+        let batch = batch?;
+        for (row, name) in batch.text("name").iter().enumerate() {
+            let total = totals.entry(name.into()).or_default();
+            total.items += batch.int64("count")[row] as u64;
+            total.words += batch.int64("words")[row] as u64;
         }
-        Ok(counts)
-    };
-    (0..table.part_count()).map(read).collect()
-}
-
-fn report(counts: &[BTreeMap<String, u64>], job: &Job) -> Result<()> {
-    let mut totals: BTreeMap<&str, u64> = BTreeMap::new();
-    for (name, count) in counts.iter().flatten() {
-        *totals.entry(name).or_default() += count;
     }
-    let read = [Tally::DOCUMENTS, Tally::SENTENCES, Tally::TOKENS].map(|name| (name, totals.remove(name).unwrap_or(0)));
-    let left_out: Vec<String> = totals.iter().map(|(reason, count)| format!("left out {reason}: {count}")).collect();
+    let read = [Tally::DOCUMENTS, Tally::SENTENCES, Tally::TOKENS]
+        .map(|name| (name, totals.remove(name).unwrap_or_default().items));
+    let describe = |(reason, Count { items, words }): (String, Count)| match words {
+        0 => format!("left out {reason}: {items}"),
+        1 => format!("left out {reason}: {items} (1 word)"),
+        _ => format!("left out {reason}: {items} ({words} words)"),
+    };
+    let left_out: Vec<String> = totals.into_iter().map(describe).collect();
     if let (_, 0) = read[2] {
         let files = job.files("corpus");
         let others = if files.len() > 1 { format!(" or the {} other files", files.len() - 1) } else { String::new() };

@@ -1,10 +1,13 @@
 //! Corpus formats, shards, repeated sentences and languages.
 
+mod small_files;
+
 use std::io::Write;
 use std::sync::Arc;
 
-use arrow_array::{ArrayRef, Int64Array, LargeStringArray, RecordBatch};
-use sensemill::internals::{self, Corpus, Format, Options, Shard, Table};
+use arrow_array::{ArrayRef, Int64Array, LargeStringArray, RecordBatch, StructArray};
+use sensemill_table::Table;
+use sensemill_text::{Link, Pos, Relation, Shard};
 
 use crate::support::Space;
 use crate::toy_corpus;
@@ -39,19 +42,49 @@ pub fn fuzz_rounds() -> u64 {
     std::env::var("FUZZ_ROUNDS").map_or(300, |rounds| rounds.parse().unwrap())
 }
 
+/// Decoded as docs/tables.md describes them.
 fn shards(space: &Space) -> Vec<Shard> {
-    let table = |name| Table::open(&space.path("out").join(name)).unwrap();
-    let corpus = Corpus::new(table("sentences"), table("token_types"));
-    (0..corpus.shard_count()).map(|index| corpus.shard(index).unwrap()).collect()
+    let [sentences, types] = ["out/sentences", "out/token_types"].map(|name| Table::open(&space.path(name)).unwrap());
+    let read = |index| {
+        let mut shard = Shard::default();
+        for batch in types.part(index).batches(&["form", "word", "pos"]).map(Result::unwrap) {
+            for row in 0..batch.len() {
+                let [form, word, pos] = ["form", "word", "pos"].map(|column| batch.text(column).get(row));
+                shard.types.push(form, if word.is_empty() { form } else { word }, Pos::from_name_or_x(pos));
+            }
+        }
+        for batch in
+            sentences.part(index).batches(&["line", "document", "tokens", "heads", "relations"]).map(Result::unwrap)
+        {
+            for row in 0..batch.len() {
+                let units =
+                    |column| batch.bytes(column).value(row).as_chunks().0.iter().map(|&unit| u16::from_le_bytes(unit));
+                shard.tokens.extend(units("tokens").map(u32::from));
+                shard.links.extend(units("heads").zip(batch.bytes("relations").value(row)).map(|(head, &relation)| {
+                    Link {
+                        head_offset: head as i16,
+                        relation: Relation::ALL[usize::from(relation % 128)],
+                        space_after: relation < 128,
+                    }
+                }));
+                shard.documents.push(batch.text("document").get(row));
+                shard.end_sentence(batch.int32("line")[row] as u32);
+            }
+        }
+        shard
+    };
+    (0..sentences.part_count()).map(read).collect()
 }
 
 /// Each sentence's document, line in its file, and text.
 fn sentences(space: &Space) -> Vec<(String, u32, String)> {
-    let mut found = Vec::new();
-    for (shard, first_line) in shards(space).iter().zip(space.rows("out/shards", &["first_line"])) {
-        let first_line: u32 = first_line[0].parse().unwrap();
-        for (span, sentence) in shard.spans.iter().zip(shard.sentences()) {
-            found.push((shard.document(span).to_owned(), first_line + span.line, sentence.text(0..sentence.len())));
+    let (shards, mut found) = (shards(space), Vec::new());
+    let mut spans = shards.iter().flat_map(|shard| shard.spans.iter().map(move |span| (shard, span)));
+    for piece in space.rows("out/shards", &["first_line", "shard_line", "sentences"]) {
+        let [first_line, shard_line, count] = [0, 1, 2].map(|column| piece[column].parse::<u32>().unwrap());
+        for (shard, span) in spans.by_ref().take(count as usize) {
+            let text = shard.sentence(span).text(0..span.range().len());
+            found.push((shard.document(span).to_owned(), first_line + span.line - shard_line, text));
         }
     }
     found
@@ -240,7 +273,7 @@ fn faults_are_named_with_their_file_and_line() {
     let cases: [(&str, &[u8], &str); 13] = [
         ("empty.txt", b"\n \n", "empty"),
         ("cut.gz", &gzip[..gzip.len() / 2], "cut short"),
-        ("latin.txt", b"One.\nCaf\xe9.\n", "line 2: the text is not UTF-8"),
+        ("latin.txt", b"One.\nCaf\xe9.\n", "line 2: the text is not UTF-8; name its encoding"),
         ("binary.txt", b"One.\n\nT\0wo.\n", "line 3: a NUL"),
         ("book.xml", b"<?xml version=\"1.0\"?>\n<para>One.</para>", "XML"),
         ("field.jsonl", b"{\"body\": \"One.\"}\n", "no field `text` among: body"),
@@ -331,35 +364,6 @@ fn an_accent_makes_the_same_word_however_it_was_typed() {
     assert_eq!(space.rows("out/words", &["word", "count"]), [["caf\u{e9}", "2"]]);
 }
 
-fn options(piece_bytes: usize, skip_bad: bool) -> Options {
-    Options {
-        format: Format::Auto,
-        column: "text".into(),
-        id_column: "id".into(),
-        tokenized: false,
-        skip_bad,
-        piece_bytes,
-    }
-}
-
-#[test]
-fn an_edit_changes_only_the_shards_near_it() {
-    let space = Space::new();
-    let keys = |text: &str| {
-        space.write("a.txt", text);
-        internals::pieces(&space.path("a.txt"), &options(8000, false))
-            .unwrap()
-            .map(|piece| piece.unwrap().key())
-            .collect()
-    };
-    let [start, end, more] = [1, 2, 3].map(|seed| toy_corpus::text(seed, if seed < 3 { 4000 } else { 2 }));
-    let before: Vec<String> = keys(&format!("{start}{end}"));
-    assert!((45..70).contains(&before.len()), "{}", before.len());
-    for edited in [format!("{more}{start}{end}"), format!("{start}{more}{end}"), format!("{start}{end}{more}")] {
-        assert!((1..=4).contains(&keys(&edited).iter().filter(|key| !before.contains(key)).count()));
-    }
-}
-
 #[test]
 fn every_copy_of_a_sentence_but_the_first_is_a_duplicate() {
     let space = Space::new();
@@ -412,37 +416,58 @@ fn short_technical_and_mostly_english_text_is_not_refused() {
 }
 
 #[test]
-fn damaged_files_never_panic() {
-    let space = Space::new();
-    let markup = "<mediawiki><page><text>{{convert|1|to|2|m}} [[File:é|[[b|c]]]] [//a b] &lt;ref a=b&gt;é&lt;/ref&gt; \
-        &lt;!-- --&gt; __TOC__ (;)\n{|\n|}\n* ''A''.</text></page>";
-    let mut samples = running_formats(&toy_corpus::text(1, 6));
-    samples.retain(|sample| sample.0 != "a.parquet");
-    samples.extend([("c", CONLLU.into()), ("d", depcc().into()), ("v", VERTICAL.into()), ("m", markup.into())]);
-    samples.extend(PAGES.map(|(name, page)| (name, page.into())));
-    samples.push(("w", wrapped(&toy_corpus::text(1, 12))));
-    for (name, sample) in samples {
-        for seed in 0..fuzz_rounds() {
-            let options = Options { tokenized: seed % 5 == 0, ..options(200, seed % 2 == 0) };
-            space.write(name, mutated(&sample, &mut fastrand::Rng::with_seed(seed)));
-            let pieces = internals::pieces(&space.path(name), &options).into_iter().flatten().map_while(Result::ok);
-            for (shard, _) in pieces.filter_map(|piece| piece.read(&options, None).ok()) {
-                for sentence in shard.sentences() {
-                    let ends =
-                        |at| std::iter::successors(Some(at), |&at| sentence.head(at)).nth(sentence.len()).is_none();
-                    let is_sound = |at| ends(at) && !sentence.form(at).is_empty() && !sentence.form(at).contains('\0');
-                    assert!((0..sentence.len()).all(is_sound), "{name}, seed {seed}");
-                }
-            }
-        }
-    }
-}
-
-#[test]
 fn a_leipzig_file_saved_as_csv_is_not_taken_for_text() {
     let space = Space::new();
     space.write("saved.txt", "1,The cat sat.\n2,\"Dogs, too.\"\n3,So do we.\n");
     space.fails("run lexicon sentences --corpus saved.txt --out out", 1, &["saved.txt", "numbered rows"]);
     space.write("prose.txt", "1,000 came.\n2,000 left.\n3, 4 and 5 stayed.\n");
     space.run("run lexicon sentences --corpus prose.txt --out out");
+}
+
+#[test]
+fn files_as_other_programs_store_them_are_read() {
+    let space = Space::new();
+    let read = |arguments: &str| {
+        space.run(&format!("run lexicon sentences --out out {arguments}"));
+        sentences(&space).into_iter().map(|(id, _, text)| format!("{id}: {text}")).collect::<Vec<_>>()
+    };
+    space.write("excel.csv", b"id;text\r\n7;\x93Cr\xe8me\x94 costs \x80 4.\r\n");
+    space.fails("run lexicon sentences --out out --corpus excel.csv", 1, &["line 2", "sentences.encoding="]);
+    assert_eq!(read("--corpus excel.csv --set sentences.encoding=windows-1252"), [": “Crème” costs € 4."]);
+    space.fails("run lexicon sentences --out out --corpus excel.csv --set sentences.encoding=ansi", 2, &["`ansi`"]);
+
+    // A stream does not say how long it is, so its frame asks for the whole window.
+    let mut long = zstd::Encoder::new(Vec::new(), 1).unwrap();
+    long.window_log(28)
+        .and_then(|()| long.write_all(b"{\"text\": \"Herons wade.\"}\n"))
+        .and_then(|()| long.flush())
+        .unwrap();
+    space.write("posts.zst", long.finish().unwrap());
+    assert_eq!(read("--corpus posts.zst"), [": Herons wade."]);
+
+    let column = |text: &str| Arc::new(LargeStringArray::from(vec![text])) as ArrayRef;
+    let meta = StructArray::try_from(vec![("lang", column("en")), ("url", column("a.example"))]).unwrap();
+    let batch =
+        RecordBatch::try_from_iter([("meta", Arc::new(meta) as ArrayRef), ("text", column("Cranes dance."))]).unwrap();
+    let brotli = parquet::basic::Compression::BROTLI(Default::default());
+    let properties = parquet::file::properties::WriterProperties::builder().set_compression(brotli).build();
+    let mut writer = parquet::arrow::ArrowWriter::try_new(Vec::new(), batch.schema(), Some(properties)).unwrap();
+    writer.write(&batch).unwrap();
+    let part = writer.into_inner().unwrap();
+    for name in ["part-0.parquet", "_metadata", "_common_metadata", "_temporary/0/part-1.parquet"] {
+        space.write(&format!("set/{name}"), &part);
+    }
+    assert_eq!(read("--corpus set --set sentences.id_column=meta.url"), ["a.example: Cranes dance."]);
+}
+
+#[test]
+fn a_build_holds_the_model_that_parsed_it() {
+    let space = Space::new();
+    space.write("mine.model", include_bytes!("../../models/en.model"));
+    space.write("a.txt", "Herons wade.");
+    space.run("run lexicon sentences --corpus a.txt --input model=mine.model --out out");
+    let stored = Table::open(&space.path("out/supplied_model")).unwrap().read_group(0, &["model"]).unwrap();
+    let model = sensemill_text::Model::from_bytes(stored.bytes("model").value(0)).unwrap();
+    let words = ["Herons", "wade"];
+    assert_eq!(model.analyze(&words), sensemill_text::Model::english().analyze(&words));
 }

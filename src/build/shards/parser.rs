@@ -2,6 +2,7 @@
 
 use sensemill_base::{AtPath, Error, Result};
 use sensemill_runner::{Build, InputFile, Part};
+use sensemill_table::Table;
 use sensemill_text::Model;
 
 use crate::formats::corpus::language;
@@ -58,9 +59,13 @@ fn read_model(build: &Build, stage: &str) -> Result<Model> {
     let Some((name, _)) = tables.find(|(_, table)| table.stage == stage && table.schema == "supplied_model") else {
         return read_recorded_file(build);
     };
-    let damaged = |cause| Error::bad_file(&build.folder().join(name), cause);
-    let batch = build.table(name)?.batches(&["model"]).next().ok_or_else(|| damaged("it has no row".into()))??;
-    Model::from_bytes(batch.bytes("model").value(0)).map_err(damaged)
+    read_supplied(&build.table(name)?)?.ok_or_else(|| Error::bad_file(&build.folder().join(name), "it has no row"))
+}
+
+/// Loads `supplied_model`.
+pub fn read_supplied(table: &Table) -> Result<Option<Model>> {
+    let batch = table.batches(&["model"]).next().transpose()?;
+    batch.map(|batch| Model::from_bytes(batch.bytes("model").value(0)).map_err(Error::Failed)).transpose()
 }
 
 /// A build of format 1 only recorded where its model was.

@@ -1,24 +1,26 @@
 //! CoNLL-U, CoNLL-X and DepCC's CoNLL, which numbers words from 0 and makes the root its own head.
 
-use sensemill_text::Shard;
-
+use super::piece::Context;
 use super::tagged::{Tagged, Token, fields};
-use super::{Fault, Options, Tally};
+use super::tally::{Fault, Tally};
 use crate::formats::foreign_tags::universal_tag;
 
-pub fn read(text: &str, open_document: &str, options: &Options, tally: &mut Tally) -> Result<Shard, Fault> {
-    let mut tagged = Tagged::new(document_id(open_document).unwrap_or_default(), options);
+pub fn read<'a>(text: &'a str, context: &Context, tagged: &mut Tagged<'a>, tally: &mut Tally) -> Result<(), Fault> {
+    tagged.open_piece(document_id(&context.open_document).unwrap_or_default(), context.opens_document);
     let mut sentence = Numbering::default();
     for (text, line) in text.lines().chain([""]).zip(0..) {
         if text.starts_with('#') || text.trim_start().is_empty() {
             tagged.end_sentence(tally)?;
             sentence = Numbering::default();
-            document_id(text).into_iter().for_each(|id| tagged.open_document(id, tally));
+            document_id(text).into_iter().for_each(|id| tagged.open_document(id));
         } else if let Some(token) = sentence.token(text, tagged.tokens.len()).transpose() {
-            tagged.push(line, token);
+            match token {
+                Ok(token) => tagged.push(line, token),
+                Err(cause) => tagged.push_malformed(line, text.split('\t').nth(1).unwrap_or(text), cause),
+            }
         }
     }
-    Ok(tagged.shard)
+    Ok(())
 }
 
 /// Of `# newdoc id = ID`, or of DepCC's `# newdoc⇥url = ID⇥s3 = ...`.

@@ -3,11 +3,12 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use memchr::{memchr, memchr_iter, memmem};
+use memchr::{memchr, memchr_iter, memmem, memrchr};
 use sensemill_base::{Error, Result};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Format, Piece};
+use super::format::Format;
+use super::piece::{Context, Piece};
 use crate::formats::input::{self, MAX_LINE_BYTES, Meter};
 
 const READ_BYTES: usize = 1 << 18;
@@ -19,27 +20,32 @@ pub struct Sizes {
 }
 
 impl Sizes {
-    fn least(self) -> usize {
+    pub fn least(self) -> usize {
         self.mean / 8 * 5
     }
 
-    /// Whether a piece of `bytes` that ends in `record` should end. Each byte past the least size has the same chance.
+    /// Whether a piece of `bytes` that ends in `record` should end.
     pub fn is_due(self, bytes: usize, record: &[u8]) -> bool {
+        self.is_due_after(bytes, record.len(), record)
+    }
+
+    /// The same for a record of `length` bytes that `name` stands for. Each byte past the least size has the same chance.
+    pub fn is_due_after(self, bytes: usize, length: usize, name: &[u8]) -> bool {
         let spread = (self.mean - self.least()) as u64;
-        bytes >= 2 * self.mean || bytes > self.least() && xxh3_64(record) % spread < record.len() as u64
+        bytes >= 2 * self.mean || bytes > self.least() && xxh3_64(name) % spread < length as u64
     }
 }
 
 pub struct Cutter {
     path: PathBuf,
-    format: Format,
+    /// Of the next piece.
+    context: Context,
     reader: Box<dyn Read + Send>,
     meter: Meter,
     sizes: Sizes,
     /// Read but not yet handed out.
     held: Vec<u8>,
     line: u64,
-    open_document: String,
 }
 
 impl Iterator for Cutter {
@@ -51,23 +57,24 @@ impl Iterator for Cutter {
 }
 
 impl Cutter {
-    pub fn open(path: &Path, format: Format, mean: usize) -> Result<Self> {
-        let (reader, meter) = input::open_metered(path)?;
-        let (path, reader, sizes) = (path.to_owned(), Box::new(reader), Sizes { mean });
-        Ok(Self { path, format, reader, meter, sizes, held: Vec::new(), line: 1, open_document: String::new() })
+    pub fn new(path: &Path, reader: Box<dyn Read + Send>, meter: Meter, context: Context, mean: usize) -> Self {
+        Self { path: path.to_owned(), context, reader, meter, sizes: Sizes { mean }, held: Vec::new(), line: 1 }
     }
 
     fn take_piece(&mut self, end: usize) -> Piece {
         let rest = self.held.split_off(end);
         let bytes = std::mem::replace(&mut self.held, rest);
-        let (first_line, open_document) = (self.line, self.open_document.clone());
+        let (first_line, context) = (self.line, self.context.clone());
         self.line += memchr_iter(b'\n', &bytes).count() as u64;
         let last_mark = |mark| memmem::rfind_iter(&bytes, mark).find(|&at| at == 0 || bytes[at - 1] == b'\n');
-        if let Some(start) = self.format.document_marks().iter().filter_map(last_mark).max() {
+        if let Some(start) = context.format.document_marks().iter().filter_map(last_mark).max() {
             let length = memchr(b'\n', &bytes[start..]).unwrap_or(bytes.len() - start);
-            self.open_document = String::from_utf8_lossy(&bytes[start..][..length]).into_owned();
+            self.context.open_document = String::from_utf8_lossy(&bytes[start..][..length]).into_owned();
         }
-        Piece { first_line, file_position: self.meter.bytes_read(), format: self.format, open_document, bytes }
+        let last_line = &bytes[memrchr(b'\n', &bytes[..end - 1]).unwrap_or(0)..];
+        self.context.opens_document =
+            context.format == Format::Text && str::from_utf8(last_line).is_ok_and(|line| line.trim().is_empty());
+        Piece { first_line, file_position: self.meter.bytes_read(), context, bytes }
     }
 
     fn find_cut(&mut self) -> Result<usize> {
@@ -77,7 +84,7 @@ impl Cutter {
         while let Some(end) = self.end_of_line(start)? {
             let line = &self.held[start..end];
             due = due || self.sizes.is_due(end, line);
-            if due && self.format.ends_record(line, end > most + most / 8) {
+            if due && self.context.format.ends_record(line, end > most + most / 8) {
                 return Ok(end);
             }
             if end > most + MAX_LINE_BYTES {

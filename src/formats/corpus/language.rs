@@ -5,7 +5,10 @@ use std::path::Path;
 use sensemill_base::Set;
 use whatlang::Lang;
 
-use super::{Content, Options, Tally};
+use super::options::Options;
+use super::paragraphs::Paragraphs;
+use super::tally::Tally;
+use super::{decode, open};
 
 /// The corpus is sampled at this many evenly spaced bytes; each adds `POINT_BYTES` from the start of its file.
 const POINTS: u64 = 16;
@@ -68,12 +71,14 @@ pub fn find_foreign<'a>(files: &[(&'a Path, u64)], expected: &str, options: &Opt
 /// Evenly spaced passages of running text. Text that comes with its tags has none.
 fn sample(file: &Path, points: usize, options: &Options) -> Option<Vec<String>> {
     let options = Options { piece_bytes: points * POINT_BYTES, ..options.clone() };
-    let piece = super::pieces(file, &options).ok()?.next()?.ok()?;
-    let Content::Running(paragraphs) = piece.decode(&options, &mut Tally::new(true)).ok()? else { return None };
-    let bytes: usize = paragraphs.texts.iter().map(str::len).sum();
+    let mut piece =
+        open::pieces(file, &options).ok()?.next()?.ok().filter(|piece| !piece.context.format.is_tagged())?;
+    let mut paragraphs = Paragraphs::default();
+    decode::running(&mut piece, &options, &mut paragraphs, &mut Tally::new(true)).ok()?;
+    let bytes: usize = paragraphs.texts().map(str::len).sum();
     let count = (bytes / PASSAGE_BYTES).clamp(1, points * PASSAGES_A_POINT);
     let (mut passages, mut offset, stride) = (vec![String::new(); count], 0, bytes.div_ceil(count).max(1));
-    for word in paragraphs.texts.iter().flat_map(str::split_whitespace) {
+    for word in paragraphs.texts().flat_map(str::split_whitespace) {
         if offset % stride < 2 * PASSAGE_BYTES {
             passages[offset / stride % count].extend([&word[..word.floor_char_boundary(PASSAGE_BYTES)], " "]);
         }

@@ -7,8 +7,10 @@ use quick_xml::Reader;
 use quick_xml::escape::unescape;
 use quick_xml::events::Event;
 
+use super::options::Options;
 use super::paragraphs::Paragraphs;
-use super::{Fault, Options, Tally, wikitext};
+use super::tally::{Fault, Tally, count_words};
+use super::wikitext;
 
 /// A page's fields, still escaped.
 #[derive(Default)]
@@ -22,10 +24,28 @@ struct Page<'a> {
     is_redirect: bool,
 }
 
-pub fn read(xml: &str, options: &Options, tally: &mut Tally) -> Result<Paragraphs, Fault> {
+/// What the `<siteinfo>` at the start of a dump calls media, files and categories, in lower case.
+pub fn find_namespaces(head: &str) -> Vec<String> {
+    let declared = head.split("<page>").next().unwrap_or_default().split("<namespace ").skip(1);
+    let name = |element: &str| {
+        let (attributes, rest) = element.split_once('>')?;
+        let key = attributes.split_once("key=")?.1.split(['"', '\'']).nth(1)?;
+        let name = unescape(rest.split('<').next()?).ok()?;
+        matches!(key, "-2" | "6" | "14").then(|| name.trim().to_lowercase())
+    };
+    declared.filter_map(name).collect()
+}
+
+pub fn read(
+    xml: &str,
+    namespaces: &[String],
+    options: &Options,
+    paragraphs: &mut Paragraphs,
+    tally: &mut Tally,
+) -> Result<(), Fault> {
     let mut reader = Reader::from_str(xml);
     reader.config_mut().allow_unmatched_ends = true;
-    let (mut paragraphs, mut open_page) = (Paragraphs::default(), None::<Page>);
+    let mut open_page = None::<Page>;
     let (mut counted, mut line) = (0, 0);
     let mut line_at = |position: u64| {
         let passed = xml.as_bytes().get(counted..position as usize).unwrap_or_default();
@@ -53,7 +73,7 @@ pub fn read(xml: &str, options: &Options, tally: &mut Tally) -> Result<Paragraph
                 _ => {}
             },
             (Event::End(tag), Some(page)) if tag.name().0 == "page" => {
-                page.read(options, &mut paragraphs, tally)?;
+                page.read(namespaces, options, paragraphs, tally)?;
                 open_page = None;
             }
             (Event::Eof, Some(page)) => {
@@ -62,21 +82,27 @@ pub fn read(xml: &str, options: &Options, tally: &mut Tally) -> Result<Paragraph
                     cause: "the dump is cut short in the page that starts here".into(),
                 });
             }
-            (Event::Eof, None) => return Ok(paragraphs),
+            (Event::Eof, None) => return Ok(()),
             _ => {}
         }
     }
 }
 
 impl Page<'_> {
-    fn read(&self, options: &Options, paragraphs: &mut Paragraphs, tally: &mut Tally) -> Result<(), Fault> {
+    fn read(
+        &self,
+        namespaces: &[String],
+        options: &Options,
+        paragraphs: &mut Paragraphs,
+        tally: &mut Tally,
+    ) -> Result<(), Fault> {
         let says_redirect = self.text.get(..9).is_some_and(|start| start.eq_ignore_ascii_case("#redirect"));
         if !matches!(self.namespace.trim(), "" | "0") {
-            tally.add("pages that are not articles", 1);
+            tally.add_with_words("pages that are not articles", 1, count_words(&self.text));
             return Ok(());
         }
         if self.is_redirect || says_redirect {
-            tally.add("redirects", 1);
+            tally.add_with_words("redirects", 1, count_words(&self.text));
             return Ok(());
         }
         let id = self.id.as_ref().filter(|_| options.id_column != "title").unwrap_or(&self.title);
@@ -86,9 +112,21 @@ impl Page<'_> {
         };
         match markup.and_then(|markup| Ok((unescape(id)?, markup))) {
             Ok((id, markup)) => {
-                paragraphs.push_record(self.line, &id, &wikitext::prose(&markup, tally), options, tally)
+                let prose = wikitext::prose(&markup, namespaces, tally);
+                if prose.trim().is_empty() {
+                    tally.add("records without text", 1);
+                } else {
+                    paragraphs.outline.open_document(&id);
+                    prose.lines().for_each(|paragraph| paragraphs.push_extracted(self.line, paragraph));
+                }
+                Ok(())
             }
-            Err(cause) => tally.reject(self.line, "malformed pages", &format!("in the page that starts here: {cause}")),
+            Err(cause) => tally.reject(
+                self.line,
+                "malformed pages",
+                &self.text,
+                &format!("in the page that starts here: {cause}"),
+            ),
         }
     }
 }

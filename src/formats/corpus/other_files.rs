@@ -4,7 +4,9 @@ use std::path::Path;
 
 use sensemill_base::{Error, Result};
 
-use super::{Format, Options};
+use super::format::Format;
+use super::options::Options;
+use super::{json, sniff};
 use crate::formats::input::{extension, read_head};
 
 /// What comes with pages and their sources.
@@ -64,14 +66,10 @@ fn kind_of(path: &Path, options: &Options) -> Kind {
     let is_named_as_text =
         matches!(&*extension, "" | "txt") || Format::of_name(path) != Format::Auto && extension != "json";
     let Some(head) = (!is_named_as_text).then(|| read_head(path).ok()).flatten() else { return Kind::Text };
-    let field = format!("\"{}\"", options.column.rsplit('.').next().unwrap_or_default().to_lowercase());
-    let is_record = |line: &str| line.to_lowercase().contains(&field);
-    match Format::Auto.resolve(path, &head, &options.column) {
+    match sniff::format_of(path, &head, options) {
         Ok(Format::Parquet) => Kind::Text,
         _ if head.contains('\0') => Kind::Unreadable,
-        Ok(Format::Jsonl) if extension == "json" && !head.trim_start().lines().next().is_some_and(is_record) => {
-            Kind::Unreadable
-        }
+        Ok(Format::Jsonl) if extension == "json" && !json::has_text(&head, options) => Kind::Unreadable,
         Err(_) if extension == "xml" => Kind::Unreadable,
         _ => Kind::Text,
     }

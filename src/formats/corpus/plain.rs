@@ -1,42 +1,141 @@
-//! Plain text: a paragraph a line, hard-wrapped, or Leipzig's numbered sentences.
+//! Text as people write it: a paragraph a line or hard-wrapped, in a file or in a record.
 
-use sensemill_text::Shard;
+use memchr::{memchr, memchr_iter, memchr3};
 
+use super::options::Options;
 use super::paragraphs::Paragraphs;
-use super::{Fault, Options, Tally};
+use super::stray_markup::{Shown, StrayMarkup};
+use super::tally::{BINARY, Fault, Tally};
 
-pub fn read_lines(text: &str) -> Paragraphs {
-    let mut paragraphs = Paragraphs::default();
-    text.lines().zip(0..).for_each(|(text, line)| paragraphs.push(line, text));
-    paragraphs
+const HYPHENS: [char; 3] = ['-', '\u{ad}', '\u{2010}'];
+
+/// What a line end means.
+#[derive(Clone, Copy, PartialEq)]
+enum Breaks {
+    /// It ends a sentence whose tokens are kept as they are.
+    Tokenized,
+    Paragraphs,
+    Wrapped,
 }
 
-/// The runs of lines that start in a piece, after a blank line or at the top of the file.
-pub fn count_blocks(shard: &Shard, opens_file: bool) -> usize {
-    let first = shard.spans.first().is_some_and(|span| opens_file || span.line > 0);
-    usize::from(first) + shard.spans.windows(2).filter(|pair| pair[1].line > pair[0].line + 1).count()
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    /// A file in which a blank line ends a document. Holds whether one has just ended.
+    Blocks(bool),
+    WholeFile,
+    /// All of it is on this line of its file.
+    Record(u32),
 }
 
-pub fn read_wrapped(text: &str) -> Paragraphs {
-    let mut paragraphs = Paragraphs::default();
-    unwrap(text, |line, paragraph| paragraphs.push(line, paragraph));
-    paragraphs
+pub fn read_lines(text: &str, opens_document: bool, options: &Options, paragraphs: &mut Paragraphs, tally: &mut Tally) {
+    let breaks = if options.tokenized { Breaks::Tokenized } else { Breaks::Paragraphs };
+    read(text, Source::Blocks(opens_document), breaks, paragraphs, tally);
 }
 
-/// Visits each run of lines as one, with the number of its first.
-pub fn unwrap(text: &str, mut visit: impl FnMut(u32, &str)) {
-    let (mut paragraph, mut first) = (String::new(), 0);
-    for (text, line) in text.lines().map(str::trim).chain([""]).zip(0..) {
-        if text.is_empty() {
-            visit(first, &paragraph);
-            paragraph.clear();
-            first = line + 1;
-            continue;
-        }
-        // Wrapping programs also break "well-known" after its hyphen.
-        let at_hyphen = paragraph.strip_suffix('-').is_some_and(|before| before.ends_with(char::is_alphanumeric));
-        paragraph.extend([if at_hyphen { "" } else { " " }, text]);
+pub fn read_wrapped(text: &str, options: &Options, paragraphs: &mut Paragraphs, tally: &mut Tally) {
+    let breaks = if options.tokenized { Breaks::Tokenized } else { Breaks::Wrapped };
+    read(text, Source::WholeFile, breaks, paragraphs, tally);
+}
+
+/// A row of a table, or an object of JSON.
+pub fn read_record(
+    line: u32,
+    (id, text): (&str, &str),
+    options: &Options,
+    paragraphs: &mut Paragraphs,
+    tally: &mut Tally,
+) -> Result<(), Fault> {
+    if text.trim().is_empty() {
+        tally.add("records without text", 1);
+    } else if memchr(0, text.as_bytes()).is_some() {
+        tally.reject(line, "records with binary data", text, BINARY)?;
+    } else {
+        let breaks = match options.tokenized {
+            true => Breaks::Tokenized,
+            false if is_wrapped(text) => Breaks::Wrapped,
+            false => Breaks::Paragraphs,
+        };
+        paragraphs.outline.open_document(id);
+        read(text, Source::Record(line), breaks, paragraphs, tally);
     }
+    Ok(())
+}
+
+fn read(text: &str, mut source: Source, breaks: Breaks, paragraphs: &mut Paragraphs, tally: &mut Tally) {
+    let (mut rest, mut markup) = (text, StrayMarkup::default());
+    let mut line = if let Source::Record(line) = source { line } else { 0 };
+    while !rest.is_empty() {
+        let mut length = line_length(rest);
+        let is_blank = rest[..length].trim_start().is_empty();
+        if let Source::Blocks(has_ended) = &mut source
+            && std::mem::replace(has_ended, is_blank)
+            && !is_blank
+        {
+            paragraphs.outline.open_document("");
+        }
+        let mut lines = 1;
+        if is_blank || breaks == Breaks::Tokenized {
+            paragraphs.copy(line, &rest[..length]);
+        } else {
+            let whole = copy_without_markup(rest, length, line, &mut markup, paragraphs, tally);
+            lines += memchr_iter(b'\n', &rest.as_bytes()[length..whole]).count() as u32;
+            length = whole;
+        }
+        let (read, after) = rest.split_at(length);
+        let goes_on = breaks == Breaks::Wrapped || breaks == Breaks::Paragraphs && breaks_word(read, after);
+        if is_blank || !goes_on {
+            paragraphs.end_paragraph();
+        }
+        line += if matches!(source, Source::Record(_)) { 0 } else { lines };
+        rest = after;
+    }
+    paragraphs.end_paragraph();
+}
+
+/// With its line feed.
+fn line_length(text: &str) -> usize {
+    memchr(b'\n', text.as_bytes()).map_or(text.len(), |end| end + 1)
+}
+
+fn breaks_word(line: &str, next: &str) -> bool {
+    line.trim_end().strip_suffix(HYPHENS).is_some_and(|before| before.ends_with(char::is_alphanumeric))
+        && next.trim_start_matches([' ', '\t', '\u{c}']).starts_with(char::is_lowercase)
+}
+
+/// Copies the line that ends at `end`, and any others that its markup reaches into. Returns where the last one ends.
+fn copy_without_markup(
+    text: &str,
+    mut end: usize,
+    line: u32,
+    markup: &mut StrayMarkup,
+    paragraphs: &mut Paragraphs,
+    tally: &mut Tally,
+) -> usize {
+    let (mut copied, mut searched) = (0, 0);
+    while let Some(start) = memchr3(b'<', b'&', 0x1B, &text.as_bytes()[searched..end]).map(|at| searched + at) {
+        searched = start + 1;
+        let Some((length, shown)) = markup.at(&text[copied..start], &text[start..]) else { continue };
+        paragraphs.copy(line, &text[copied..start]);
+        let written = &text[start..start + length];
+        match shown {
+            Shown::Text(shown) => paragraphs.replace(line, written, &shown),
+            Shown::Nothing => paragraphs.skip(written),
+            Shown::Hidden(reason, content) => {
+                tally.leave_out(reason, content);
+                paragraphs.skip(written);
+            }
+            Shown::Break => {
+                paragraphs.end_paragraph();
+                paragraphs.skip(written);
+            }
+        }
+        (copied, searched) = (start + length, start + length);
+        if copied >= end {
+            end = copied + line_length(&text[copied..]);
+        }
+    }
+    paragraphs.copy(line, &text[copied..end]);
+    end
 }
 
 /// Whether most line ends are a wrapping program's: in mid-sentence, and where the next word would not have fitted.
@@ -64,13 +163,17 @@ pub fn leipzig_fields(line: &str) -> Option<(&str, &str)> {
 }
 
 /// Each line is a document, whose id is its number.
-pub fn read_leipzig(text: &str, options: &Options, tally: &mut Tally) -> Result<Paragraphs, Fault> {
-    let mut paragraphs = Paragraphs::default();
+pub fn read_leipzig(
+    text: &str,
+    options: &Options,
+    paragraphs: &mut Paragraphs,
+    tally: &mut Tally,
+) -> Result<(), Fault> {
     for (text, line) in text.lines().zip(0..).filter(|(text, _)| !text.trim().is_empty()) {
         match leipzig_fields(text) {
-            Some((number, sentence)) => paragraphs.push_record(line, number, sentence, options, tally)?,
-            None => tally.reject(line, "malformed lines", "a Leipzig line is a number, a tab and a sentence")?,
+            Some(record) => read_record(line, record, options, paragraphs, tally)?,
+            None => tally.reject(line, "malformed lines", text, "a Leipzig line is a number, a tab and a sentence")?,
         }
     }
-    Ok(paragraphs)
+    Ok(())
 }

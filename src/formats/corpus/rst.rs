@@ -1,8 +1,7 @@
 //! The prose of reStructuredText, as Sphinx projects write it.
 
-use super::Tally;
-use super::markup::Prose;
-use super::paragraphs::Paragraphs;
+use super::prose::Prose;
+use super::tally::count_words;
 
 /// Directives whose body is no prose. That of any other, such as `note` or `function`, is.
 const HIDDEN: [&str; 17] = [
@@ -36,12 +35,11 @@ fn directive(text: &str) -> Option<&str> {
     text.split(' ').next()?.strip_suffix("::").filter(|name| !name.is_empty())
 }
 
-pub fn read(text: &str, tally: &mut Tally) -> Paragraphs {
+pub fn read(text: &str, prose: &mut Prose) {
     let mut reader =
-        Reader { prose: Prose::new(tally), block: String::new(), line: 0, indent: 0, hidden: Hidden::Nothing };
+        Reader { prose, block: String::new(), line: 0, indent: 0, hidden: Hidden::Nothing, is_counted: false };
     text.lines().zip(0..).for_each(|(text, line)| reader.read_line(line, text));
     reader.end_block();
-    reader.prose.finish()
 }
 
 /// The lines that are code or a comment.
@@ -52,35 +50,41 @@ enum Hidden {
     UpToBlankLine,
 }
 
-struct Reader<'a> {
-    prose: Prose<'a>,
+struct Reader<'a, 'b> {
+    prose: &'a mut Prose<'b>,
     /// With its inline markup, which may span lines.
     block: String,
     /// Where the block starts.
     line: u32,
     indent: usize,
     hidden: Hidden,
+    /// Whether the hidden lines so far had a word.
+    is_counted: bool,
 }
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     fn read_line(&mut self, line: u32, whole: &str) {
         let (text, indent) = (whole.trim(), whole.len() - whole.trim_start().len());
         match self.hidden {
-            Hidden::IndentedBeyond(beyond) if text.is_empty() || indent > beyond => return,
-            Hidden::UpToBlankLine if !text.is_empty() => return,
-            _ => self.hidden = Hidden::Nothing,
+            Hidden::IndentedBeyond(beyond) if text.is_empty() || indent > beyond => return self.leave_out(text),
+            Hidden::UpToBlankLine if !text.is_empty() => return self.leave_out(text),
+            _ => (self.hidden, self.is_counted) = (Hidden::Nothing, false),
         }
         let is_rule = !text.contains(char::is_alphanumeric) && text != "::";
         if let Some(rest) = text.strip_prefix(".. ").or((text == "..").then_some("")) {
             self.end_block();
             match directive(rest).filter(|name| !HIDDEN.contains(name)) {
                 Some(name) => self.push(line, indent + ".. ".len(), &rest[name.len() + "::".len()..]),
-                None => self.hidden = Hidden::IndentedBeyond(indent),
+                None => {
+                    self.hidden = Hidden::IndentedBeyond(indent);
+                    self.leave_out(&rest[directive(rest).map_or(0, str::len)..]);
+                }
             }
         } else if text.starts_with(">>>") || text.starts_with("+-") && is_rule {
             // A session of the interpreter, or a grid table.
             self.end_block();
             self.hidden = Hidden::UpToBlankLine;
+            self.leave_out(text);
         } else if is_rule {
             if self.block.ends_with("::") {
                 self.hidden = Hidden::IndentedBeyond(self.indent);
@@ -88,6 +92,9 @@ impl Reader<'_> {
             self.end_block();
         } else if let Some(rest) = after_marker(text) {
             self.end_block();
+            if text.starts_with(':') {
+                self.prose.tally.leave_out(Prose::LABELS, &text[..text.len() - rest.len()]);
+            }
             self.push(line, indent + text.len() - rest.len(), rest);
         } else {
             // A term above its definition is no part of that sentence.
@@ -96,6 +103,12 @@ impl Reader<'_> {
             }
             self.push(line, indent, text);
         }
+    }
+
+    fn leave_out(&mut self, text: &str) {
+        let words = count_words(text);
+        let is_first = words > 0 && !std::mem::replace(&mut self.is_counted, true);
+        self.prose.tally.add_with_words("code, comments and grid tables", is_first.into(), words);
     }
 
     fn push(&mut self, line: u32, indent: usize, text: &str) {

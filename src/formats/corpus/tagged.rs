@@ -1,12 +1,13 @@
 //! Builds a shard from sentences that come with their tags, and perhaps their parses.
 
 use sensemill_base::Map;
-use sensemill_text::{Link, Pos, Relation, Shard};
+use sensemill_text::{Language, Link, Pos, Relation, Shard, normal};
 
-use super::{Fault, Options, Tally};
+use super::options::Options;
+use super::outline::{Extent, Outline};
+use super::tally::{Fault, Tally};
 use crate::formats::conllu::check_heads;
 use crate::formats::foreign_tags::{self, Label, Node, universal_tag};
-use crate::formats::input::composed;
 
 /// Heads are stored as 16-bit offsets, and reshaping a tree takes time that grows with its depth.
 const MAX_PARSED_TOKENS: usize = 10_000;
@@ -23,9 +24,14 @@ pub struct Token<'a> {
     pub glued_to_next: bool,
 }
 
-#[derive(Default)]
 pub struct Tagged<'a> {
-    pub shard: Shard,
+    shard: Shard,
+    pub outline: Outline,
+    /// Each sentence's offset in the extracted text, which has a sentence a line.
+    starts: Vec<u32>,
+    /// Whether a sentence would be its file's first, with no document marked above it.
+    lacks_document: bool,
+    language: &'static Language,
     /// The sentence so far.
     pub tokens: Vec<Token<'a>>,
     /// Why the sentence so far cannot be used, and at which line.
@@ -39,30 +45,64 @@ pub struct Tagged<'a> {
 }
 
 impl<'a> Tagged<'a> {
-    pub fn new(open_document: &str, options: &Options) -> Self {
-        let mut tagged = Self { verbatim: options.tokenized, ..Self::default() };
-        tagged.shard.documents.push(open_document);
-        tagged
+    pub fn new(options: &Options, language: &'static Language) -> Self {
+        let (shard, outline, starts, tokens, tree, written, stored) = Default::default();
+        let (verbatim, lacks_document, fault, first_line) = (options.tokenized, false, None, 0);
+        Self {
+            shard,
+            outline,
+            starts,
+            lacks_document,
+            language,
+            tokens,
+            fault,
+            first_line,
+            verbatim,
+            tree,
+            written,
+            stored,
+        }
     }
 
-    pub fn open_document(&mut self, id: &str, tally: &mut Tally) {
-        tally.add(Tally::DOCUMENTS, 1);
-        self.shard.documents.push(id);
+    pub fn open_piece(&mut self, open_id: &str, opens_document: bool) {
+        self.outline.open_piece(open_id);
+        self.lacks_document = opens_document;
     }
 
-    pub fn push(&mut self, line: u32, token: Result<Token<'a>, String>) {
+    pub fn open_document(&mut self, id: &str) {
+        self.outline.open_document(id);
+        self.lacks_document = false;
+    }
+
+    pub fn finish(mut self) -> (Shard, Vec<Extent>) {
+        let extents = self.outline.finish(&mut self.shard, |_, sentence, _| self.starts[sentence]);
+        (self.shard, extents)
+    }
+
+    /// A line that is no token makes its sentence malformed. What stands for its form is counted with that.
+    pub fn push_malformed(&mut self, line: u32, form: &'a str, cause: String) {
+        self.fault.get_or_insert((line, cause));
+        self.tokens.push(Token { form, ..Token::default() });
+    }
+
+    pub fn push(&mut self, line: u32, token: Token<'a>) {
         if self.tokens.is_empty() {
             self.first_line = line;
         }
-        match token {
-            Ok(token) if !token.form.is_empty() => self.tokens.push(token),
-            token => _ = self.fault.get_or_insert((line, token.err().unwrap_or_else(|| "the token is empty".into()))),
+        if token.form.is_empty() {
+            self.push_malformed(line, "", "the token is empty".into())
+        } else {
+            self.tokens.push(token)
         }
     }
 
     pub fn end_sentence(&mut self, tally: &mut Tally) -> Result<(), Fault> {
         match self.fault.take().or_else(|| self.check_tree().err().map(|cause| (self.first_line, cause))) {
-            Some((line, cause)) => tally.reject(line, "malformed sentences", &cause)?,
+            Some((line, cause)) => {
+                let forms: Vec<&str> = self.tokens.iter().map(|token| token.form).collect();
+                tally.reject(line, "malformed sentences", &forms.join(" "), &cause)?;
+            }
+            None if self.tokens.is_empty() => {}
             None => self.store(tally),
         }
         self.tokens.clear();
@@ -101,13 +141,25 @@ impl<'a> Tagged<'a> {
             self.shard.tokens.push(id);
             self.shard.links.push(Link { head_offset, relation: label.relation(), space_after: !token.glued_to_next });
         }
-        self.shard.end_sentence(self.first_line);
+        self.place_sentence();
+    }
+
+    fn place_sentence(&mut self) {
+        if self.lacks_document {
+            self.open_document("");
+        }
+        let spaces = self.tokens.iter().rev().skip(1).filter(|token| self.verbatim || !token.glued_to_next).count();
+        let letters: usize = self.tokens.iter().map(|token| token.form.chars().count()).sum();
+        self.starts.push(self.outline.advance(letters + spaces + 1));
+        self.shard.end_sentence(self.outline.shard_line(self.first_line));
+        self.shard.spans.last_mut().expect("the sentence has tokens").document = self.outline.document();
     }
 
     fn type_id(&mut self, form: &'a str, lemma: &'a str, pos: Pos) -> u32 {
         *self.written.entry((form, lemma, pos)).or_insert_with(|| {
             let word = if lemma.is_empty() { form } else { lemma };
-            let word = if self.verbatim { word.to_owned() } else { composed(word).to_lowercase() };
+            let word = if self.verbatim { normal(word).into_owned() } else { self.language.fold(word) };
+            let word = if word.is_empty() { form.to_owned() } else { word };
             *self
                 .stored
                 .entry((form, word, pos))

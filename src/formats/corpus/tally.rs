@@ -4,15 +4,32 @@ use std::collections::BTreeMap;
 
 use memchr::{memchr, memchr_iter, memrchr};
 
-use super::Fault;
-use crate::formats::input::NOT_UTF8;
-
 pub const BINARY: &str = "a NUL byte: this is binary data, an archive, or UTF-16 without a byte order mark";
+pub const NOT_UTF8: &str = "the text is not UTF-8; name its encoding, as in `--set sentences.encoding=windows-1252`";
+
+/// Why a piece cannot be read, at a line of the piece, from 0.
+#[derive(Debug)]
+pub struct Fault {
+    pub line: u32,
+    pub cause: String,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Count {
+    pub items: u64,
+    /// That were left out with them.
+    pub words: u64,
+}
 
 pub struct Tally {
     skip_bad: bool,
     /// The three figures below; any other name says what was left out, and why.
-    pub counts: BTreeMap<&'static str, u64>,
+    pub counts: BTreeMap<&'static str, Count>,
+}
+
+pub fn count_words(text: &str) -> usize {
+    // Wiki markup and tables part words by bars.
+    text.split(|c: char| c.is_whitespace() || c == '|').filter(|word| word.contains(char::is_alphanumeric)).count()
 }
 
 impl Tally {
@@ -24,18 +41,29 @@ impl Tally {
         Self { skip_bad, counts: BTreeMap::new() }
     }
 
-    pub(super) fn add(&mut self, name: &'static str, amount: usize) {
-        if amount > 0 {
-            *self.counts.entry(name).or_default() += amount as u64;
+    pub(super) fn add(&mut self, name: &'static str, items: usize) {
+        self.add_with_words(name, items, 0);
+    }
+
+    pub(super) fn add_with_words(&mut self, name: &'static str, items: usize, words: usize) {
+        if items + words > 0 {
+            let count = self.counts.entry(name).or_default();
+            (count.items, count.words) = (count.items + items as u64, count.words + words as u64);
         }
     }
 
-    /// Something malformed: an error, or one more of `left_out` if the user asked to go on.
-    pub(super) fn reject(&mut self, line: u32, left_out: &'static str, cause: &str) -> Result<(), Fault> {
+    /// One more of `reason`, unless it has no word.
+    pub(super) fn leave_out(&mut self, reason: &'static str, text: &str) {
+        let words = count_words(text);
+        self.add_with_words(reason, words.min(1), words);
+    }
+
+    /// Malformed `text`: an error, or one more of `reason` if the user asked to go on.
+    pub(super) fn reject(&mut self, line: u32, reason: &'static str, text: &str, cause: &str) -> Result<(), Fault> {
         if !self.skip_bad {
             return Err(Fault { line, cause: format!("{cause} (`--set sentences.skip_bad=true` leaves it out)") });
         }
-        self.add(left_out, 1);
+        self.add_with_words(reason, 1, count_words(text));
         Ok(())
     }
 
@@ -62,9 +90,9 @@ impl Tally {
         let (mut checked, mut line) = (0, 0);
         while let Some(at) = find_fault(&bytes[checked..]).map(|at| checked + at) {
             line += memchr_iter(b'\n', &bytes[checked..at]).count() as u32;
-            self.reject(line, left_out, cause)?;
             let start = memrchr(b'\n', &bytes[..at]).map_or(0, |before| before + 1);
             checked = memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |after| at + after);
+            self.reject(line, left_out, &String::from_utf8_lossy(&bytes[start..checked]), cause)?;
             bytes[start..checked].fill(b' ');
         }
         Ok(())

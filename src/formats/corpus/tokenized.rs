@@ -8,7 +8,7 @@ use std::hint::select_unpredictable;
 use multiversion::multiversion;
 use sensemill_base::Interner;
 use sensemill_base::prefetch;
-use sensemill_text::{Pos, SentenceSpan, Shard, TokenTypes};
+use sensemill_text::{Pos, SentenceSpan, Shard, TokenTypes, normal};
 
 const BLOCK: usize = 64;
 /// Edges are found for this many bytes, then their tokens are looked up while they are in the cache.
@@ -54,6 +54,26 @@ pub fn split(text: &str) -> Shard {
         (edges[0], held) = (edges[held.saturating_sub(1)], held % 2);
     }
     Shard { types: types.types, tokens, spans, ..Shard::default() }
+}
+
+/// Whether a token has nothing that can be seen.
+pub fn is_invisible(token: &str) -> bool {
+    !token.is_ascii() && normal(token).trim().is_empty()
+}
+
+/// Gives each word its normal form, and drops the tokens that have none.
+pub fn normalize(shard: &mut Shard) {
+    let forms = &shard.types.forms;
+    let invisible: Vec<bool> = forms.iter().map(is_invisible).collect();
+    shard.types.words =
+        forms.iter().zip(&invisible).map(|(form, &no)| if no { form.into() } else { normal(form) }).collect();
+    if invisible.contains(&true) {
+        let tokens = std::mem::take(&mut shard.tokens);
+        for span in std::mem::take(&mut shard.spans) {
+            shard.tokens.extend(tokens[span.range()].iter().filter(|&&token| !invisible[token as usize]));
+            shard.end_sentence(span.line);
+        }
+    }
 }
 
 /// A bit for each byte up to the space, and a bit for each line feed.

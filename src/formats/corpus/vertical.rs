@@ -3,15 +3,24 @@
 use std::borrow::Cow;
 
 use html_escape::decode_html_entities;
-use sensemill_text::Shard;
 
+use super::options::Options;
+use super::piece::{Columns, Context};
 use super::tagged::{Tagged, Token, fields};
-use super::{Fault, Options, Tally};
-use crate::formats::foreign_tags::universal_tag;
+use super::tally::{Fault, Tally};
+use crate::formats::foreign_tags::{c5_tag, universal_tag};
 
-pub fn read(text: &str, open_document: &str, options: &Options, tally: &mut Tally) -> Result<Shard, Fault> {
-    let layout = Layout::of(text);
-    let mut tagged = Tagged::new(&document_id(open_document, options), options);
+/// Tags and lemmas are sought among so many columns.
+const MAX_COLUMNS: usize = 16;
+
+pub fn read<'a>(
+    text: &'a str,
+    context: &Context,
+    options: &Options,
+    tagged: &mut Tagged<'a>,
+    tally: &mut Tally,
+) -> Result<(), Fault> {
+    tagged.open_piece(&document_id(&context.open_document, options), context.opens_document);
     let mut in_sentence = false;
     for (text, line) in text.lines().map(str::trim_ascii).zip(0..) {
         match markup_name(text) {
@@ -20,21 +29,20 @@ pub fn read(text: &str, open_document: &str, options: &Options, tally: &mut Tall
                 tagged.end_sentence(tally)?;
                 in_sentence = name == "s";
                 if matches!(name, "text" | "doc") {
-                    tagged.open_document(&document_id(text, options), tally);
+                    tagged.open_document(&document_id(text, options));
                 }
             }
             Some(_) => {}
             None => {
-                let token = layout.token(text);
-                tagged.push(line, Ok(token));
+                let token = token(text, context.columns);
+                tagged.push(line, token);
                 if !in_sentence && matches!(token.form, "." | "!" | "?") {
                     tagged.end_sentence(tally)?;
                 }
             }
         }
     }
-    tagged.end_sentence(tally)?;
-    Ok(tagged.shard)
+    tagged.end_sentence(tally)
 }
 
 /// `s` for `<s id="1">`, and the empty name for a blank line.
@@ -50,29 +58,49 @@ fn document_id<'a>(markup: &'a str, options: &Options) -> Cow<'a, str> {
     decode_html_entities(value.unwrap_or_default())
 }
 
-/// Corpora differ in the order of tag and lemma, and in whether the lemma is followed by a word class: `otter-n`.
-struct Layout {
-    tag_is_second: bool,
-    lemma_has_class: bool,
+/// Corpora differ in their columns, so those that the user did not name are told from the file's start.
+pub fn find_columns(head: &str, options: &Options) -> Result<Columns, String> {
+    let lines = head.split(['\n', '\r']).map(str::trim_ascii).filter(|line| markup_name(line).is_none());
+    let mut sample: Vec<[&str; MAX_COLUMNS]> = lines.map(|line| fields(line).0).collect();
+    sample.retain(|token| token[0].contains(char::is_alphabetic) && token[1..].iter().any(|field| !field.is_empty()));
+    let count = |test: &dyn Fn(&[&str; MAX_COLUMNS]) -> bool| sample.iter().filter(|token| test(token)).count();
+    if options.tokenized || sample.is_empty() {
+        let (tag, lemma) = (options.tag_column.checked_sub(1), options.lemma_column.checked_sub(1));
+        return Ok(Columns { tag: tag.or(Some(1)), lemma: lemma.or(Some(2)), ..Columns::default() });
+    }
+    let tags_in = |column: usize| count(&|token| universal_tag(token[column]).is_some());
+    let found = (1..MAX_COLUMNS).rev().max_by_key(|&column| tags_in(column));
+    let Some(tag) = options.tag_column.checked_sub(1).or(found.filter(|&tag| 4 * tags_in(tag) >= 3 * sample.len()))
+    else {
+        return Err("no column has Universal, Penn, TreeTagger, CLAWS or STTS tags. Name one with `--set \
+                    sentences.tag_column=N`, whose unknown tags become X, or read only the tokens with `--set \
+                    sentences.tokenized=true`"
+            .into());
+    };
+    // A lemma mostly starts as its form does, but unlike a respelled form it often ends otherwise.
+    let initial = |word: &str| word.chars().flat_map(char::to_lowercase).next();
+    let is_alike = |column: usize| 2 * count(&|token| initial(token[column]) == initial(token[0])) >= sample.len();
+    let changes = |column: usize| count(&|token| token[column].to_lowercase() != token[0].to_lowercase());
+    let candidates = (1..MAX_COLUMNS).filter(|&column| column != tag && is_alike(column));
+    // Later columns may describe the token's head, or join its lemma and tag.
+    let found = candidates.clone().find(|&column| changes(column) > 0).or(candidates.min());
+    let is_only_other = |&column: &usize| column != tag && count(&|token| !token[3].is_empty()) == 0;
+    let lemma = options.lemma_column.checked_sub(1).or(found).or([1, 2].into_iter().find(is_only_other));
+    let with_class = lemma.map_or(0, |lemma| count(&|token| without_class(token[lemma]).is_some()));
+    let is_c5 = count(&|token| matches!(token[tag], "AT0" | "AJ0" | "NP0" | "PNP" | "AV0")) > 0;
+    Ok(Columns { tag: Some(tag), is_c5, lemma, lemma_has_class: 2 * with_class > sample.len() })
 }
 
-impl Layout {
-    fn of(text: &str) -> Self {
-        let tokens = text.lines().map(str::trim_ascii).filter(|line| markup_name(line).is_none());
-        let sample: Vec<[&str; 3]> = tokens.take(500).map(|line| fields(line).0).collect();
-        let count = |test: &dyn Fn(&[&str; 3]) -> bool| sample.iter().filter(|token| test(token)).count();
-        let tags_in = |column: usize| count(&|token| universal_tag(token[column]).is_some());
-        let tag_is_second = tags_in(1) >= tags_in(2);
-        let with_class = count(&|token| without_class(token[1 + usize::from(tag_is_second)]).is_some());
-        Self { tag_is_second, lemma_has_class: with_class * 2 > sample.len() }
-    }
-
-    fn token<'a>(&self, line: &'a str) -> Token<'a> {
-        let ([form, second, third], _) = fields(line);
-        let (tag, lemma) = if self.tag_is_second { (second, third) } else { (third, second) };
-        let lemma = without_class(lemma).filter(|_| self.lemma_has_class).unwrap_or(lemma);
-        let lemma = if matches!(lemma, "<unknown>" | "@card@" | "@ord@" | "[number]") { "" } else { lemma };
-        Token { form: unescape(form), lemma: unescape(lemma), tag, ..Token::default() }
+fn token(line: &str, columns: Columns) -> Token<'_> {
+    let (fields, _) = fields::<MAX_COLUMNS>(line);
+    let [tag, lemma] = [columns.tag, columns.lemma].map(|column| column.map_or("", |column| fields[column]));
+    let lemma = without_class(lemma).filter(|_| columns.lemma_has_class).unwrap_or(lemma);
+    let lemma = if matches!(lemma, "<unknown>" | "@card@" | "@ord@" | "[number]") { "" } else { lemma };
+    Token {
+        form: unescape(fields[0]),
+        lemma: unescape(lemma),
+        tag: if columns.is_c5 { c5_tag(tag) } else { tag },
+        ..Token::default()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use memchr::{memchr2, memmem};
 
-use super::Tally;
+use super::tally::{Tally, count_words};
 
 /// Deeper brackets stay as they are, so that their paragraph is left out.
 const MAX_NESTING: usize = 40;
@@ -12,11 +12,14 @@ const HIDDEN: [&str; 20] = [
     "ref", "references", "math", "chem", "ce", "gallery", "imagemap", "timeline", "table", "score", "source",
     "syntaxhighlight", "pre", "hiero", "graph", "mapframe", "templatedata", "includeonly", "style", "script",
 ];
+const MEDIA: [&str; 11] = ["jpg", "jpeg", "png", "gif", "svg", "tif", "tiff", "webp", "ogg", "ogv", "webm"];
 
 /// A paragraph a line.
-pub fn prose(markup: &str, tally: &mut Tally) -> String {
+pub fn prose(markup: &str, namespaces: &[String], tally: &mut Tally) -> String {
     let (mut prose, mut paragraph, mut tables) = (String::new(), String::new(), 0usize);
-    for line in expand(markup, tally).lines().map(str::trim).chain([""]) {
+    for line in expand(markup, namespaces, tally).lines().map(str::trim).chain([""]) {
+        // Text may follow a rule on its line.
+        let line = if line.starts_with("----") { line.trim_start_matches(['-', ' ']) } else { line };
         let item = line.trim_start_matches(['*', '#', ':', ';', ' ']);
         if item.starts_with("{|") {
             tally.add("wiki tables", 1);
@@ -24,8 +27,7 @@ pub fn prose(markup: &str, tally: &mut Tally) -> String {
         } else if line.starts_with("|}") {
             tables = tables.saturating_sub(1);
         }
-        let is_text =
-            tables == 0 && !line.is_empty() && !line.starts_with(['=', '|', '!']) && !line.starts_with("----");
+        let is_text = tables == 0 && !line.is_empty() && !line.starts_with(['=', '|', '!']);
         if is_text && item.len() == line.len() {
             paragraph.extend([line, " "]);
             continue;
@@ -35,7 +37,9 @@ pub fn prose(markup: &str, tally: &mut Tally) -> String {
         if is_text && item.trim_end_matches(['"', '\'', ')']).ends_with(['.', '!', '?']) {
             end_paragraph(item, &mut prose, tally);
         } else if is_text || tables == 0 && line.starts_with('=') {
-            tally.add("wiki headings and list items that are not sentences", 1);
+            tally.leave_out("wiki headings and list items that are not sentences", line);
+        } else {
+            tally.add_with_words("wiki tables", 0, count_words(line));
         }
     }
     prose
@@ -43,7 +47,7 @@ pub fn prose(markup: &str, tally: &mut Tally) -> String {
 
 fn end_paragraph(paragraph: &str, prose: &mut String, tally: &mut Tally) {
     if paragraph.as_bytes().windows(2).any(|pair| matches!(pair, b"{{" | b"}}" | b"[[" | b"]]")) {
-        tally.add("wiki paragraphs with broken markup", 1);
+        tally.leave_out("wiki paragraphs with broken markup", paragraph);
     } else if !paragraph.is_empty() {
         let text = html_escape::decode_html_entities(paragraph);
         // What is left of a pronunciation: "Paris (; ) is".
@@ -63,7 +67,7 @@ fn end_paragraph(paragraph: &str, prose: &mut String, tally: &mut Tally) {
 }
 
 /// Replaces templates, links and tags by the text that they show, innermost first.
-fn expand(markup: &str, tally: &mut Tally) -> String {
+fn expand(markup: &str, namespaces: &[String], tally: &mut Tally) -> String {
     let (mut out, mut rest) = (String::with_capacity(markup.len()), markup);
     // Each open bracket with its place in `out`.
     let mut open: Vec<(u8, usize)> = Vec::new();
@@ -82,9 +86,12 @@ fn expand(markup: &str, tally: &mut Tally) -> String {
                     let inside = out.split_off(open[depth].1);
                     open.truncate(depth);
                     if bracket == b']' {
-                        out.push_str(link_text(&inside[2..]));
+                        match link_text(&inside[2..], namespaces) {
+                            Some(text) => out.push_str(text),
+                            None => tally.leave_out("wiki files, categories and links to other wikis", &inside),
+                        }
                     } else if !show_template(&inside[2..], &mut out) {
-                        tally.add("wiki templates", 1);
+                        tally.add_with_words("wiki templates", 1, count_words(&inside));
                     }
                     2
                 })
@@ -98,7 +105,7 @@ fn expand(markup: &str, tally: &mut Tally) -> String {
                 let after = rest[2..].trim_start_matches(|c: char| c.is_ascii_uppercase());
                 (after.len() + 2 < rest.len() && after.starts_with("__")).then(|| rest.len() - after.len() + 2)
             }
-            [b'<', ..] => skip_tag(rest, &mut out, &mut never_closed),
+            [b'<', ..] => skip_tag(rest, &mut out, &mut never_closed, tally),
             _ => None,
         };
         if skipped.is_none() {
@@ -118,19 +125,22 @@ const IS_MARKUP: [bool; 256] = {
     table
 };
 
-/// Nothing for files, categories and other languages, whose prefixes differ from wiki to wiki.
-fn link_text(link: &str) -> &str {
+/// None for files, categories and other languages. A dump declares its `namespaces`, but not their aliases.
+fn link_text<'a>(link: &'a str, namespaces: &[String]) -> Option<&'a str> {
     let (target, label) = link.split_once('|').unwrap_or((link, ""));
-    let is_apparatus = target.split_once(':').is_some_and(|(prefix, name)| {
-        let is_known = ["file", "image", "category"].iter().any(|known| prefix.trim().eq_ignore_ascii_case(known));
-        is_known
-            || !name.starts_with(' ') && !prefix.is_empty() && prefix.chars().all(|c| c.is_alphabetic() || c == '-')
+    let is_apparatus = target.split_once(':').filter(|(prefix, _)| !prefix.is_empty()).is_some_and(|(prefix, name)| {
+        let prefix = prefix.trim().replace('_', " ").to_lowercase();
+        let extension = name.trim_end().rsplit_once('.').map_or("", |(_, extension)| extension);
+        ["file", "image", "category"].contains(&&*prefix)
+            || namespaces.contains(&prefix)
+            || MEDIA.iter().any(|known| extension.eq_ignore_ascii_case(known))
+            || !name.starts_with(' ') && prefix.chars().all(|c| c.is_alphabetic() || c == '-' || !c.is_ascii())
     });
     let is_sister_project = ["w:", "wikt:", "wiktionary:", "s:"].iter().any(|prefix| target.starts_with(prefix));
     match label {
-        _ if is_apparatus && !is_sister_project => "",
-        "" => target.trim_start_matches(':'),
-        _ => label,
+        _ if is_apparatus && !is_sister_project => None,
+        "" => Some(target.trim_start_matches(':')),
+        _ => Some(label),
     }
 }
 
@@ -166,9 +176,11 @@ fn show_template(template: &str, out: &mut String) -> bool {
 }
 
 /// The length of the comment or tag at the start of `text`, with its content if that is hidden.
-fn skip_tag(text: &str, out: &mut String, never_closed: &mut [bool; HIDDEN.len()]) -> Option<usize> {
+fn skip_tag(text: &str, out: &mut String, never_closed: &mut [bool; HIDDEN.len()], tally: &mut Tally) -> Option<usize> {
     if text.starts_with("<!--") {
-        return Some(text.find("-->").map_or(text.len(), |end| end + 3));
+        let end = text.find("-->").map_or(text.len(), |end| end + 3);
+        tally.leave_out("comments", &text["<!--".len().min(end)..end]);
+        return Some(end);
     }
     let inside = text[1..].strip_prefix('/').unwrap_or(&text[1..]);
     let (name, attributes) = inside.split_at(inside.bytes().take_while(u8::is_ascii_alphanumeric).count());
@@ -187,6 +199,7 @@ fn skip_tag(text: &str, out: &mut String, never_closed: &mut [bool; HIDDEN.len()
             let closer = memmem::find_iter(&text.as_bytes()[length..], "</").find_map(|at| {
                 let (found, after) = text[length + at + 2..].split_at_checked(name.len())?;
                 let after = after.trim_start().strip_prefix('>').filter(|_| found.eq_ignore_ascii_case(name))?;
+                tally.leave_out("wiki references, formulas, galleries and code", &text[length..length + at]);
                 Some(text.len() - after.len())
             });
             never_closed[kind] = closer.is_none();
@@ -203,7 +216,7 @@ mod tests {
     use super::*;
 
     fn lines(markup: &str) -> Vec<String> {
-        prose(markup, &mut Tally::new(false)).lines().map(|line| line.trim().to_owned()).collect()
+        prose(markup, &[], &mut Tally::new(false)).lines().map(|line| line.trim().to_owned()).collect()
     }
 
     #[test]
@@ -232,7 +245,7 @@ mod tests {
     fn endless_nesting_is_left_out_and_counted() {
         let mut tally = Tally::new(false);
         let markup = format!("{}x{}\n\nWhole.", "[[".repeat(50_000), "]]".repeat(50_000));
-        assert_eq!(prose(&markup, &mut tally).trim(), "Whole.");
-        assert_eq!(tally.counts["wiki paragraphs with broken markup"], 1);
+        assert_eq!(prose(&markup, &[], &mut tally).trim(), "Whole.");
+        assert_eq!(tally.counts["wiki paragraphs with broken markup"].items, 1);
     }
 }

@@ -6,6 +6,7 @@ use sensemill_base::{Result, keep_best};
 use sensemill_text::{Sentence, Shard};
 
 use super::{Evidence, Example, Mention, SharedFeature};
+use crate::build::shards;
 
 impl Evidence<'_> {
     /// Quotes a sentence for each pattern before a second one for any, and reads only the shards that hold them.
@@ -78,12 +79,8 @@ impl Evidence<'_> {
             line: span.line.into(),
             document: (!document.is_empty()).then(|| document.into()),
         };
-        for batch in self.build.table("shards")?.batches(&["shard", "file", "first_line"]) {
-            let batch = batch?;
-            if let Some(row) = batch.int32("shard").iter().position(|&shard| shard as usize == index) {
-                example.file = self.build.input_path(batch.text("file").get(row));
-                example.line += batch.int64("first_line")[row];
-            }
+        if let Some((file, line)) = shards::origin(&self.build.table("shards")?, index, span.line)? {
+            (example.file, example.line) = (self.build.input_path(&file), line as i64);
         }
         Ok(example)
     }

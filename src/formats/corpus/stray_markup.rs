@@ -1,0 +1,143 @@
+//! The tags, entities and colour codes that scraped records and logs have kept. A tree builder would forget where each
+//! word was written, and would take the `a<b` of plain text for a tag.
+
+use std::borrow::Cow;
+
+use html_escape::decode_html_entities;
+use memchr::{memchr2, memmem};
+
+use super::prose::{FOOTNOTE_MARKS, INLINE, is_footnote_mark};
+
+/// Elements that end a paragraph.
+#[rustfmt::skip]
+const BLOCKS: [&str; 38] = [
+    "article", "aside", "blockquote", "body", "caption", "center", "dd", "div", "dl", "dt", "figcaption", "figure",
+    "footer", "h1", "h2", "h3", "h4", "h5", "h6", "head", "header", "hr", "html", "iframe", "li", "main", "meta", "ol",
+    "p", "pre", "section", "table", "tbody", "td", "th", "thead", "tr", "ul",
+];
+/// What has no text to show, by its end.
+const HIDDEN: [(&str, &str); 3] =
+    [("-->", "comments"), ("</script>", "scripts and styles"), ("</style>", "scripts and styles")];
+/// Bounds the search for the end of an entity, a footnote mark, an escaped tag or a terminal's command.
+const SHORT: usize = 256;
+
+/// What a reader sees of some markup.
+pub enum Shown<'a> {
+    Nothing,
+    Text(Cow<'a, str>),
+    /// The end of a paragraph.
+    Break,
+    /// The reason, and what is left out for it.
+    Hidden(&'static str, &'a str),
+}
+
+/// Reads the markup of one text, from its start on.
+#[derive(Default)]
+pub struct StrayMarkup {
+    never_closed: [bool; HIDDEN.len()],
+}
+
+struct Tag<'a> {
+    name: &'a str,
+    opens: bool,
+    length: usize,
+}
+
+impl StrayMarkup {
+    /// The length of the markup at the start of `text`, if that is any.
+    pub fn at<'a>(&mut self, before: &str, text: &'a str) -> Option<(usize, Shown<'a>)> {
+        if text.starts_with('\x1B') {
+            return Some((escape_length(text), Shown::Nothing));
+        }
+        if text.starts_with("<!--") {
+            return self.hide(0, text, "<!--".len());
+        }
+        self.element(before, text).or_else(|| entity(text))
+    }
+
+    fn element<'a>(&mut self, before: &str, text: &'a str) -> Option<(usize, Shown<'a>)> {
+        let Tag { name, opens, length } = tag(text)?;
+        let rest = &text[length..];
+        match &*name.to_ascii_lowercase() {
+            "script" if opens => self.hide(1, text, length),
+            "style" if opens => self.hide(2, text, length),
+            "br" if tag(rest.trim_start()).is_some_and(|next| next.name.eq_ignore_ascii_case("br")) => {
+                Some((length, Shown::Break))
+            }
+            "br" => Some((length, Shown::Text(" ".into()))),
+            "sup" if opens => match short(rest).split_once("</sup>") {
+                Some((mark, _)) if is_footnote_mark(before, without_link(mark), mark.starts_with("<a")) => {
+                    Some((length + mark.len(), Shown::Hidden(FOOTNOTE_MARKS, without_link(mark))))
+                }
+                _ => Some((length, Shown::Nothing)),
+            },
+            name if BLOCKS.contains(&name) => Some((length, Shown::Break)),
+            name => INLINE.contains(&name).then_some((length, Shown::Nothing)),
+        }
+    }
+
+    fn hide<'a>(&mut self, kind: usize, text: &'a str, start: usize) -> Option<(usize, Shown<'a>)> {
+        let (closer, reason) = HIDDEN[kind];
+        let length = if self.never_closed[kind] { None } else { text[start..].find(closer) };
+        self.never_closed[kind] = length.is_none();
+        length.map(|length| (start + length + closer.len(), Shown::Hidden(reason, &text[start..start + length])))
+    }
+}
+
+fn short(text: &str) -> &str {
+    &text[..text.floor_char_boundary(SHORT)]
+}
+
+fn without_link(mark: &str) -> &str {
+    mark[tag(mark).map_or(0, |tag| tag.length)..].trim_end_matches("</a>")
+}
+
+/// `<a href="x">`, `</p>`, or one that was escaped, as in `&lt;br /&gt;`.
+fn tag(text: &str) -> Option<Tag<'_>> {
+    let (inside, length) = match text.strip_prefix('<') {
+        Some(rest) => {
+            let end = memchr2(b'<', b'>', rest.as_bytes()).filter(|&end| rest.as_bytes()[end] == b'>')?;
+            (&rest[..end], end + "<>".len())
+        }
+        None => {
+            let rest = short(text.strip_prefix("&lt;")?);
+            let end = memmem::find(rest.as_bytes(), b"&gt;")?;
+            (&rest[..end], end + "&lt;&gt;".len())
+        }
+    };
+    let named = inside.strip_prefix('/').unwrap_or(inside);
+    let (name, attributes) = named.split_at(named.bytes().take_while(u8::is_ascii_alphanumeric).count());
+    // "a<b and c>d" is no tag.
+    let is_tag = attributes.trim_matches([' ', '/']).is_empty()
+        || attributes.starts_with(char::is_whitespace)
+            && attributes.split_whitespace().take(2).any(|word| word.contains('='));
+    is_tag.then_some(Tag { name, opens: named.len() == inside.len(), length })
+}
+
+/// `&amp;`, `&#39;`, or one that was escaped twice, as in `&amp;nbsp;`.
+fn entity(text: &str) -> Option<(usize, Shown<'_>)> {
+    let decode = |start: &str| {
+        let rest = short(text.strip_prefix(start)?);
+        let name = &rest[..rest.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'#').count()];
+        let written = rest[name.len()..].starts_with(';').then(|| format!("&{name};"))?;
+        let shown = decode_html_entities(&written);
+        let shown = (shown != written).then(|| shown.replace(char::is_control, " "))?;
+        Some((start.len() + name.len() + 1, Shown::Text(shown.into())))
+    };
+    decode("&amp;").or_else(|| decode("&"))
+}
+
+/// Of a terminal's escape sequence, as ECMA-48 lays them out.
+fn escape_length(text: &str) -> usize {
+    let bytes = short(text).as_bytes();
+    let ending = |from: usize, inner: std::ops::Range<u8>| {
+        let end = from + bytes[from..].iter().take_while(|byte| inner.contains(byte)).count();
+        end + usize::from(bytes.get(end).is_some_and(u8::is_ascii_graphic))
+    };
+    match bytes.get(1) {
+        Some(b'[') => ending(2, 0x20..0x40),
+        // A title or a link, which ends in a bell or in another sequence.
+        Some(b']') => memchr2(0x07, 0x1B, &bytes[2..]).map_or(2, |end| 2 + end + usize::from(bytes[2 + end] == 0x07)),
+        _ => ending(1, 0x21..0x30),
+    }
+}

@@ -54,7 +54,6 @@ pub mod internals {
 
     pub use crate::build::Corpus;
     pub use crate::cli::main;
-    pub use crate::formats::corpus::{Format, Options, pieces};
     pub use crate::formats::edits::read_edits;
     pub use crate::formats::input::Lines;
     pub use crate::formats::resource::read_path as read_resource;

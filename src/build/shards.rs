@@ -8,7 +8,7 @@ use std::hint::select_unpredictable;
 use sensemill_base::Result;
 use sensemill_runner::Part;
 use sensemill_table::Table;
-use sensemill_text::{Link, Pos, Relation, SentenceSpan, Shard, TokenTypes};
+use sensemill_text::{Link, Pos, Relation, SentenceSpan, Shard, TokenTypes, normal};
 use xxhash_rust::xxh3::xxh3_64;
 
 pub use self::parser::Parser;
@@ -20,7 +20,7 @@ const NO_SPACE: u8 = 0x80;
 
 pub fn write(shard: &Shard, part: &Part) -> Result<()> {
     let types = &shard.types;
-    let form_hashes: Vec<u64> = types.forms.iter().map(|form| xxh3_64(form.as_bytes())).collect();
+    let form_hashes: Vec<u64> = types.forms.iter().map(|form| xxh3_64(normal(form).as_bytes())).collect();
     let hash = |span: &SentenceSpan| {
         let mix = |hash: u64, &token: &u32| {
             (hash.rotate_left(23) ^ form_hashes[token as usize]).wrapping_mul(0x9E37_79B9_7F4A_7C15)

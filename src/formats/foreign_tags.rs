@@ -186,11 +186,11 @@ fn swap_with_head(tree: &mut [Node], at: usize, head: usize) {
 }
 
 /// Penn tags leave these distinctions to the parse.
-pub fn refine_tag(pos: Pos, relation: Relation, form: &str) -> Pos {
+pub fn refine_tag(pos: Pos, relation: Relation, tag: &str) -> Pos {
     match (pos, relation) {
         (Pos::Verb, Relation::Aux | Relation::Cop) => Pos::Aux,
         (Pos::Adp, Relation::Mark) => Pos::Sconj,
-        (Pos::Part, Relation::Case) if form.eq_ignore_ascii_case("to") => Pos::Adp,
+        (Pos::Part, Relation::Case) if tag == "TO" => Pos::Adp,
         _ => pos,
     }
 }

@@ -132,7 +132,6 @@ pub fn read_places(shards: &Table, shard_pieces: &Table, index: usize, shard: &S
 mod tests {
     use std::path::{Path, PathBuf};
 
-    use sensemill_table::Schema;
     use sensemill_text::Language;
 
     use super::*;
@@ -146,7 +145,7 @@ mod tests {
         let paths: Vec<&Path> = paths.iter().map(PathBuf::as_path).collect();
         let part = |table: &str, index: usize| {
             std::fs::create_dir_all(folder.path().join(table)).unwrap();
-            (folder.path().join(format!("{table}/{index:06}.parquet")), Schema::named(table).unwrap())
+            (folder.path().join(format!("{table}/{index:06}.parquet")), crate::schemas::named(table).unwrap())
         };
         let (mut shards, mut origins) = (Vec::new(), Vec::new());
         for_each_bundle(&paths, options, |bundle| {

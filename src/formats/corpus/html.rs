@@ -18,6 +18,7 @@ const MAX_DEPTH: usize = 512;
 const TAGS_BETWEEN_DEPTH_CHECKS: usize = 256;
 /// Elements whose content is text up to their end tag, even if XHTML has closed them with `/>`.
 const RAW_TEXT: [&str; 5] = ["script", "style", "title", "textarea", "iframe"];
+const HIDDEN: &str = "hidden text";
 
 /// The encoding that a `<meta>` or an XML declaration names at the start of a page.
 pub fn declared_encoding(head: &str) -> Option<&'static Encoding> {
@@ -52,7 +53,8 @@ pub fn read(html: &str, mut line: u32, prose: &mut Prose) {
         };
         count("<") > count("</")
     };
-    let unclosed: Vec<&str> = ["nav", "footer"].into_iter().filter(is_unclosed).collect();
+    let unclosed: Vec<&str> =
+        ["nav", "footer", "button", "dialog", "video", "audio"].into_iter().filter(is_unclosed).collect();
     let mut rest = html;
     while !rest.is_empty() {
         let (tree, lines) = parse(&mut rest, &mut line);
@@ -96,7 +98,7 @@ fn around_main(tree: &Html) -> Set<NodeId> {
 
 struct Page<'a> {
     lines: Vec<(NodeId, u32)>,
-    /// Elements that may have swallowed the rest of the page, so that their blocks are judged one by one.
+    /// Elements that lack an end tag somewhere in the page.
     unclosed: &'a [&'a str],
     around_main: Set<NodeId>,
 }
@@ -131,7 +133,7 @@ impl Page<'_> {
     /// Reads or counts an element that is judged as a whole, and tells whether this is one.
     fn read_whole(&self, node: NodeRef<Node>, element: &Element, prose: &mut Prose) -> bool {
         let name = element.name();
-        if let Some(reason) = self.reason_to_leave_out(element).filter(|_| !self.around_main.contains(&node.id())) {
+        if let Some(reason) = reason_to_leave_out(element).filter(|_| !self.holds_content(node, name)) {
             let words = texts(node).map(count_words).sum::<usize>();
             prose.tally.add_with_words(reason, words.min(1), words);
             if matches!(name, "nav" | "footer" | "div") && reason != HIDDEN {
@@ -147,21 +149,11 @@ impl Page<'_> {
         true
     }
 
-    fn reason_to_leave_out(&self, element: &Element) -> Option<&'static str> {
-        let role = element.attr("role").unwrap_or_default();
-        Some(match element.name() {
-            "script" | "style" => "scripts and styles",
-            "title" => Prose::LABELS,
-            "noscript" | "template" | "iframe" | "noembed" | "noframes" | "video" | "audio" | "rt" | "rp" => HIDDEN,
-            "svg" | "math" => "drawings and formulas",
-            "button" | "select" | "textarea" | "datalist" | "dialog" => "dialogs and controls",
-            name if self.unclosed.contains(&name) => return None,
-            "nav" | "footer" => "menus",
-            _ if matches!(role, "navigation" | "menu" | "menubar" | "contentinfo" | "search") => "menus",
-            _ if matches!(role, "dialog" | "alertdialog") || is_cookie_notice(element) => "dialogs and controls",
-            _ if is_hidden(element) => HIDDEN,
-            _ => return None,
-        })
+    /// An element that was never closed may have swallowed the rest of the page. Its blocks are then judged one by one.
+    fn holds_content(&self, node: NodeRef<Node>, name: &str) -> bool {
+        let has_swallowed =
+            || node.parent().is_some_and(|parent| self.around_main.contains(&parent.id())) || has(node, "p");
+        self.around_main.contains(&node.id()) || self.unclosed.contains(&name) && has_swallowed()
     }
 
     fn read_preformatted(&self, node: NodeRef<Node>, prose: &mut Prose) {
@@ -185,7 +177,21 @@ impl Page<'_> {
     }
 }
 
-const HIDDEN: &str = "hidden text";
+fn reason_to_leave_out(element: &Element) -> Option<&'static str> {
+    let role = element.attr("role").unwrap_or_default();
+    Some(match element.name() {
+        "script" | "style" => "scripts and styles",
+        "title" => Prose::LABELS,
+        "noscript" | "template" | "iframe" | "noembed" | "noframes" | "video" | "audio" | "rt" | "rp" => HIDDEN,
+        "svg" | "math" => "drawings and formulas",
+        "button" | "select" | "textarea" | "datalist" | "dialog" => "dialogs and controls",
+        "nav" | "footer" => "menus",
+        _ if matches!(role, "navigation" | "menu" | "menubar" | "contentinfo" | "search") => "menus",
+        _ if matches!(role, "dialog" | "alertdialog") || is_cookie_notice(element) => "dialogs and controls",
+        _ if is_hidden(element) => HIDDEN,
+        _ => return None,
+    })
+}
 
 fn texts(node: NodeRef<'_, Node>) -> impl Iterator<Item = &str> {
     node.descendants().filter_map(|inner| inner.value().as_text()).map(|text| &**text)

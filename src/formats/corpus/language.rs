@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use sensemill_base::Set;
+use sensemill_text::{Language, folded};
 use whatlang::Lang;
 
 use super::options::Options;
@@ -27,6 +28,10 @@ const CODES: &str = "afr af aka ak amh am ara ar aze az bel be ben bn bul bg cat
 
 fn code_pairs() -> impl Iterator<Item = (&'static str, &'static str)> {
     CODES.split(' ').step_by(2).zip(CODES.split(' ').skip(1).step_by(2))
+}
+
+fn short_code(lang: Lang) -> &'static str {
+    code_pairs().find(|pair| pair.0 == lang.code()).map_or(lang.code(), |pair| pair.1)
 }
 
 /// The short code for `EN`, `en-GB`, `eng` or `English`; `None` for what cannot name a language.
@@ -64,8 +69,12 @@ pub fn find_foreign<'a>(files: &[(&'a Path, u64)], expected: &str, options: &Opt
     }
     let foreign: Vec<(Lang, &Path)> = passages.iter().filter_map(|&(lang, file)| Some((lang?, file))).collect();
     let &(lang, file) = foreign.iter().max_by_key(|one| foreign.iter().filter(|other| other.0 == one.0).count())?;
-    let code = code_pairs().find(|pair| pair.0 == lang.code()).map_or(lang.code(), |pair| pair.1);
-    Some(Foreign { name: lang.eng_name(), code, file, share: foreign.len() as f64 / passages.len() as f64 })
+    Some(Foreign {
+        name: lang.eng_name(),
+        code: short_code(lang),
+        file,
+        share: foreign.len() as f64 / passages.len() as f64,
+    })
 }
 
 /// Evenly spaced passages of running text. Text that comes with its tags has none.
@@ -94,9 +103,8 @@ fn other_language(passage: &str, expected: Lang) -> Option<Lang> {
     }
     let words: Vec<&str> = passage.split(' ').collect();
     let distinct: Set<&str> = words.iter().copied().filter(|word| word.chars().all(char::is_alphabetic)).collect();
-    // English full of Latin terms or foreign names still has its own function words.
-    let english =
-        words.iter().filter(|word| matches!(**word, "the" | "The" | "and" | "with" | "that" | "from")).count();
-    let is_english = expected == Lang::Eng && english * 40 > words.len();
-    (distinct.len() >= LEAST_DISTINCT_WORDS && !is_english).then_some(info.lang())
+    // Text full of Latin terms or foreign names still has its own function words.
+    let own = &Language::of(short_code(expected)).telltale_words;
+    let is_expected = words.iter().filter(|word| own.contains(&folded(word))).count() * 40 > words.len();
+    (distinct.len() >= LEAST_DISTINCT_WORDS && !is_expected).then_some(info.lang())
 }

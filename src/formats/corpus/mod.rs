@@ -37,7 +37,6 @@ pub use self::bundle::{Bundle, Parsed, for_each_bundle};
 pub use self::decode::documents;
 pub use self::format::Format;
 pub use self::groups::group_files;
-pub use self::open::pieces;
 pub use self::options::Options;
 pub use self::other_files::{Choice, choose_files};
 pub use self::outline::{Extent, Offsets};

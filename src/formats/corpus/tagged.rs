@@ -134,7 +134,7 @@ impl<'a> Tagged<'a> {
                 continue;
             }
             if pos.name() != token.tag {
-                pos = foreign_tags::refine_tag(pos, label.relation(), token.form);
+                pos = foreign_tags::refine_tag(pos, label.relation(), token.tag);
             }
             let id = self.type_id(token.form, token.lemma, pos);
             let head_offset = head.map_or(0, |head| (head as isize - at as isize) as i16);

@@ -47,7 +47,7 @@ fn a_quotation_and_a_fault_name_their_own_file_among_many() {
     space.write("texts/herons.txt", "They wade.\n\nWe saw waders such as herons.\nThey like waders such as herons.\n");
     space.run("run lexicon noisy_hypernyms --corpus texts --out out");
     let answer = space.run("why heron wader --out out").stdout;
-    assert!(answer.contains("herons.txt:3") && answer.contains("herons.txt:4"), "{answer}");
+    assert!(answer.contains("herons.txt, line 3") && answer.contains("herons.txt, line 4"), "{answer}");
 
     space.write("texts/latin.txt", b"One.\nCaf\xe9.\n");
     space.fails(RUN, 1, &["latin.txt", "line 2"]);

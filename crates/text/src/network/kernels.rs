@@ -2,7 +2,23 @@
 //!
 //! The compiler vectorizes them badly for x86-64, so they have AVX2 twins, which give the same integers.
 
-use super::{Lanes, Sums, members};
+/// Aligned, so that no load straddles two cache lines.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub struct Lanes<T, const H: usize>(pub [T; H]);
+
+pub type Sums<const H: usize> = Lanes<i16, H>;
+
+impl<const H: usize> Sums<H> {
+    pub const ZERO: Self = Self([0; H]);
+}
+
+/// The positions of the set bits.
+#[inline(always)]
+pub fn members(set: u64) -> impl Iterator<Item = usize> {
+    let rests = std::iter::successors(Some(set), |rest| Some(rest & rest.wrapping_sub(1)));
+    rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
+}
 
 /// This many rows are added as bytes before their sum is widened, which `MAX_WEIGHT` makes safe.
 const GROUP: usize = 4;

@@ -9,7 +9,7 @@ use sensemill_base::prefetch;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-pub use self::kernels::MAX_WEIGHT;
+pub use self::kernels::{Lanes, MAX_WEIGHT, Sums, members};
 
 /// Hashes up to three values, in order.
 #[inline(always)]
@@ -46,13 +46,6 @@ pub fn salt<const F: usize>(mut hashes: [u32; F]) -> [u32; F] {
     hashes
 }
 
-/// The positions of the set bits.
-#[inline(always)]
-pub fn members(set: u64) -> impl Iterator<Item = usize> {
-    let rests = std::iter::successors(Some(set), |rest| Some(rest & rest.wrapping_sub(1)));
-    rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
-}
-
 /// Lists of features start with those of words, whose rows are too many to stay in the cache.
 const LEXICAL_FEATURES: usize = 16;
 pub const SLOTS: usize = 1 << 17;
@@ -61,17 +54,6 @@ pub const SLOTS: usize = 1 << 17;
 #[inline(always)]
 pub fn locate(feature: u32) -> (usize, u16) {
     ((feature >> (32 - SLOTS.ilog2())) as usize, feature as u16)
-}
-
-/// Aligned, so that no load straddles two cache lines.
-#[derive(Clone, Copy)]
-#[repr(C, align(64))]
-pub struct Lanes<T, const H: usize>(pub [T; H]);
-
-pub type Sums<const H: usize> = Lanes<i16, H>;
-
-impl<const H: usize> Sums<H> {
-    pub const ZERO: Self = Self([0; H]);
 }
 
 pub struct Network<const H: usize> {

@@ -1,5 +1,6 @@
 //! Makes a model from a treebank. The same input gives the same bytes.
 
+mod example;
 mod learner;
 mod parser;
 mod periods;
@@ -9,9 +10,10 @@ mod tagger;
 
 use rayon::prelude::*;
 
+use self::example::Example;
 use super::fine_tag::FineTag;
 use super::lemmatizer::Lemmatizer;
-use super::lexeme::{FormFeatures, Lexeme};
+use super::lexeme::Lexeme;
 use super::tokenizer::Tokenizer;
 use super::{Language, Model, Tree, WordLists, dictionary};
 
@@ -24,15 +26,6 @@ const QUOTE_EVERY: usize = 10;
 
 /// How often `train` reports progress.
 pub const TRAINING_STEPS: usize = (FOLDS + 1) * tagger::EPOCHS + parser::EPOCHS;
-
-/// A training sentence.
-struct Example {
-    tree: Tree,
-    fold: usize,
-    tags: Vec<FineTag>,
-    words: Vec<Lexeme>,
-    form_features: Vec<FormFeatures>,
-}
 
 pub fn train(trees: &[Tree], language: &str, lists: WordLists, step_done: &(dyn Fn() + Sync)) -> Model {
     let periods = periods::learn(trees, Language::of(language));

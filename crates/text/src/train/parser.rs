@@ -1,6 +1,6 @@
 //! Trains the parser with a dynamic oracle (Goldberg and Nivre 2013), so that it learns to go on after a mistake.
 
-use super::Example;
+use super::example::Example;
 use super::learner::Learner;
 use crate::fine_tag::FineTag;
 use crate::network::members;

@@ -1,6 +1,6 @@
 //! Trains the tagger on its own guesses for the words before.
 
-use super::Example;
+use super::example::Example;
 use super::learner::Learner;
 use crate::fine_tag::FineTag;
 use crate::tagger::{History, Tagger, context_features, style};

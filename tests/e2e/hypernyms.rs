@@ -110,7 +110,12 @@ fn a_user_s_patterns_join_the_built_in_ones_or_serve_a_new_language() {
     assert_eq!(pairs(&space, "out/noisy_hypernyms"), ["kissa>eläin", "tin>metals"]);
     space.run(&format!("{run} --input patterns=mine.toml --set sentences.language=fi"));
     assert_eq!(pairs(&space, "out/noisy_hypernyms"), ["kissa>eläin"]);
-    assert!(space.run(&format!("{run} --set sentences.language=fi")).stdout.contains("--input patterns=FILE"));
+    assert!(
+        space
+            .run(&format!("{run} --set sentences.language=fi --drop patterns"))
+            .stdout
+            .contains("--input patterns=FILE")
+    );
     for (mistake, cause) in [
         ("template = \"Y such as\"", "one X"),
         ("template = \"X:plurl is Y\"", "plurl"),

@@ -8,11 +8,11 @@
 
 use std::error::Error;
 use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::{BufRead, BufReader, BufWriter, Read, Write};
 use std::path::PathBuf;
 
 use clap::Parser;
-use sensemill::internals::{Grouped, Interner, Lines, Set, Strings};
+use sensemill_base::{Grouped, Interner, Set, Strings};
 
 const LINE_END: u32 = 0;
 const WORDS_PER_FILE: usize = 5_000_000;
@@ -25,7 +25,7 @@ struct Args {
     out: PathBuf,
     /// The size of the result, in multiples of the source
     times: f64,
-    /// Text files, plain or compressed, with a paragraph a line
+    /// Text files, plain or .zst, with a paragraph a line
     #[arg(required = true)]
     files: Vec<PathBuf>,
     /// Passed by `cargo bench`
@@ -143,9 +143,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     let args = Args::parse();
     let (mut words, mut text) = (Interner::from_iter(["\n"]), Vec::new());
     for path in &args.files {
-        let mut lines = Lines::open(path)?;
-        while let Some((_, line)) = lines.next_line()? {
-            text.extend(line.split_whitespace().map(|word| words.intern(word)).chain([LINE_END]));
+        let file = File::open(path).map_err(|cause| format!("{}: {cause}", path.display()))?;
+        let is_packed = path.extension().is_some_and(|ending| ending == "zst");
+        let file: Box<dyn Read> = if is_packed { Box::new(zstd::Decoder::new(file)?) } else { Box::new(file) };
+        for line in BufReader::new(file).lines() {
+            text.extend(line?.split_whitespace().map(|word| words.intern(word)).chain([LINE_END]));
         }
     }
     let mut counts = vec![0; words.len()];

@@ -57,6 +57,7 @@ fn number(cell: &str) -> Option<f64> {
 }
 
 /// The columns of the two words, their parts of speech and the value.
+#[derive(Clone, Copy, PartialEq)]
 struct Columns {
     words: [usize; 2],
     pos: [Option<usize>; 2],

@@ -1,5 +1,6 @@
 //! Other people's files, to and from the methods' types.
 
+pub mod arrays;
 pub mod conllu;
 pub mod contexts;
 pub mod corpus;

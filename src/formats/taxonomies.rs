@@ -5,18 +5,18 @@ use std::path::{Path, PathBuf};
 
 use sensemill_base::{Error, Result};
 
-use super::delimited::{Sheet, column};
+use super::delimited::{Sheet, column, is_number};
 use super::gold::{is_hypernym_label, is_neighbor_label};
 use super::input::{Lines, extension};
 use super::terms::tidy;
 use crate::wordnet::word_of;
 
-const NARROW: &[&str] = &["term", "hyponym", "child", "word1", "word"];
-const BROAD: &[&str] = &["parent", "hypernym", "word2"];
+const NARROW: &[&str] = &["term", "hyponym", "child", "word1", "word", "narrower", "subclass", "concept", "source"];
+const BROAD: &[&str] = &["parent", "hypernym", "word2", "broader", "superclass", "target"];
 const LABEL: &[&str] = &["label", "relation", "type"];
 
 /// Where the cells of a pair are.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Columns {
     ends: [usize; 2],
     label: Option<usize>,
@@ -48,6 +48,18 @@ fn for_each_pair(path: &Path, mut visit: impl FnMut([String; 2], Option<&str>)) 
     let Some((sheet, Columns { ends, label })) = found else {
         return Err(Error::bad_file(path, "expected a term and its parent on each line, with a tab between them"));
     };
+    let names = sheet.header();
+    let parents = sheet.dialect.cells(ends[1]);
+    if !sheet.dialect.has_header
+        && column(&names, NARROW).is_some()
+        && parents.clone().count() > 1
+        && parents.skip(1).all(is_number)
+    {
+        return Err(Error::bad_file(
+            path,
+            format!("the header needs a column `parent`, but has: {}", names.join(", ")),
+        ));
+    }
     let mut has_pair = false;
     sheet.for_each_row(|row| {
         let cell =

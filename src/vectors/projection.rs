@@ -23,7 +23,6 @@ pub enum Regularizer {
     /// Keeps the projection away from the hyponym.
     Asymmetric,
     /// Keeps it away from the hyponym's neighbours too.
-    #[serde(alias = "neighbour")]
     Neighbor,
 }
 

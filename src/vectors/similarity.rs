@@ -2,9 +2,8 @@
 
 use super::{add_scaled, cosine};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[value(rename_all = "lowercase")]
 pub enum SenseSimilarity {
     /// The cosine of the closest two senses
     #[default]

@@ -1,4 +1,4 @@
-use sensemill_base::{Interner, Result, Scored, Strings};
+use sensemill_base::{Interner, Result, Scored, Set, Strings};
 use sensemill_text::Pos;
 
 use super::graph::closure;
@@ -147,4 +147,24 @@ fn undirected(pointers: &[Pointer], synsets: usize) -> Result<Graph> {
     pairs.dedup();
     let both_ways = |&(low, high): &(u32, u32)| [(low, Scored::new(high, 1.0)), (high, Scored::new(low, 1.0))];
     Graph::from_edges(synsets, pairs.iter().flat_map(both_ways))
+}
+
+impl Wordnet {
+    /// The resource as if these synsets had never been in it.
+    pub fn without(&self, removed: &Set<u32>) -> Result<Self> {
+        let mut draft = Draft::default();
+        for synset in self.synsets() {
+            draft.mention(&self.ids[synset]);
+        }
+        for synset in self.synsets().filter(|synset| !removed.contains(synset)) {
+            draft.define(synset, self.pos[synset as usize], &self.glosses[synset]).expect("ids are distinct");
+        }
+        for (&Sense { synset, rank, count, .. }, sense) in self.senses.iter().zip(0..) {
+            draft.add_sense(synset, SenseEntry { form: &self.forms[sense], key: &self.keys[sense], rank, count });
+        }
+        for pointer in &self.pointers {
+            draft.relate(pointer.source, &self.relations[pointer.relation], pointer.target);
+        }
+        Ok(draft.finish()?.0)
+    }
 }

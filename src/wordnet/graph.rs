@@ -1,10 +1,8 @@
 use std::ops::Range;
 
-use sensemill_base::{Interner, Result, Scored, Set, Strings};
-use sensemill_text::Pos;
-use unicode_normalization::UnicodeNormalization;
+use sensemill_base::{Interner, Result, Scored, Strings};
+use sensemill_text::{Pos, folded};
 
-use super::{Draft, SenseEntry};
 use crate::graph::{Graph, RowsBuilder};
 
 /// A synset keeps its nearest ancestors only, so that a degenerate hierarchy cannot take quadratic room.
@@ -60,8 +58,7 @@ pub struct Wordnet {
 
 /// A lemma as the lexicon spells it: in lower case and NFC, with spaces between its parts.
 pub fn word_of(form: &str) -> String {
-    let word = form.to_lowercase().replace('_', " ");
-    if word.is_ascii() { word } else { word.nfc().collect() }
+    folded(form).replace('_', " ")
 }
 
 impl Wordnet {
@@ -150,24 +147,6 @@ impl Wordnet {
     pub fn pointers_from(&self, synset: u32) -> &[Pointer] {
         let start = |synset| self.pointers.partition_point(|pointer| pointer.source < synset);
         &self.pointers[start(synset)..start(synset + 1)]
-    }
-
-    /// The resource as if these synsets had never been in it.
-    pub fn without(&self, removed: &Set<u32>) -> Result<Self> {
-        let mut draft = Draft::default();
-        for synset in self.synsets() {
-            draft.mention(&self.ids[synset]);
-        }
-        for synset in self.synsets().filter(|synset| !removed.contains(synset)) {
-            draft.define(synset, self.pos[synset as usize], &self.glosses[synset]).expect("ids are distinct");
-        }
-        for (&Sense { synset, rank, count, .. }, sense) in self.senses.iter().zip(0..) {
-            draft.add_sense(synset, SenseEntry { form: &self.forms[sense], key: &self.keys[sense], rank, count });
-        }
-        for pointer in &self.pointers {
-            draft.relate(pointer.source, &self.relations[pointer.relation], pointer.target);
-        }
-        Ok(draft.finish()?.0)
     }
 }
 

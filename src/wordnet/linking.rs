@@ -3,7 +3,7 @@
 use sensemill_base::Result;
 use serde::{Deserialize, Serialize};
 
-use super::{Pcz, Wordnet, overlap, profiles};
+use super::{Link, Pcz, Wordnet, overlap, profiles};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -12,13 +12,6 @@ pub enum Similarity {
     Profile,
     /// Shared words, as in Algorithm 4.
     Overlap,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Link {
-    pub synset: u32,
-    pub score: f32,
-    pub iteration: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -37,7 +30,7 @@ impl Linking {
     pub fn link(self, pcz: &Pcz, wordnet: &Wordnet) -> Result<Vec<Option<Link>>> {
         match self.similarity {
             Similarity::Profile => profiles::link(pcz, wordnet, self.threshold),
-            Similarity::Overlap => overlap::link(pcz, wordnet, self),
+            Similarity::Overlap => overlap::link(pcz, wordnet, self.threshold, self.passes),
         }
     }
 }

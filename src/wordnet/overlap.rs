@@ -5,7 +5,7 @@ use sensemill_base::{Map, Result};
 use sensemill_text::Pos;
 
 use super::bags::Bags;
-use super::{Link, Linking, Pcz, Wordnet};
+use super::{Link, Pcz, Wordnet};
 
 struct Linker<'a> {
     pcz: &'a Pcz,
@@ -38,11 +38,7 @@ impl Marks {
     }
 }
 
-pub(super) fn link(
-    pcz: &Pcz,
-    wordnet: &Wordnet,
-    Linking { threshold, passes, .. }: Linking,
-) -> Result<Vec<Option<Link>>> {
+pub(super) fn link(pcz: &Pcz, wordnet: &Wordnet, threshold: f32, passes: u32) -> Result<Vec<Option<Link>>> {
     let mut bags = Bags::new(wordnet)?;
     let sense_words = pcz.senses().map(|sense| bags.words.intern(pcz.name(sense).word)).collect();
     let label_words = pcz.label_words.iter().map(|word| bags.words.intern(word)).collect();
@@ -117,7 +113,7 @@ mod tests {
     fn the_score_is_the_share_of_the_senses_bag_and_ties_stay_unlinked() {
         let wordnet = resource("a;mouse;c;small b;mouse;;device c;rodent rat;; d;pad;;device e;pad;;device");
         let pcz = pcz("mouse#NOUN#0 rat#NOUN#0 vole#NOUN#0 small#ADJ#0; pad#NOUN#0 device#NOUN#0");
-        let links = link(&pcz, &wordnet, Linking { passes: 1, ..Linking::PUBLISHED }).unwrap();
+        let links = link(&pcz, &wordnet, 0.0, 1).unwrap();
         let link = |name| links[pcz.names.id(name).unwrap() as usize];
         // `rat` is linked first and brings `rodent`: of rat, rodent, vole and small, the synset has all but vole.
         assert_eq!(link("mouse#NOUN#0"), Some(Link { synset: 0, score: 0.75, iteration: 1 }));

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use sensemill::internals::Matrix;
+use sensemill_table::Matrix;
 
 use crate::support::Space;
 use crate::toy_corpus::{self, TOPICS};

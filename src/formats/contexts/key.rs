@@ -5,7 +5,7 @@ use std::path::Path;
 
 use sensemill_base::{Result, Set};
 
-use super::{Answers, Dataset, Instance, Labels};
+use super::sample::{Answers, Dataset, Instance, Labels};
 use crate::formats::input::{for_each_line, normalized};
 
 /// Each line as an instance without a context, whose `gold` is what the line says.

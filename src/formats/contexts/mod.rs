@@ -1,66 +1,24 @@
 //! Lexical samples for word sense induction, as published: SemEval-2010 and 2013, TWSI and RUSSE.
 
 mod key;
+mod offsets;
+mod sample;
 mod table;
 mod xml;
 
 use std::io::Read;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 pub use key::write_key;
+pub use sample::{Answers, Dataset, Instance, Labels, Related, Task};
 use sensemill_base::{AtPath, Error, Map, Result};
-pub use table::{Related, read_related};
+pub use table::read_related;
 
+use self::offsets::locate;
+use self::table::name_of;
 use super::input::{extension, files_in, open_bytes};
 
 const MAX_ARCHIVE_BYTES: u64 = 1 << 30;
-
-/// Decides the measures.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Task {
-    SemEval2010,
-    SemEval2013,
-    Twsi,
-    Russe,
-}
-
-/// Senses, each with a weight. There are none in an abstention.
-pub type Labels = Vec<(String, f64)>;
-
-/// One use of a word.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Instance {
-    pub id: String,
-    /// The target as the set names it, such as `add.v`. Each is scored by itself.
-    pub item: String,
-    /// Its lemma in lower case.
-    pub word: String,
-    /// Empty where only a key was found.
-    pub context: String,
-    /// The word's bytes in `context`.
-    pub span: Range<usize>,
-    pub gold: Labels,
-}
-
-pub struct Dataset {
-    pub task: Task,
-    /// Ordered by item.
-    pub instances: Vec<Instance>,
-    /// For TWSI: the substitutes of the gold senses.
-    pub substitutes: Related,
-    /// The files that it was read from.
-    pub sources: Vec<PathBuf>,
-}
-
-/// A system's answers.
-#[derive(Default)]
-pub struct Answers {
-    /// By item and id.
-    pub labels: Map<(String, String), Labels>,
-    /// The words that stand for its senses, where it gave any.
-    pub related: Related,
-}
 
 impl Dataset {
     /// `path` is the set's folder or archive, its table of contexts, or its gold key.
@@ -153,48 +111,5 @@ impl Answers {
 
     pub fn of(&self, instance: &Instance) -> Option<&Labels> {
         self.labels.get(&(instance.item.clone(), instance.id.clone()))
-    }
-}
-
-fn name_of(path: &Path) -> &str {
-    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
-}
-
-/// The bytes of the word that a set says is at byte `near`. Many published offsets are off, by quotes that were doubled
-/// or by bytes counted as characters; then it is the word that starts most like the lemma, and the nearest such.
-fn locate(context: &str, lemma: &str, near: usize) -> Range<usize> {
-    let is_start =
-        |&(at, letter): &(usize, char)| letter.is_alphanumeric() && !context[..at].ends_with(char::is_alphanumeric);
-    let shared = |start: usize| {
-        let pairs = context[start..].chars().zip(lemma.chars());
-        pairs
-            .take_while(|(written, wanted)| written.to_lowercase().eq([*wanted]))
-            .map(|(written, _)| written.len_utf8())
-            .sum::<usize>()
-    };
-    let fit =
-        |&start: &usize| (start == near && shared(start) > 0, shared(start), std::cmp::Reverse(start.abs_diff(near)));
-    let Some(start) = context.char_indices().filter(is_start).map(|(at, _)| at).max_by_key(fit) else { return 0..0 };
-    let rest = context[start + shared(start)..].trim_start_matches(char::is_alphanumeric);
-    start..context.len() - rest.len()
-}
-
-/// The byte at which a character starts.
-fn byte_of(text: &str, character: usize) -> usize {
-    text.char_indices().nth(character).map_or(text.len(), |(byte, _)| byte)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_wrong_offset_finds_the_nearest_form_of_the_word() {
-        let context = "“Ways” we won: the way to win, anyway.";
-        let found = |lemma, near| &context[locate(context, lemma, near)];
-        assert_eq!(
-            [found("way", 0), found("way", 22), found("win", 14), found("win", 15)],
-            ["Ways", "way", "won", "win"]
-        );
     }
 }

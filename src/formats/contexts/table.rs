@@ -1,12 +1,12 @@
 //! A context a row, under a header: the nine columns of TWSI and SemEval-2013, or the six of RUSSE.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use sensemill_base::{Error, Result, Set};
 
 use super::key::labels;
-use super::{Answers, Dataset, Instance, Task, byte_of, locate, name_of};
+use super::offsets::{byte_of, locate};
+use super::sample::{Answers, Dataset, Instance, Related, Task};
 use crate::formats::delimited::{Sheet, column};
 use crate::formats::input::{files_beside, for_each_line, normalized};
 
@@ -24,9 +24,6 @@ struct Side {
 
 const GOLD: Side = Side { senses: &["gold_sense_ids", "gold_sense_id"], related: &["golden_related"] };
 const PREDICTED: Side = Side { senses: &["predict_sense_ids", "predict_sense_id"], related: &["predict_related"] };
-
-/// For each word and each of its senses, the weighted words that stand for it. Words are in lower case.
-pub type Related = BTreeMap<String, BTreeMap<String, Vec<(String, f64)>>>;
 
 /// The rows of a table, with one side's senses as `gold`.
 struct Rows {
@@ -125,4 +122,8 @@ fn inventory_beside(contexts: &Path, sources: &mut Vec<PathBuf>) -> Result<Optio
     })?;
     related.iter_mut().for_each(|(word, senses)| senses.retain(|sense, _| used.contains(&format!("{word}@@{sense}"))));
     Ok(Some(related))
+}
+
+pub(super) fn name_of(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }

@@ -8,7 +8,7 @@ use quick_xml::events::{BytesStart, Event};
 use sensemill_base::{Error, Result};
 use sensemill_text::{Model, annotate, byte_ranges};
 
-use super::byte_of;
+use super::offsets::byte_of;
 use crate::formats::input::{MAX_LINE_BYTES, open_text};
 
 const TARGET_SENTENCE: [&str; 2] = ["<TargetSentence>", "</TargetSentence>"];

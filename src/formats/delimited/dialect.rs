@@ -183,7 +183,9 @@ impl<'a> Head<'a> {
         let first = (self.opening..split.rows.len()).take(HEADER_WITHIN_LINES).find(is_first)?;
         let is_title = |&line: &usize| {
             let is_words = |cell: &String| {
-                !cell.bytes().any(|byte| SEPARATORS.contains(&byte)) && !cell.rsplit(' ').take(1).any(is_number)
+                !cell.bytes().any(|byte| SEPARATORS.contains(&byte))
+                    && cell.matches('"').count().is_multiple_of(2)
+                    && !cell.rsplit(' ').take(1).any(is_number)
             };
             let row = &split.rows[line];
             filled(row) <= 1 && (filled(&split.rows[line + 1]) == 0 || row.iter().all(is_words))

@@ -27,8 +27,8 @@ impl<'a> Sheet<'a> {
         Ok(columns(&dialect.names()).map(|found| (Self::new(path, dialect), found)))
     }
 
-    /// The same for a file that may have no header: then it gives what `of_row` makes of the first row.
-    pub fn headed_or_bare<C>(
+    /// The same for a file that may have no header: then it gives what `of_row` makes of most rows.
+    pub fn headed_or_bare<C: Copy + PartialEq>(
         path: &'a Path,
         of_header: impl Fn(&[&str]) -> Option<C>,
         of_row: impl Fn(&[&str]) -> Option<C>,
@@ -38,7 +38,10 @@ impl<'a> Sheet<'a> {
             let of_sample = |row: &Vec<String>| of_row(&row.iter().map(String::as_str).collect::<Vec<_>>());
             let columns = match sheet.dialect.has_header {
                 true => of_header(&sheet.header()),
-                false => sheet.dialect.sample.iter().find_map(of_sample),
+                false => {
+                    let all: Vec<C> = sheet.dialect.sample.iter().filter_map(of_sample).collect();
+                    all.iter().rev().max_by_key(|&one| all.iter().filter(|&other| other == one).count()).copied()
+                }
             };
             Some((sheet, columns?))
         }))

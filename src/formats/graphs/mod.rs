@@ -5,6 +5,7 @@ mod columns;
 mod edge_list;
 mod parquet;
 mod results;
+mod share;
 mod text;
 
 pub use cluster_file::{NamedClusters, ROLES, read_clusters};

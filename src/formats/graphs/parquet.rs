@@ -1,13 +1,11 @@
 use std::path::Path;
 
-use arrow_array::cast::AsArray;
-use arrow_array::types::Float32Type;
 use arrow_array::{Array, RecordBatch};
-use arrow_schema::DataType;
 use sensemill_base::{AtPath, Error, Result};
 
 use super::columns::Columns;
-use super::edge_list::{Share, check_name};
+use super::share::{Share, check_name};
+use crate::formats::arrays::{numbers, texts};
 use crate::formats::input::open_parquet;
 
 pub fn read(path: &Path, share: &mut Share) -> Result<()> {
@@ -35,22 +33,20 @@ pub fn read(path: &Path, share: &mut Share) -> Result<()> {
 }
 
 fn read_batch(batch: &RecordBatch, columns: Columns, rows_before: usize, share: &mut Share) -> Result<(), String> {
-    let cast = |at: usize, to: DataType| {
-        arrow_cast::cast(batch.column(at), &to)
-            .map_err(|cause| format!("the column `{}`: {cause}", batch.schema().field(at).name()))
-    };
-    let ends = [cast(columns.ends[0], DataType::LargeUtf8)?, cast(columns.ends[1], DataType::LargeUtf8)?];
-    let [sources, targets] = ends.each_ref().map(|names| names.as_string::<i64>());
-    let weights = columns.weight.map(|at| cast(at, DataType::Float32)).transpose()?;
-    let weights = weights.as_ref().map(|weights| weights.as_primitive::<Float32Type>());
+    let of_column = |at: usize, cause| format!("the column `{}` {cause}", batch.schema().field(at).name());
+    let names = |at: usize| texts(batch.column(at)).map_err(|cause| of_column(at, cause));
+    let (sources, targets) = (names(columns.ends[0])?, names(columns.ends[1])?);
+    let weights =
+        columns.weight.map(|at| numbers(batch.column(at)).map_err(|cause| of_column(at, cause))).transpose()?;
+    let weights = weights.as_ref();
     let mut push = |row: usize, source: Option<&str>, target: Option<&str>| {
         if weights.is_some_and(|weights| weights.is_null(row)) {
             return Err("the weight is not a number".into());
         }
         let (source, target) = (check_name(source.unwrap_or_default())?, check_name(target.unwrap_or_default())?);
-        share.push(source, target, weights.map_or(1.0, |weights| weights.value(row)))
+        share.push(source, target, weights.map_or(1.0, |weights| weights.value(row) as f32))
     };
-    for (row, (source, target)) in sources.iter().zip(targets).enumerate() {
+    for (row, (source, target)) in sources.iter().zip(&targets).enumerate() {
         push(row, source, target).map_err(|cause| format!("row {}: {cause}", rows_before + row + 1))?;
     }
     share.end_block();

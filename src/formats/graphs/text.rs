@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use sensemill_base::{Error, Result};
 
 use super::columns::{Columns, is_column_name};
-use super::edge_list::{Share, check_name};
+use super::share::{Share, check_name};
 use crate::formats::delimited::{Block, Blocks, DecimalMark, Dialect, Fault, Row, Style, is_number};
 use crate::formats::terms::is_total_label;
 

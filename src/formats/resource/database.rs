@@ -5,7 +5,7 @@ use std::str::{FromStr, SplitAsciiWhitespace};
 
 use sensemill_base::{Interner, Map, Result, Strings};
 
-use super::plain_name;
+use super::plain::plain_name;
 use crate::formats::input::for_each_line;
 use crate::wordnet::{Draft, MARKERS, SenseEntry, pos_of_letter};
 

@@ -10,7 +10,7 @@ use sensemill_base::{Error, Map, Result};
 use sensemill_text::Pos;
 
 use self::sense_ids::key_in_id;
-use super::squeeze;
+use super::plain::squeeze;
 use super::xml::{Element, Tag, for_each_tag};
 use crate::formats::input::open_text;
 use crate::wordnet::{Draft, SenseEntry, pos_of_letter};

@@ -3,6 +3,7 @@
 pub(super) mod database;
 mod lmf;
 pub mod lmf_writer;
+pub(super) mod plain;
 mod table;
 pub(super) mod xml;
 
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 
 use sensemill_base::{Error, Result};
 
+use self::plain::plain_name;
 use super::input::{files_in, read_head};
 use crate::wordnet::{Draft, Wordnet};
 
@@ -63,15 +65,4 @@ pub fn is_resource(path: &Path) -> Result<bool> {
 
 pub fn is_xml(path: &Path) -> Result<bool> {
     Ok(read_head(path)?.trim_start().starts_with('<'))
-}
-
-/// The file's name in lower case, without the ending of a compressor.
-pub(super) fn plain_name(path: &Path) -> String {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    [".gz", ".zst", ".bz2", ".xz"].iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(&name).to_owned()
-}
-
-/// Text with each run of white space as one space.
-fn squeeze(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use sensemill_base::{Error, Result};
 use sensemill_text::Pos;
 
-use super::squeeze;
+use super::plain::squeeze;
 use crate::formats::delimited::{Sheet, column};
 use crate::wordnet::{Draft, HYPERNYM, SenseEntry, pos_of_letter};
 

@@ -7,7 +7,7 @@ use std::path::Path;
 use sensemill_base::Result;
 use sensemill_text::Pos;
 
-use super::{Document, TaggedWord, last};
+use super::document::{Document, TaggedWord, last};
 use crate::formats::foreign_tags::universal_tag;
 use crate::formats::resource::xml::{Element, Tag, for_each_tag};
 use crate::wordnet::pos_of_letter;

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use sensemill_base::Result;
 
-use super::{Document, TaggedWord, last};
+use super::document::{Document, TaggedWord, last};
 use crate::formats::resource::xml::{Element, Tag, for_each_tag};
 
 /// The key of a word that the annotators chose to leave without a sense.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use sensemill_base::{Error, Result};
 
 use crate::formats::input::{files_beside, for_each_line};
-use crate::formats::resource::plain_name;
+use crate::formats::resource::plain::plain_name;
 
 /// Each instance's sense keys, of which there is at least one.
 pub type Keys = BTreeMap<String, Vec<String>>;

@@ -1,6 +1,7 @@
 //! Text whose words carry WordNet senses: SemCor, the Princeton Gloss Corpus, and the XML of the all-words tasks.
 
 mod all_words;
+mod document;
 mod glosstag;
 mod keys;
 mod semcor;
@@ -8,70 +9,15 @@ mod semcor;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
+pub use document::{Document, TaggedWord};
 pub use keys::{Keys, key_file_beside, read_keys};
 use rayon::prelude::*;
 use sensemill_base::{Error, Result};
-use sensemill_text::{Model, Pos};
 
 use super::input::{damaged, extension, open_bytes, open_text, read_start};
-use crate::wordnet::wsd::Word;
 
 /// The bytes in which a file shows its root element.
 const HEAD_BYTES: u64 = 4096;
-
-pub struct TaggedWord {
-    pub form: String,
-    /// Empty until the file or the tagger gives one.
-    pub lemma: String,
-    pub pos: Pos,
-    /// The name by which a key file knows it, or empty.
-    pub id: String,
-    /// Its sense key, or empty. Of several, the first.
-    pub key: String,
-}
-
-impl TaggedWord {
-    fn new(form: &str) -> Self {
-        let form = form.trim().replace('_', " ");
-        Self { form, lemma: String::new(), pos: Pos::X, id: String::new(), key: String::new() }
-    }
-
-    pub fn word(&self) -> Word<'_> {
-        Word { form: &self.form, lemma: &self.lemma, pos: self.pos }
-    }
-}
-
-#[derive(Default)]
-pub struct Document {
-    pub name: String,
-    /// For a gloss, a sense key of its synset.
-    pub gloss_of: Option<String>,
-    pub sentences: Vec<Vec<TaggedWord>>,
-}
-
-impl Document {
-    pub fn words(&self) -> impl Iterator<Item = &TaggedWord> {
-        self.sentences.iter().flatten()
-    }
-
-    /// Gives a lemma and a part of speech to each word that its file left without.
-    pub fn lemmatize(&mut self) {
-        let is_incomplete = |sentence: &&mut Vec<TaggedWord>| sentence.iter().any(|word| word.lemma.is_empty());
-        for sentence in self.sentences.iter_mut().filter(is_incomplete) {
-            let forms: Vec<&str> = sentence.iter().map(|word| word.form.as_str()).collect();
-            let analyses = Model::english().analyze(&forms);
-            for (word, analysis) in sentence.iter_mut().zip(analyses).filter(|(word, _)| word.lemma.is_empty()) {
-                (word.lemma, word.pos) = (analysis.lemma, analysis.pos);
-            }
-        }
-    }
-
-    fn push(&mut self, word: TaggedWord) -> Result<(), String> {
-        let sentence = self.sentences.last_mut().ok_or("a word stands outside a sentence")?;
-        sentence.extend(Some(word).filter(|word| !word.form.is_empty()));
-        Ok(())
-    }
-}
 
 /// Reads the files of a corpus, which may be tar archives, and orders the documents by name. Files of other kinds, such
 /// as a licence, are passed over. The senses of an all-words file come from the key file beside it.
@@ -131,9 +77,4 @@ fn add_keys(documents: &mut [Document], keys: &Keys) {
     for word in documents.iter_mut().flat_map(|document| &mut document.sentences).flatten() {
         word.key = keys.get(&word.id).map(|keys| keys[0].clone()).unwrap_or_default();
     }
-}
-
-/// The document that a reader has open.
-fn last(documents: &mut [Document]) -> Result<&mut Document, String> {
-    documents.last_mut().ok_or_else(|| "text stands outside a document".into())
 }

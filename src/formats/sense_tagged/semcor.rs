@@ -6,7 +6,7 @@ use std::path::Path;
 use sensemill_base::{Error, Result};
 use sensemill_text::Pos;
 
-use super::{Document, TaggedWord, last};
+use super::document::{Document, TaggedWord, last};
 use crate::formats::foreign_tags::universal_tag;
 use crate::formats::input::{MAX_LINE_BYTES, damaged};
 

@@ -2,18 +2,17 @@
 
 use std::path::Path;
 
-use arrow_array::cast::AsArray;
-use arrow_array::types::Float64Type;
 use arrow_array::{Array, ArrayRef, Float64Array, LargeStringArray};
 use arrow_schema::DataType;
 use parquet::arrow::ProjectionMask;
 use sensemill_base::{AtPath, Error, Result};
 use sensemill_table::{Column, ColumnType, Schema};
 
+use super::Row;
+use super::collector::Collector;
 use super::row::{Columns, excerpt, number_cell};
-use super::{Collector, Row};
 use crate::formats::delimited::{self, Dialect, Rows, Style, is_number, position};
-use crate::formats::input;
+use crate::formats::{arrays, input};
 
 fn find(names: &[impl AsRef<str>], column: &Column) -> Option<usize> {
     let other = match column.name.as_str() {
@@ -85,17 +84,15 @@ impl Values {
             DataType::Dictionary(_, values) => values,
             kind => kind,
         };
-        let cast = |to| arrow_cast::cast(array, &to).map_err(|cause| format!("the column `{}`: {cause}", column.name));
+        let of_column = |cause| format!("the column `{}` {cause}", column.name);
         // A column of nothing but nulls gets whatever type its writer likes.
         let is_blank = array.logical_null_count() == array.len();
         match column.kind {
             ColumnType::Text if is_blank || kind.is_string() || kind.is_integer() && column.name == "sense" => {
-                Ok(Self::Text(cast(DataType::LargeUtf8)?.as_string().clone()))
+                arrays::texts(array).map(Self::Text).map_err(of_column)
             }
             ColumnType::Text => Err(format!("the column `{}` needs text, but holds {kind}", column.name)),
-            _ if is_blank || kind.is_numeric() => {
-                Ok(Self::Numbers(cast(DataType::Float64)?.as_primitive::<Float64Type>().clone()))
-            }
+            _ if is_blank || kind.is_numeric() => arrays::numbers(array).map(Self::Numbers).map_err(of_column),
             _ => Err(format!("the column `{}` needs numbers, but holds {kind}", column.name)),
         }
     }

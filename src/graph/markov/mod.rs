@@ -5,6 +5,7 @@
 mod flow;
 mod product;
 mod pruning;
+mod row;
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -12,14 +13,12 @@ use sensemill_base::{Result, Scored};
 
 use self::flow::{Flow, Rows};
 use self::product::product;
+use self::row::{Row, greatest, mass};
 use super::components::Components;
 use crate::vectors::Advance;
 
 /// A row has settled when its entries differ by less than this.
 const SETTLED: f32 = 1e-4;
-
-/// Where the walks from one node end, with shares that sum to 1.
-type Row = Vec<Scored>;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Markov {
@@ -99,14 +98,6 @@ fn first_row(node: u32, edges: &[Scored]) -> Row {
     row.push(Scored::new(node, 1.0));
     scale_to_one(&mut row);
     row
-}
-
-fn greatest(row: &[Scored]) -> f32 {
-    row.iter().fold(f32::MIN_POSITIVE, |most, entry| entry.score.max(most))
-}
-
-fn mass(row: &[Scored]) -> f32 {
-    row.iter().map(|entry| f64::from(entry.score)).sum::<f64>() as f32
 }
 
 fn scale_to_one(row: &mut [Scored]) {

@@ -3,9 +3,9 @@
 
 use sensemill_base::{Result, Scored, keep_best};
 
-use super::Row;
 use super::flow::{Flow, Rows};
 use super::pruning::{CUTOFF, prune};
+use super::row::Row;
 
 const LANES: usize = 16;
 

@@ -2,7 +2,7 @@
 
 use sensemill_base::{Scored, keep_best};
 
-use super::{Row, greatest, mass};
+use super::row::{Row, greatest, mass};
 
 /// `mcl -P`, as a share: a smaller entry of a product is dropped.
 pub const CUTOFF: f32 = 1e-4;

@@ -2,6 +2,7 @@
 //! between senses, and a hard clustering of those is a fuzzy one of the nodes.
 
 mod contexts;
+mod edges;
 mod senses;
 #[cfg(test)]
 mod tests;

@@ -20,10 +20,8 @@ const ROWS_PER_PART: usize = 1 << 20;
 #[serde(rename_all = "lowercase")]
 pub enum Weights {
     Auto,
-    #[serde(alias = "one")]
     Ones,
     Count,
-    #[serde(alias = "sim")]
     Vectors,
 }
 

@@ -11,7 +11,7 @@ use crate::build::{Thesaurus, Vectors, WordColumns};
 use crate::graph::DenseGraph;
 use crate::senses::{AntiEdgeInducer, Cluster, label};
 use crate::stages::id_ranges;
-use crate::stages::sense_rows::{self, Sense};
+use crate::stages::sense_rows::{self, EarlierIds, Sense};
 use crate::stages::word_rows::WordRows;
 use crate::vectors::anti_edges;
 
@@ -37,12 +37,13 @@ pub struct Stage {
     order: Vec<u32>,
     /// For each word.
     anti_edges: Vec<Vec<[u32; 2]>>,
+    earlier_ids: EarlierIds,
 }
 
 impl Kind for Stage {
     const NAME: &str = "egvi";
     const VERSION: u32 = 1;
-    const INPUTS: &[Input] = &[Input::table("thesaurus"), Input::table("vectors")];
+    const INPUTS: &[Input] = &[Input::table("thesaurus"), Input::table("vectors"), Input::PREVIOUS];
     const OUTPUTS: &[&str] = &["senses", "sense_summary", "anti_edges"];
     const SEEDED: bool = true;
     type Settings = Settings;
@@ -64,7 +65,13 @@ impl Kind for Stage {
         job.expect_work(2 * words.len() as u64);
         let nearest = |word| thesaurus.neighbors.first(word, settings.neighbors);
         let anti_edges = anti_edges(&matrix, nearest, &egos, &|work| job.advance(work))?;
-        Ok(Self { settings, order: sense_rows::spelling_order(words), thesaurus, anti_edges })
+        Ok(Self {
+            settings,
+            order: sense_rows::spelling_order(words),
+            thesaurus,
+            anti_edges,
+            earlier_ids: EarlierIds::read(job)?,
+        })
     }
 
     fn plan(&self, _: usize, _: &Job, tasks: &mut Tasks<Range<u32>>) -> Result<()> {
@@ -86,6 +93,7 @@ impl Kind for Stage {
                 senses.push(Sense { word, id, label: words.word(keyword).to_owned(), members, share });
             }
         }
+        self.earlier_ids.pass_on(&mut senses, words);
         sense_rows::write(&senses, words, part)
     }
 

@@ -14,12 +14,11 @@ use rten_simd::{Isa, SimdOp};
 use sensemill_base::{Result, Scored};
 use sensemill_table::Matrix;
 
+use self::start::RADIUS;
 use super::hogwild::{LANES, Row, load, share, store};
 use super::{Advance, Hogwild, dot};
 use crate::graph::Graph;
 
-/// No point lies farther from the centre.
-const RADIUS: f32 = 1.0 - 1e-5;
 /// The first tenth of the training has a tenth of the rate, so that directions settle before points move out.
 const BURN_IN: f32 = 0.1;
 const NODES_PER_RUN: usize = 64;

@@ -7,11 +7,12 @@
 use sensemill_base::Result;
 use sensemill_table::Matrix;
 
-use super::RADIUS;
 use crate::graph::Graph;
 use crate::vectors::hogwild::LANES;
 use crate::vectors::{add_scaled, normalize};
 
+/// No point lies farther from the centre.
+pub(super) const RADIUS: f32 = 1.0 - 1e-5;
 const CENTRE_SPREAD: f32 = 1e-3;
 /// In a cone, a node lies this far from the centre for each factor of e by which all nodes outnumber those under it.
 const STEP: f32 = 0.7;

@@ -3,7 +3,7 @@
 use sensemill_base::{Result, Scored, Set};
 
 use super::horizon::Horizon;
-use super::path_similarity;
+use super::measure::path_similarity;
 use crate::graph::{Graph, Repeats};
 
 pub struct Hops {

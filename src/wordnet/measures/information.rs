@@ -3,7 +3,8 @@
 
 use sensemill_base::{Result, Scored};
 
-use super::{Hierarchy, IDENTICAL};
+use super::hierarchy::Hierarchy;
+use super::measure::IDENTICAL;
 use crate::graph::Graph;
 
 pub struct Counted {

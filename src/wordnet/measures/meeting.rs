@@ -8,9 +8,10 @@ use std::collections::BinaryHeap;
 
 use sensemill_base::{Result, Scored, Set, keep_best};
 
+use super::hierarchy::Hierarchy;
 use super::horizon::Horizon;
 use super::information::{Counted, jiang_conrath};
-use super::{Hierarchy, IDENTICAL, Measure, path_similarity};
+use super::measure::{IDENTICAL, Measure, path_similarity};
 use crate::graph::Graph;
 use crate::wordnet::graph::{MAX_ANCESTORS, shared};
 

@@ -4,40 +4,22 @@ mod hierarchy;
 mod hops;
 mod horizon;
 mod information;
+mod measure;
 mod meeting;
 #[cfg(test)]
 mod tests;
 
 use rayon::prelude::*;
 use sensemill_base::{Result, Scored, rng_for, sort_best_first};
-use serde::{Deserialize, Serialize};
 
 use self::hierarchy::Hierarchy;
 use self::hops::Hops;
+pub use self::measure::Measure;
+use self::measure::path_similarity;
 use self::meeting::Meetings;
 use super::Wordnet;
 use crate::graph::{Graph, RowsBuilder};
 use crate::vectors::Advance;
-
-/// Jiang-Conrath's similarity at a distance of zero. It is NLTK's number, and unlike infinity JSON can hold it.
-const IDENTICAL: f64 = 1e300;
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Measure {
-    /// 1 / (1 + d), for a shortest path of d edges.
-    #[serde(alias = "shp", alias = "shortest-path")]
-    Path,
-    /// Leacock-Chodorow: −ln((d + 1) / 2D), in a taxonomy of depth D.
-    #[serde(alias = "leacock-chodorow")]
-    Lch,
-    /// Wu-Palmer: twice the depth of the lowest common ancestor, over the depths of the two nodes through it.
-    #[serde(alias = "wu-palmer")]
-    Wup,
-    /// Jiang-Conrath: 1 / (IC(a) + IC(b) − 2 IC(their most informative common ancestor)).
-    #[serde(alias = "jiang-conrath")]
-    Jcn,
-}
 
 /// Which of a node's pairs path2vec is trained on.
 #[derive(Clone, Copy)]
@@ -154,9 +136,4 @@ impl Exact {
         nodes.par_iter().map(row).collect::<Result<Vec<_>>>()?.into_iter().for_each(|row| graph.push(row));
         graph.finish()
     }
-}
-
-#[inline]
-fn path_similarity(edges: u32) -> f64 {
-    1.0 / (f64::from(edges) + 1.0)
 }

@@ -1,5 +1,6 @@
 use sensemill_base::keep_best;
 
+use super::measure::IDENTICAL;
 use super::*;
 use crate::wordnet::fixtures::{animals_and_music, resource, synset};
 

@@ -108,6 +108,7 @@ fn the_first_bad_line_is_named_and_nothing_is_written() {
     for (text, causes) in [
         ("a,b\n\"c,d\ne,f\n", ["line 2", "never closed"]),
         ("a\tb\nc\t\"d\ne\"\n", ["line 2", "a line end"]),
+        ("\"a\nb\"\tc\nd\te\n", ["line 1", "a line end"]),
         ("from;score\nheron;2\n", ["line 1", "needs the columns source and target"]),
         ("a b 1\nc\td\t1\n", ["line 1", "expected two nodes"]),
         ("source,target\n", ["bad.csv", "no edges"]),

@@ -1,0 +1,7 @@
+/// What ties an induced sense to a synset.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Link {
+    pub synset: u32,
+    pub score: f32,
+    pub iteration: u32,
+}

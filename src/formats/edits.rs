@@ -6,6 +6,7 @@ use sensemill_base::{Error, Result};
 use sensemill_text::folded;
 
 use super::delimited::{SEPARATORS, Sheet, Style, column};
+use super::terms::tidy;
 use crate::curation::{Action, Rule, Subject};
 
 const STYLE: Style = Style { comment: Some("#"), ..Style::WORDS };
@@ -72,9 +73,9 @@ fn rule(cells: &[&str], fold_case: bool) -> Result<Rule, String> {
     if !wanted.contains(&cells.len()) {
         return Err(misuse());
     }
-    let read = |text: &str| Subject::parse(&if fold_case { folded(text) } else { text.to_owned() });
-    let (subject, object) = (read(cells[1]), cells.get(2).copied().unwrap_or_default());
-    let (other, names_sense) = (read(object), subject.member.is_some());
+    let read = |text: &str| tidy(text).map(|text| Subject::parse(&if fold_case { folded(&text) } else { text }));
+    let (subject, object) = (read(cells[1])?, cells.get(2).copied().unwrap_or_default());
+    let (other, names_sense) = (read(object)?, subject.member.is_some());
     let fits = match action {
         Action::Stop => !names_sense,
         Action::MergeSenses => names_sense && other.member.is_some() && other.word == subject.word,

@@ -1,7 +1,7 @@
 use std::ops::Range;
 
 use sensemill_base::{Interner, Result, Scored, Strings};
-use sensemill_text::{Pos, folded};
+use sensemill_text::{Language, Pos, folded};
 
 use crate::graph::{Graph, RowsBuilder};
 
@@ -117,11 +117,7 @@ impl Wordnet {
 
     /// The first of the word and its English singulars that `is_known` accepts.
     pub fn singular<T>(word: &str, known: impl Fn(&str) -> Option<T>) -> Option<T> {
-        let without = |ending| word.strip_suffix(ending);
-        known(word)
-            .or_else(|| known(without("s")?))
-            .or_else(|| known(without("es")?))
-            .or_else(|| known(&format!("{}y", without("ies")?)))
+        known(word).or_else(|| Language::english().plurals.singulars(word).find_map(|singular| known(&singular)))
     }
 
     /// The hops up from `synset` to `ancestor`: 0 for the synset itself.

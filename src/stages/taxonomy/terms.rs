@@ -3,7 +3,7 @@
 use sensemill_base::{Error, Result};
 use sensemill_runner::{Input, Job, OneTask, Part, settings};
 use sensemill_table::Table;
-use sensemill_text::Pos;
+use sensemill_text::{Language, Pos};
 
 use crate::build::read_texts;
 use crate::formats::taxonomies::read_taxonomy;
@@ -26,7 +26,12 @@ pub fn read_edges(job: &Job, input: Input) -> Result<Vec<[String; 2]>> {
 }
 
 pub fn read_terms(job: &Job) -> Result<Terms> {
-    Ok(Terms::new(read_texts(&job.table("taxonomy_terms")?, ["term"])?.as_flattened().iter().map(String::as_str)))
+    Ok(terms_of(read_texts(&job.table("taxonomy_terms")?, ["term"])?.as_flattened()))
+}
+
+/// The clues of compounds were weighed on English terms, so those of any language are taken apart as English ones.
+fn terms_of(names: &[String]) -> Terms {
+    Terms::new(names.iter().map(String::as_str), Language::english())
 }
 
 impl OneTask for Stage {
@@ -45,7 +50,7 @@ impl OneTask for Stage {
                 &job.optional_table("keywords")?.ok_or(Error::Usage(format!("there are no terms: {how}")))?,
             )?;
         }
-        let (listed, named) = (Terms::new(listed.iter().map(String::as_str)), [draft, read_edges(job, PINS)?].concat());
+        let (listed, named) = (terms_of(&listed), [draft, read_edges(job, PINS)?].concat());
         let terms = listed.and(named.as_flattened().iter().map(String::as_str));
         part.rows("taxonomy_terms", &Vec::from_iter(terms.ids())).text("term", |&term| &terms[term]).write()
     }

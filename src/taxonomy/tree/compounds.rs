@@ -1,9 +1,9 @@
 //! The shorter terms that a term holds. "Rye bread" is a kind of "bread".
 
-use super::terms::{Terms, words_of};
+use sensemill_text::language::WordList;
 
-/// The head of an English term stands before these.
-const PREPOSITIONS: [&str; 8] = ["of", "for", "in", "on", "with", "from", "by", "to"];
+use super::terms::Terms;
+
 /// The end of a word counts as a term if it has this many letters, and follows that many.
 const ENDING_LETTERS: usize = 4;
 const PREFIX_LETTERS: usize = 3;
@@ -30,14 +30,14 @@ pub enum Part {
 }
 
 /// The letters at the start of a term by which it is akin to others, if its first word has that many.
-pub fn stem_of(term: &str) -> Option<String> {
-    let first = words_of(term).into_iter().next()?;
+pub fn stem_of(words: &[String]) -> Option<String> {
+    let first = words.first()?;
     first.char_indices().nth(STEM_LETTERS - 1).map(|(at, last)| first[..at + last.len_utf8()].to_owned())
 }
 
 /// The longest terms inside this one. With `head_first`, a term starts with its head, as in French.
 pub fn parts(term: u32, terms: &Terms, head_first: bool) -> Vec<(u32, Part)> {
-    let mut words = words_of(&terms[term]);
+    let mut words = terms.words(term);
     words.truncate(MOST_WORDS);
     if let [word] = &words[..] {
         let starts = word.char_indices().map(|(at, _)| at).skip(PREFIX_LETTERS);
@@ -45,13 +45,14 @@ pub fn parts(term: u32, terms: &Terms, head_first: bool) -> Vec<(u32, Part)> {
         let mut known = endings.filter_map(|ending| terms.with_words(&[ending]).first().copied());
         return known.next().map(|ending| (ending, Part::Ending)).into_iter().collect();
     }
-    let preposition =
-        words.iter().skip(1).position(|word| PREPOSITIONS.iter().any(|it| words_of(it)[0] == *word)).map(|at| at + 1);
+    let language = terms.language;
+    let is_among = |list: &WordList, word: &str| list.iter().any(|listed| language.plurals.stem(listed.into()) == word);
+    let preposition = words.iter().skip(1).position(|word| is_among(&language.prepositions, word)).map(|at| at + 1);
     let role = |start: usize, end: usize| match preposition {
         _ if head_first && start == 0 => Part::Head,
         _ if head_first => Part::Modifier,
         Some(at) if end == at => Part::HeadOfPhrase,
-        _ if end == words.len() && words[start - 1] == "and" => Part::LastOfList,
+        _ if end == words.len() && is_among(&language.coordinators, &words[start - 1]) => Part::LastOfList,
         _ if end == words.len() && preposition.is_none_or(|at| start < at) => Part::Head,
         None if start == 0 => Part::Modifier,
         _ => Part::Inner,
@@ -78,6 +79,7 @@ mod tests {
         let terms = Terms::new(
             "art,history,history of art,rye,bread,rye bread,dark rye breads,chemistry,biochemistry,pain,pain complet"
                 .split(','),
+            sensemill_text::Language::english(),
         );
         let of = |term, head_first| {
             let parts = parts(terms.find(term).unwrap(), &terms, head_first);

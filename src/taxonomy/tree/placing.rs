@@ -8,7 +8,6 @@ use sensemill_base::{Error, Result};
 
 use super::clues::Clues;
 use super::compounds::{Part, parts, stem_of};
-use super::terms::words_of;
 use super::{Edge, Evidence, Hierarchy, Nearness, Reason, Terms};
 
 pub struct Placer<'a> {
@@ -107,7 +106,7 @@ impl Placer<'_> {
     fn add_families(&self, draft: &[[u32; 2]], candidates: &mut [Candidates]) {
         let (mut children, mut by_stem) = (vec![0; candidates.len()], BTreeMap::<&str, Vec<u32>>::new());
         draft.iter().for_each(|&[_, parent]| children[parent as usize] += 1);
-        let stems: Vec<_> = self.terms.ids().into_par_iter().map(|term| stem_of(&self.terms[term])).collect();
+        let stems: Vec<_> = self.terms.ids().into_par_iter().map(|term| stem_of(&self.terms.words(term))).collect();
         let family = |parent: u32| {
             stems[parent as usize].as_deref().filter(|_| children[parent as usize] > 1 && Some(parent) != self.root)
         };
@@ -117,7 +116,7 @@ impl Placer<'_> {
         // The least crowded score best.
         by_stem.values_mut().for_each(|parents| parents.sort_by_key(|&parent| children[parent as usize]));
         candidates.par_iter_mut().zip(self.terms.ids()).for_each(|(candidates, term)| {
-            let stem = stems[term as usize].as_deref().filter(|_| words_of(&self.terms[term]).len() > 1);
+            let stem = stems[term as usize].as_deref().filter(|_| self.terms.words(term).len() > 1);
             for &parent in stem.and_then(|stem| by_stem.get(stem)).into_iter().flatten().take(MOST_AKIN) {
                 candidates.entry(parent).or_default();
             }
@@ -191,6 +190,8 @@ fn add_nearness(nearness: &Nearness, draft: &[[u32; 2]], candidates: &mut [Candi
 
 #[cfg(test)]
 mod tests {
+    use sensemill_text::Language;
+
     use super::*;
     use crate::taxonomy::tree::Support;
 
@@ -200,7 +201,8 @@ mod tests {
 
     /// Each list is of pairs such as `a>b`. Gives the edges so, and the unplaced terms.
     fn place(draft: &str, counted: &str, pins: &str) -> Result<(String, Vec<String>)> {
-        let terms = Terms::new(["food", "bread", "rye bread", "bagel", "fruit", "apple", "gravel"]);
+        let terms =
+            Terms::new(["food", "bread", "rye bread", "bagel", "fruit", "apple", "gravel"], Language::english());
         let pair = |pair: &str| pair.split_once('>').map(|(a, b)| [a, b].map(|it| terms.find(it).unwrap()));
         let pairs = |list: &str| list.split(',').filter_map(pair).collect::<Vec<_>>();
         let (mut evidence, pins) = (Evidence::default(), pairs(pins));
@@ -222,7 +224,8 @@ mod tests {
     #[test]
     fn terms_that_all_start_alike_have_few_candidates_each() {
         let names: Vec<String> = (0..600).map(|number| format!("valve {number}")).collect();
-        let (terms, evidence) = (Terms::new(names.iter().map(String::as_str)), Evidence::default());
+        let (terms, evidence) =
+            (Terms::new(names.iter().map(String::as_str), Language::english()), Evidence::default());
         let draft: Vec<[u32; 2]> = (1..600).map(|term| [term, (term - 1) / 2]).collect();
         let mut candidates = vec![Candidates::new(); 600];
         candidates[599].insert(298, Clues::default());

@@ -3,14 +3,12 @@
 use std::ops::Range;
 
 use sensemill_base::Scored;
-use sensemill_text::{Pos, Relation, Sentence};
+use sensemill_text::{Language, Pos, Relation, Sentence};
 
 use crate::wordnet::{Wordnet, word_of};
 
 /// The tokens of the longest multiword term that is looked for.
 const LONGEST_TERM: usize = 4;
-/// Words of an open class that say nothing of their context.
-const STOP_WORDS: [&str; 4] = ["be", "do", "have", "not"];
 /// Added to each sense's tagged count, as most were never tagged.
 const COUNT_SMOOTHING: f32 = 3.0;
 /// A sense's likelihood falls with this power of its rank.
@@ -35,7 +33,7 @@ impl<'a> Word<'a> {
     }
 
     fn is_content(&self) -> bool {
-        self.pos.is_content() && !STOP_WORDS.contains(&self.lemma)
+        self.pos.is_content() && !Language::english().light_words.contains(self.lemma)
     }
 }
 

@@ -1,6 +1,5 @@
 //! Opens users' files: decompressed, decoded, and line by line.
 
-use std::borrow::Cow;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek};
@@ -9,7 +8,6 @@ use std::path::{Path, PathBuf};
 use encoding_rs::Encoding;
 use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
 use sensemill_base::{AtPath, Error, Result};
-use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 /// Far above any real paragraph or record, and low enough to refuse a file with no line ends quickly.
 pub const MAX_LINE_BYTES: usize = 64 << 20;
@@ -110,19 +108,6 @@ pub fn read_start(file: &mut impl Read, bytes: u64, path: &Path) -> Result<Vec<u
     let mut start = Vec::new();
     file.take(bytes).read_to_end(&mut start).map_err(|cause| Error::bad_file(path, damaged(cause)))?;
     Ok(start)
-}
-
-/// In Unicode's composed form, so that "café" is one word however its accent was typed.
-pub fn composed(text: &str) -> Cow<'_, str> {
-    // Nothing below U+0300, whose first byte this is, changes.
-    let is_plain = text.bytes().max().is_none_or(|byte| byte < 0xCC);
-    if is_plain || is_nfc(text) { text.into() } else { text.nfc().collect() }
-}
-
-/// A word or term as the corpus would have it: composed, and with a plain space for a no-break one.
-pub fn normalized(term: &str) -> Cow<'_, str> {
-    const NO_BREAK: char = '\u{a0}';
-    if term.contains(NO_BREAK) { composed(term).replace(NO_BREAK, " ").into() } else { composed(term) }
 }
 
 pub fn is_parquet(head: &str) -> bool {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use sensemill_base::{Error, Result};
-use sensemill_text::{annotate, normal};
+use sensemill_text::normal;
 
 use super::delimited::{Dialect, Sheet, Style, column, is_number};
 use crate::wordnet::word_of;
@@ -51,17 +51,6 @@ pub fn read_domain_terms(path: &Path) -> Result<Vec<String>> {
 /// The same as a lexical resource spells its words.
 pub fn read_words(path: &Path) -> Result<Vec<String>> {
     Ok(read_domain_terms(path)?.iter().map(|word| word_of(word)).collect())
-}
-
-/// The terms, lower-cased, with their tokens joined by single spaces as the corpus's are. `_` counts as a space.
-pub fn read_terms(path: &Path) -> Result<Vec<String>> {
-    let lines = read_words(path)?;
-    let shard = annotate(&lines.iter().map(String::as_str).collect::<Vec<_>>(), None);
-    let forms = |spans: &[_]| {
-        let tokens = spans.iter().flat_map(|span| shard.sentence(span).tokens);
-        tokens.map(|&token| &shard.types.forms[token]).collect::<Vec<_>>().join(" ")
-    };
-    Ok(shard.spans.chunk_by(|a, b| a.line == b.line).map(forms).collect())
 }
 
 /// Then a line with one cell above them is a title, and not a term.

@@ -8,7 +8,7 @@ use super::input::files_in;
 use super::pairs::read_item_pairs;
 use super::substitutes::{answers, probabilities};
 use super::taxonomies::read_taxonomy;
-use super::terms::{read_domain_terms, read_terms};
+use super::terms::read_domain_terms;
 
 pub(super) fn read<T>(reader: impl Fn(&Path) -> Result<T>, text: &str) -> Result<T, String> {
     let file = tempfile::NamedTempFile::new().unwrap();
@@ -62,7 +62,6 @@ fn a_list_reads_the_same_in_any_layout() {
         "count;word\n12;café\n3;sea otter\n",
     ] {
         assert_eq!(read(read_domain_terms, text).unwrap(), ["café", "sea otter"], "{text:?}");
-        assert_eq!(read(read_terms, text).unwrap(), ["café", "sea otter"], "{text:?}");
     }
     assert_eq!(read(read_domain_terms, "word\t9\nnoun\t2\n").unwrap(), ["word", "noun"]);
     assert_eq!(read(read_domain_terms, "1,2-diol\nSoyuz,4\n").unwrap(), ["1,2-diol", "Soyuz,4"]);

@@ -4,15 +4,16 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use sensemill_base::{Result, Set};
+use sensemill_text::normal;
 
 use super::sample::{Answers, Dataset, Instance, Labels};
-use crate::formats::input::{for_each_line, normalized};
+use crate::formats::input::for_each_line;
 
 /// Each line as an instance without a context, whose `gold` is what the line says.
 pub(super) fn read(path: &Path) -> Result<Vec<Instance>> {
     let (mut lines, mut seen) = (Vec::new(), Set::default());
     for_each_line(path, |line| {
-        let line = normalized(line);
+        let line = normal(line);
         let mut fields = line.split("!!").next().unwrap_or_default().split_whitespace();
         let Some(item) = fields.next() else { return Ok(()) };
         let id =

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use sensemill_base::{Error, Result, Set};
+use sensemill_text::normal;
 
 use super::key::labels;
 use super::offsets::{byte_of, locate};
 use super::sample::{Answers, Dataset, Instance, Related, Task};
 use crate::formats::delimited::{Sheet, column};
-use crate::formats::input::{files_beside, for_each_line, normalized};
+use crate::formats::input::{files_beside, for_each_line};
 
 const ID: &[&str] = &["context_id"];
 const WORD: &[&str] = &["target", "word"];
@@ -77,7 +78,7 @@ fn read_rows(path: &Path, side: &Side) -> Result<Option<Rows>> {
                 .or_insert_with(|| weighted_words(related));
         }
         let start = position.split([',', '-']).next().and_then(|start| start.trim().parse().ok()).unwrap_or(0);
-        let target = normalized(target);
+        let target = normal(target);
         let item = if tag.is_empty() { target.into_owned() } else { format!("{target}.{tag}") };
         let span = locate(context, &word, byte_of(context, start));
         rows.instances.push(Instance { id: id.to_owned(), item, word, context: context.to_owned(), span, gold });

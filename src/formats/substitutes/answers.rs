@@ -4,8 +4,9 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use sensemill_base::{Error, Map, Result};
+use sensemill_text::normal;
 
-use crate::formats::input::{for_each_line, normalized};
+use crate::formats::input::for_each_line;
 
 /// An item by its lemma and id. The letters after the lemma are left out, as the files of one set differ in them.
 pub type Key = (String, String);
@@ -41,7 +42,7 @@ pub fn key(target: &str, id: &str) -> Key {
 pub fn read(path: &Path) -> Result<Map<Key, Vec<String>>> {
     let mut answers = Map::<Key, Vec<String>>::default();
     for_each_line(path, |line| {
-        let line = normalized(line);
+        let line = normal(line);
         let Line { target, id, entries } = Line::parse(&line)?;
         let earlier = answers.insert(key(target, id), entries.into_iter().map(str::to_lowercase).collect());
         earlier.map_or(Ok(()), |_| Err(format!("`{target} {id}` has an earlier line too")))

@@ -9,11 +9,11 @@ use std::path::{Path, PathBuf};
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 use sensemill_base::{Error, Map, Result};
-use sensemill_text::Pos;
+use sensemill_text::{Pos, normal};
 
 use super::answers::{Key, Line, key, lemma_of};
 use super::parse_pos;
-use crate::formats::input::{extension, files_beside, normalized, open_text, read_head, read_start};
+use crate::formats::input::{extension, files_beside, open_text, read_head, read_start};
 use crate::substitute::Occurrence;
 
 pub struct Item {
@@ -137,7 +137,7 @@ impl Layout {
 }
 
 fn gold_line(line: &str) -> Result<Record, String> {
-    let line = normalized(line);
+    let line = normal(line);
     let Line { target, id, entries } = Line::parse(&line)?;
     let counted = |entry: &str| {
         let (word, count) = entry.rsplit_once(' ').unwrap_or(("", entry));

@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::build::{WordColumns, read_words};
 use crate::counts::Vocabulary;
-use crate::formats::terms::read_terms;
+use crate::formats::terms;
 use crate::stages::corpus;
 use crate::stages::word_rows::WordRows;
 
@@ -47,7 +47,7 @@ struct Use {
 
 impl OneTask for Stage {
     const NAME: &str = "occurrences";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
     const INPUTS: &[Input] = &[
         corpus::SENTENCES,
         corpus::TOKEN_TYPES,
@@ -86,7 +86,7 @@ impl Stage {
         let mut named: Vec<String> = self.words.split(',').map(|word| word.trim().to_lowercase()).collect();
         named.retain(|word| !word.is_empty());
         for file in job.files("targets") {
-            named.extend(read_terms(&file.path)?);
+            named.extend(terms::read_words(&file.path)?);
         }
         let mut chosen = Vec::new();
         if named.is_empty() {

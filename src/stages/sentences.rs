@@ -53,6 +53,7 @@ settings! {
 pub struct Stage {
     options: Options,
     parser: Parser,
+    model_file: Option<Vec<u8>>,
     check_language: bool,
     cuts_first: bool,
     /// Of each piece that was planned.
@@ -89,10 +90,11 @@ impl Kind for Stage {
     type Task = Task;
 
     fn open(settings: Settings, job: &Job) -> Result<Self> {
-        let supplied_model = match job.files("model") {
-            [] => None,
+        let (supplied_model, model_file) = match job.files("model") {
+            [] => (None, None),
             [InputFile { path, .. }] => {
-                Some(Model::from_bytes(&std::fs::read(path).at(path)?).map_err(|cause| Error::bad_file(path, cause))?)
+                let bytes = std::fs::read(path).at(path)?;
+                (Some(Model::from_bytes(&bytes).map_err(|cause| Error::bad_file(path, cause))?), Some(bytes))
             }
             _ => return Err(Error::Usage("`--input model` takes one file".into())),
         };
@@ -107,7 +109,14 @@ impl Kind for Stage {
         let parser = Parser::new(&language, supplied_model, tokenized);
         let options =
             Options { format, encoding, column, id_column, tag_column, lemma_column, tokenized, skip_bad, piece_bytes };
-        Ok(Self { options, parser, check_language, cuts_first: job.is_on_cluster(), origins: Mutex::default() })
+        Ok(Self {
+            options,
+            parser,
+            model_file,
+            check_language,
+            cuts_first: job.is_on_cluster(),
+            origins: Mutex::default(),
+        })
     }
 
     fn rounds(&self) -> usize {
@@ -169,7 +178,7 @@ impl Kind for Stage {
 
     fn finish(&self, job: &Job, part: &Part) -> Result<()> {
         report(job)?;
-        self.parser.write(part)?;
+        self.parser.write(self.model_file.as_deref(), part)?;
         let origins = self.origins.lock().expect("planning is over");
         let placed = pieces::place(&origins, &job.output("shard_pieces")?)?;
         pieces::write_placed(part.rows("shards", &placed), self.parser.language())

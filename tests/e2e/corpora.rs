@@ -467,7 +467,5 @@ fn a_build_holds_the_model_that_parsed_it() {
     space.write("a.txt", "Herons wade.");
     space.run("run lexicon sentences --corpus a.txt --input model=mine.model --out out");
     let stored = Table::open(&space.path("out/supplied_model")).unwrap().read_group(0, &["model"]).unwrap();
-    let model = sensemill_text::Model::from_bytes(stored.bytes("model").value(0)).unwrap();
-    let words = ["Herons", "wade"];
-    assert_eq!(model.analyze(&words), sensemill_text::Model::english().analyze(&words));
+    assert!(stored.bytes("model").value(0) == include_bytes!("../../models/en.model"));
 }

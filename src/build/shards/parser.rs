@@ -46,10 +46,11 @@ impl Parser {
         !self.is_tokenized && (self.supplied.is_some() || self.language == "en")
     }
 
-    pub fn write(&self, part: &Part) -> Result<()> {
-        part.rows("supplied_model", self.supplied.as_slice())
-            .text("language", Model::language)
-            .bytes("model", |model, bytes| bytes.extend(model.to_bytes()))
+    /// `model_file` is what the supplied model was read from.
+    pub fn write(&self, model_file: Option<&[u8]>, part: &Part) -> Result<()> {
+        part.rows("supplied_model", model_file.as_slice())
+            .text("language", |_| &self.language)
+            .bytes("model", |file, bytes| bytes.extend_from_slice(file))
             .write()
     }
 }

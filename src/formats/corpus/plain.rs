@@ -1,10 +1,10 @@
 //! Text as people write it: a paragraph a line or hard-wrapped, in a file or in a record.
 
-use memchr::{memchr, memchr_iter, memchr3};
+use memchr::{memchr, memchr_iter};
 
 use super::options::Options;
 use super::paragraphs::Paragraphs;
-use super::stray_markup::{Shown, StrayMarkup};
+use super::stray_markup::{self, Shown, StrayMarkup};
 use super::tally::{BINARY, Fault, Tally};
 
 const HYPHENS: [char; 3] = ['-', '\u{ad}', '\u{2010}'];
@@ -112,7 +112,7 @@ fn copy_without_markup(
     tally: &mut Tally,
 ) -> usize {
     let (mut copied, mut searched) = (0, 0);
-    while let Some(start) = memchr3(b'<', b'&', 0x1B, &text.as_bytes()[searched..end]).map(|at| searched + at) {
+    while let Some(start) = stray_markup::find(&text.as_bytes()[searched..end]).map(|at| searched + at) {
         searched = start + 1;
         let Some((length, shown)) = markup.at(&text[copied..start], &text[start..]) else { continue };
         paragraphs.copy(line, &text[copied..start]);
@@ -150,7 +150,9 @@ pub fn is_wrapped(text: &str) -> bool {
     let is_forced = |pair: &&[&str]| {
         let ends_sentence =
             pair[0].trim_end_matches(['"', '\'', ')', '”', '’', '»']).ends_with(['.', '!', '?', '…', '。']);
-        !ends_sentence && length(pair[0]) + pair[1].split_whitespace().next().map_or(0, length) + 3 >= width
+        // A few lines show no width, and the first may well be a title.
+        let goes_on = lengths.len() > 2 || !pair[1].trim_start().starts_with(char::is_uppercase);
+        !ends_sentence && goes_on && length(pair[0]) + pair[1].split_whitespace().next().map_or(0, length) + 3 >= width
     };
     // Titles and queries have no full stop at all, and their lengths may happen to be alike.
     let has_sentences = lines.iter().any(|line| line.contains(['.', '!', '?', '。']));

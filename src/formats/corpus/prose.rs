@@ -13,6 +13,7 @@ pub const INLINE: [&str; 39] = [
 pub const FOOTNOTE_MARKS: &str = "footnote marks";
 /// A block with no closing punctuation needs so many plain words.
 const LEAST_WORDS: usize = 6;
+const UNSPACED_LETTERS_A_WORD: usize = 4;
 const CLOSERS: [char; 6] = ['.', '!', '?', ':', ';', '…'];
 /// Of scripts whose words are not runs of letters between spaces.
 const OTHER_CLOSERS: [char; 4] = ['。', '！', '？', '।'];
@@ -91,7 +92,7 @@ impl<'a> Prose<'a> {
 
     pub fn end_block(&mut self) {
         let words: Vec<&str> = self.block.split_whitespace().collect();
-        let plain = words.iter().filter(|word| word.chars().all(char::is_alphabetic)).count();
+        let plain = words.iter().map(|word| plain_words_in(word)).sum::<usize>();
         let end = self.block.trim_end().trim_end_matches(['"', '\'', ')', '”', '’', '»']);
         let is_closed = plain > 0 && end.ends_with(CLOSERS) || end.ends_with(OTHER_CLOSERS);
         if !is_closed && plain < LEAST_WORDS {
@@ -104,6 +105,16 @@ impl<'a> Prose<'a> {
         self.block.clear();
         self.linked = 0;
     }
+}
+
+/// Of a run of characters between spaces.
+fn plain_words_in(run: &str) -> usize {
+    // From Devanagari on, marks within words are not all letters. From Thai on, words may have no spaces between them.
+    let is_plain = run.contains(char::is_alphabetic)
+        && run.chars().all(|c| c.is_alphabetic() || ('\u{900}'..'\u{1E00}').contains(&c));
+    let unspaced =
+        run.chars().filter(|&c| matches!(c, '\u{E00}'..'\u{10A0}' | '\u{1780}'..'\u{1800}' | '\u{3040}'..'\u{A000}'));
+    usize::from(is_plain).max(unspaced.count() / UNSPACED_LETTERS_A_WORD)
 }
 
 pub fn line_ends(text: &str) -> u32 {

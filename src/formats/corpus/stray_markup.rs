@@ -1,4 +1,4 @@
-//! The tags, entities and colour codes that scraped records and logs have kept. A tree builder would forget where each
+//! The tags, entities, Markdown and colour codes that scraped records and logs have kept. A tree builder would forget where each
 //! word was written, and would take the `a<b` of plain text for a tag.
 
 use std::borrow::Cow;
@@ -35,6 +35,18 @@ pub enum Shown<'a> {
 #[derive(Default)]
 pub struct StrayMarkup {
     never_closed: [bool; HIDDEN.len()],
+    /// Whether a Markdown link's label has started.
+    in_link: bool,
+}
+
+/// The first byte that may start markup.
+pub fn find(text: &[u8]) -> Option<usize> {
+    const STEP: usize = 32;
+    let may_start = |&byte: &u8| matches!(byte, b'<' | b'&' | b'*' | b'[' | b']' | 0x1B);
+    // With no early exit, the compiler tests a step's bytes at once.
+    let passed =
+        STEP * text.chunks(STEP).position(|step| step.iter().fold(false, |any, byte| any | may_start(byte)))?;
+    text[passed..].iter().position(may_start).map(|at| passed + at)
 }
 
 struct Tag<'a> {
@@ -52,7 +64,27 @@ impl StrayMarkup {
         if text.starts_with("<!--") {
             return self.hide(0, text, "<!--".len());
         }
-        self.element(before, text).or_else(|| entity(text))
+        self.element(before, text)
+            .or_else(|| entity(text))
+            .or_else(|| Some((self.markdown(before, text)?, Shown::Nothing)))
+    }
+
+    /// The length of the stars around bold text, or of what stands on either side of a link's label.
+    fn markdown(&mut self, before: &str, text: &str) -> Option<usize> {
+        if let Some(label) = text.strip_prefix('[') {
+            let end = short(label).find(['[', ']', '\n'])?;
+            self.in_link = link_target_length(&label[end..]).is_some();
+            return self.in_link.then_some(1);
+        }
+        if text.starts_with(']') && std::mem::take(&mut self.in_link) {
+            return link_target_length(text);
+        }
+        // Not those of "2**8", "a ** b" or "d***".
+        let sides =
+            [before.chars().next_back(), text.strip_prefix("**")?.chars().next()].map(|side| side.unwrap_or(' '));
+        let is_between = |test: fn(&char) -> bool| sides.iter().all(test);
+        (!is_between(|c| c.is_alphanumeric()) && !is_between(|c| c.is_whitespace()) && !sides.contains(&'*'))
+            .then_some(2)
     }
 
     fn element<'a>(&mut self, before: &str, text: &'a str) -> Option<(usize, Shown<'a>)> {
@@ -86,6 +118,17 @@ impl StrayMarkup {
 
 fn short(text: &str) -> &str {
     &text[..text.floor_char_boundary(SHORT)]
+}
+
+/// Of `](https://example.org/a_(b))`.
+fn link_target_length(text: &str) -> Option<usize> {
+    let target = short(text.strip_prefix("](").filter(|target| target.starts_with("http"))?);
+    let mut depth = 1;
+    let end = target.bytes().take_while(|byte| !byte.is_ascii_whitespace()).position(|byte| {
+        depth += i32::from(byte == b'(') - i32::from(byte == b')');
+        depth == 0
+    });
+    end.map(|end| "](".len() + end + 1)
 }
 
 fn without_link(mark: &str) -> &str {

@@ -27,6 +27,18 @@ fn a_page_gives_its_prose_and_nothing_around_it() {
 }
 
 #[test]
+fn a_paragraph_without_spaces_or_stops_is_no_label() {
+    let thai = "นกกระสาเดินลุยน้ำตื้นเพื่อหาปลาในตอนเช้า";
+    assert_eq!(sentences("a.html", format!("<h1>นกกระสา</h1><p>{thai}")), [thai]);
+}
+
+#[test]
+fn a_title_above_a_short_text_is_not_wrapped_into_it() {
+    let title = "The herons of the northern salt marsh";
+    assert_eq!(sentences("a.txt", format!("{title}\n{PROSE}\n")), [title, PROSE]);
+}
+
+#[test]
 fn footnote_marks_go_but_exponents_stay() {
     let marked =
         "Herons wade.<sup><a href='#a'>[1]</a></sup> Their legs<sup>2,3</sup> are long.<sup>*</sup> They nest.";
@@ -68,7 +80,9 @@ fn records_and_logs_lose_their_markup_but_not_what_looks_like_it() {
         sentences("a.log", "\x1b[1;31mHerons\x1b(B\x1b[m \x1b]8;;http://a\x07wade\x1b]8;;\x1b\\."),
         ["Herons wade."]
     );
-    let plain = "If a<b and c>d then Vec<T> &c; holds R&D";
+    let post = "**Read** [the *big* list](https://a.example/b_(c)), **now**!";
+    assert_eq!(sentences("a.jsonl", serde_json::json!({ "text": post }).to_string()), ["Read the *big* list, now!"]);
+    let plain = "If a<b and c>d then Vec<T> &c; holds R&D at 2**8 or a ** b in f[i](x) d***";
     assert_eq!(sentences("a.txt", plain), [plain]);
 }
 

@@ -1,16 +1,15 @@
-//! Reads the lexical-semantic resources that the program `sensemill` builds from a corpus, and clusters graphs.
+//! Builds lexical-semantic resources from a corpus, answers questions with them, and clusters graphs.
 //!
-//! - [`Lexicon::open`] opens a build.
-//! - [`Lexicon::look_up`] gives a word's senses, with their hypernyms, classes and links to WordNet.
-//! - [`Lexicon::disambiguator`] chooses the senses of the words of a text.
+//! - [`Run`] builds a pipeline's tables.
+//! - [`Lexicon`] opens a build, and answers all that the commands do.
+//! - [`score`] measures a lexicon against gold data.
 //! - [`cluster`] clusters any weighted graph.
 
 // From the top layer down; each imports only from below. They are private, so that the compiler finds dead code.
-mod library;
-
 mod cli;
 mod serve;
 
+mod cluster;
 mod run;
 
 mod eval;
@@ -33,16 +32,41 @@ mod taxonomy;
 mod vectors;
 mod wordnet;
 
+mod named;
 mod schemas;
 
+pub use build::classes::ClassEntry;
+pub use build::projection::{Prediction, Predictions};
+pub use build::senses::{Sense, Synset};
+pub use build::stages::StageSummary;
+pub use build::taxonomy::{Change, Taxonomy, TaxonomyEdge, Unplaced};
+#[doc(hidden)]
+pub use cli::main;
+pub use cluster::cluster;
+pub use eval::{Scores, score};
 pub use export::{ExportOptions, Guard};
-pub use lexicon::entry::{ClassEntry, Entry, Example, SenseEntry, Synset, Use};
-pub use lexicon::wsd::{Answer, Clue, Disambiguator, Sense};
-pub use library::{Lexicon, cluster};
+pub use lexicon::Lexicon;
+pub use lexicon::difference::{Difference, HypernymPair, LabelledSense, Regrouping};
+pub use lexicon::entry::groups::{BroadWord, Hyponym, Page};
+pub use lexicon::entry::network::{EgoNetwork, EgoNode};
+pub use lexicon::entry::overview::{Distribution, Overview};
+pub use lexicon::entry::relations::{Hypernym, Neighbor, Synonym};
+pub use lexicon::entry::search::Completion;
+pub use lexicon::entry::spelling::Word;
+pub use lexicon::entry::word::{Entry, Example, SenseEntry, Use};
+pub use lexicon::evidence::{EvidenceLimits, Explanation, Hypernymy, NeighborRank, Quote};
+pub use lexicon::evidence::{PatternCount, SharedFeature, Verdict};
+pub use lexicon::similarity::{Comparison, Measure, Ranking, Similarity, SimilarityOptions};
+#[cfg(feature = "sql")]
+pub use lexicon::sql::SqlRows;
+pub use lexicon::substitution::{Substitute, SubstituteOptions, SubstituteProgress, Substituter, Substitutes};
+pub use lexicon::wsd::{Answer, Clue, Disambiguator, FeatureKind, Inventory, Method, Passage, Questions, WsdOptions};
+pub use named::Named;
 pub use run::{Event, Pipeline, Progress, Report, Run, Slurm, Spread, StageReport, State, Sweep, Usage};
 pub use run::{clean_cache, clean_folder, run_slurm_job, snapshot, status};
 pub use sensemill_base::{Error, Result};
 pub use sensemill_text::Pos;
+pub use substitute::{Injection, Pattern, Precision, Query, Relation, View};
 
 /// What this package's own binary, tests and benchmarks need. It may change in any version.
 #[doc(hidden)]
@@ -53,7 +77,6 @@ pub mod internals {
     pub use sensemill_text::{Model, Relation, Shard, annotate};
 
     pub use crate::build::Corpus;
-    pub use crate::cli::main;
     pub use crate::formats::edits::read_edits;
     pub use crate::formats::input::Lines;
     pub use crate::formats::resource::read_path as read_resource;

@@ -5,8 +5,24 @@ use std::ops::Range;
 
 use sensemill_base::{Interner, Result};
 use sensemill_table::Table;
+use serde::Serialize;
 
 use crate::senses::SenseName;
+
+/// A semantic class.
+#[derive(Clone, Debug, Serialize)]
+pub struct ClassEntry {
+    /// Its number in the table `classes`.
+    pub class: i32,
+    /// Unlike the number, it lasts from build to build. Supplied classes have only their numbers.
+    pub class_id: i64,
+    /// How many senses it has.
+    pub size: usize,
+    /// Its hypernyms, the best first.
+    pub labels: Vec<String>,
+    /// Some of its words.
+    pub members: Vec<String>,
+}
 
 #[derive(Default)]
 pub struct Classes {
@@ -14,14 +30,23 @@ pub struct Classes {
     senses: Interner,
     /// For each of `senses`.
     numbers: Vec<i32>,
+    lasting_ids: BTreeMap<i32, i64>,
     labels: BTreeMap<i32, Vec<String>>,
 }
 
 impl Classes {
     pub fn read(members: Option<Table>, labels: Option<Table>) -> Result<Self> {
         let mut classes = Self::default();
-        for batch in members.iter().flat_map(|table| table.batches(&["class", "sense"])) {
+        let has_ids = members.as_ref().is_some_and(|table| table.has_column("class_id"));
+        let columns = &["class", "sense", "class_id"][..2 + usize::from(has_ids)];
+        for batch in members.iter().flat_map(|table| table.batches(columns)) {
             let batch = batch?;
+            if has_ids {
+                let mut ids: Vec<_> =
+                    batch.int32("class").iter().copied().zip(batch.int64("class_id").iter().copied()).collect();
+                ids.dedup();
+                classes.lasting_ids.extend(ids);
+            }
             for (sense, &class) in batch.text("sense").iter().zip(batch.int32("class")) {
                 classes.senses.intern(sense);
                 classes.numbers.resize(classes.senses.len(), class);
@@ -41,8 +66,15 @@ impl Classes {
         self.numbers.chunk_by(|a, b| a == b).map(|same| same[0])
     }
 
-    pub fn class_of(&self, sense: &str) -> Option<i32> {
-        self.senses.id(sense).map(|id| self.numbers[id as usize])
+    /// A sense's class, shown by `limit` of its words: those that are in `related` first and in its order.
+    pub fn of_sense(&self, sense: &str, related: &[String], limit: usize) -> Option<ClassEntry> {
+        let class = self.numbers[self.senses.id(sense)? as usize];
+        Some(self.entry(class, if limit == 0 { Vec::new() } else { self.words_near(class, related, limit) }))
+    }
+
+    pub fn entry(&self, class: i32, members: Vec<String>) -> ClassEntry {
+        let class_id = self.lasting_ids.get(&class).copied().unwrap_or(class.into());
+        ClassEntry { class, class_id, size: self.size(class), labels: self.labels(class).to_vec(), members }
     }
 
     pub fn size(&self, class: i32) -> usize {
@@ -58,8 +90,7 @@ impl Classes {
         self.labels.get(&class).map_or(&[], Vec::as_slice)
     }
 
-    /// The class's first `limit` words, those that are in `related` first and in its order.
-    pub fn words_near(&self, class: i32, related: &[String], limit: usize) -> Vec<String> {
+    fn words_near(&self, class: i32, related: &[String], limit: usize) -> Vec<String> {
         let mut words: Vec<&str> = self.senses(class).map(|sense| sense.word).collect();
         words.dedup();
         words.sort_by_cached_key(|word| related.iter().position(|near| near == word).unwrap_or(usize::MAX));

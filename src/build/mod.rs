@@ -1,23 +1,39 @@
 //! What a finished build is: its manifest, and a typed reader for each table. Stages and queries share them.
 
-pub mod classes;
+mod cache;
 mod corpus;
 mod features;
 mod graphs;
 mod inventory;
+mod lazy;
+mod reader;
+mod rows;
+mod tables;
 mod vectors;
 mod vocabulary;
 
+pub mod classes;
 pub mod hypernyms;
+pub mod linked;
+pub mod neighbors;
+pub mod network;
 pub mod projection;
 pub mod resource;
+pub mod senses;
 pub mod shards;
+pub mod stages;
+pub mod substitutes;
+pub mod synsets;
 pub mod taxonomy;
 
-pub use corpus::{Corpus, read_terms};
+pub use cache::{Cache, Key};
+pub use corpus::Corpus;
 pub use features::FeatureMatrix;
 pub use graphs::{Thesaurus, read_graph, read_named_graph, read_names, read_texts, with_weights};
 pub use inventory::{read_inventory, read_sense_ids};
+pub use lazy::Lazy;
+pub use rows::Rows;
 pub use sensemill_runner::Build;
+pub use tables::Tables;
 pub use vectors::{SenseVectors, Vectors, nearest};
 pub use vocabulary::{WordColumns, count_tokens, read_counts, read_vocabulary, read_words};

@@ -2,11 +2,13 @@
 
 use sensemill_base::{Result, Scored, Set};
 use sensemill_table::Table;
+use sensemill_text::normal;
 use serde::Serialize;
 
 use super::{Vectors, WordColumns};
 use crate::taxonomy::Predictor;
 use crate::vectors::Projection;
+use crate::wordnet::word_of;
 
 /// A word's own spelling, and its variants in case and tag, may be among its best candidates.
 const SPARE: usize = 5;
@@ -17,7 +19,16 @@ pub struct HypernymModel {
     candidates: Vec<Scored>,
 }
 
-#[derive(Serialize)]
+/// What a projection says of one word.
+#[derive(Clone, Debug, Serialize)]
+pub struct Predictions {
+    pub word: String,
+    /// The best first. None for a word with no vector.
+    pub hypernyms: Option<Vec<Prediction>>,
+}
+
+/// A word that a projection takes for a hypernym.
+#[derive(Clone, Debug, Serialize)]
 pub struct Prediction {
     pub hypernym: String,
     pub score: f32,
@@ -40,6 +51,13 @@ impl HypernymModel {
             candidates: candidates.concat(),
             vectors,
         })
+    }
+
+    /// `predict` for words as they were typed.
+    pub fn describe(&self, typed: &[&str], k: usize) -> Result<Vec<Predictions>> {
+        let words: Vec<String> = typed.iter().map(|word| word_of(normal(word).trim())).collect();
+        let predictions = self.predict(&words.iter().map(String::as_str).collect::<Vec<_>>(), k)?;
+        Ok(words.into_iter().zip(predictions).map(|(word, hypernyms)| Predictions { word, hypernyms }).collect())
     }
 
     /// For each word, its `k` best hypernyms in lower case; None if it has no vector. A term with no vector of its own

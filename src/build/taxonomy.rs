@@ -3,10 +3,10 @@
 use sensemill_base::Result;
 use serde::Serialize;
 
+use super::Build;
 use super::read_texts;
-use crate::build::Build;
 
-#[derive(Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Taxonomy {
     /// By term.
     pub edges: Vec<TaxonomyEdge>,
@@ -15,7 +15,7 @@ pub struct Taxonomy {
     pub unplaced: Vec<Unplaced>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct TaxonomyEdge {
     pub term: String,
     pub parent: String,
@@ -23,7 +23,7 @@ pub struct TaxonomyEdge {
     pub reason: String,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Change {
     pub term: String,
     pub change: String,
@@ -31,7 +31,7 @@ pub struct Change {
     pub reason: String,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Unplaced {
     pub term: String,
     pub guess: String,

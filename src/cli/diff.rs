@@ -1,11 +1,8 @@
 use std::fmt::{self, Display, Formatter};
 use std::path::PathBuf;
 
-use sensemill_base::Result;
-use sensemill_runner::Build;
-
 use super::output::{Meter, Output};
-use crate::lexicon::difference::{Difference, Pair, Regrouping, Sense};
+use crate::{Difference, HypernymPair, LabelledSense, Lexicon, Regrouping, Result};
 
 /// Compare two builds: their words, senses and hypernyms
 #[derive(clap::Args)]
@@ -22,8 +19,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let (old, new) = (Build::open(&args.old)?, Build::open(&args.new)?);
-    let difference = Meter::during("comparing", || Difference::between(&old, &new))?;
+    let (old, new) = (Lexicon::open(&args.old)?, Lexicon::open(&args.new)?);
+    let difference = Meter::during("comparing", || old.diff(&new))?;
     args.output.print(&Report { difference, limit: args.limit })
 }
 
@@ -57,7 +54,7 @@ impl Display for Report {
     }
 }
 
-impl Display for Sense {
+impl Display for LabelledSense {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         write!(out, "{} ({})", self.sense, self.label)
     }
@@ -65,12 +62,13 @@ impl Display for Sense {
 
 impl Display for Regrouping {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let list = |senses: &[Sense]| senses.iter().map(Sense::to_string).collect::<Vec<_>>().join(" + ");
+        let list =
+            |senses: &[LabelledSense]| senses.iter().map(LabelledSense::to_string).collect::<Vec<_>>().join(" + ");
         write!(out, "{} -> {}", list(&self.from), list(&self.into))
     }
 }
 
-impl Display for Pair {
+impl Display for HypernymPair {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         write!(out, "{} is a {}", self.hyponym, self.hypernym)
     }

@@ -2,19 +2,15 @@ mod clusters;
 mod hypernymy;
 mod similarity;
 mod substitution;
+mod system;
 mod taxonomy;
 mod wsd;
 mod wsi;
 
 use std::path::{Path, PathBuf};
 
-use sensemill_base::{AtPath, Error, Result};
-use sensemill_runner::Build;
-use sensemill_text::Model;
-
 use super::output::Output;
-use crate::eval::{self, Sample, Scores, gold_wordnet};
-use crate::wordnet::Wordnet;
+use crate::{Lexicon, Result, Scores, score};
 
 /// Score a build, a model or a file of answers against gold data
 #[derive(clap::Args)]
@@ -85,43 +81,28 @@ struct NounArgs {
 
 pub fn run(args: Args) -> Result<()> {
     match args.task {
-        Task::Treebank { gold, model, output } => {
-            let model = model.as_deref().map(read_model).transpose()?;
-            output.print(&eval::treebank::score(model.as_ref().unwrap_or_else(|| Model::english()), &gold)?)
-        }
-        Task::Thesaurus(args) => args.print(eval::thesaurus::score),
-        Task::Senses(args) => args.print(eval::senses::score),
+        Task::Treebank { gold, model, output } => output.print(&score::treebank(model.as_deref(), &gold)?),
+        Task::Thesaurus(args) => args.print(score::thesaurus),
+        Task::Senses(args) => args.print(score::senses),
         Task::Similarity(args) => similarity::run(args),
         Task::Hypernymy(args) => hypernymy::run(args),
         Task::Taxonomy(args) => taxonomy::run(args),
-        Task::Classes(args) => args.print(eval::classes::score),
+        Task::Classes(BuildArgs { gold, out, output }) => {
+            output.print(&score::classes(&Lexicon::open(out)?, gold.as_deref())?)
+        }
         Task::Clusters(args) => clusters::run(args),
         Task::Wsi(args) => wsi::run(args),
         Task::Wsd(args) => wsd::run(args),
         Task::Substitution(args) => substitution::run(args),
         Task::Links { gold, out, output } => {
-            let build = out.as_deref().map(Build::open).transpose()?;
-            output.print(&eval::links::score(build.as_ref(), gold_wordnet(gold.as_deref(), build.as_ref())?)?)
+            output.print(&score::links(out.map(Lexicon::open).transpose()?.as_ref(), gold.as_deref())?)
         }
     }
 }
 
-fn read_model(path: &Path) -> Result<Model> {
-    Model::from_bytes(&std::fs::read(path).at(path)?).map_err(|cause| Error::bad_file(path, cause))
-}
-
-impl BuildArgs {
-    fn print(self, score: impl Fn(&Build, &Wordnet) -> Result<Scores>) -> Result<()> {
-        let build = Build::open(&self.out)?;
-        self.output.print(&score(&build, &gold_wordnet(self.gold.as_deref(), Some(&build))?)?)
-    }
-}
-
 impl NounArgs {
-    fn print(self, score: fn(&Build, &Wordnet, &Sample) -> Result<Scores>) -> Result<()> {
-        self.common.print(|build, wordnet| {
-            let sample = self.words.as_deref().map_or_else(|| Sample::draw(build, wordnet), Sample::read)?;
-            score(build, wordnet, &sample)
-        })
+    fn print(self, score: impl Fn(&Lexicon, Option<&Path>, Option<&Path>) -> Result<Scores>) -> Result<()> {
+        let BuildArgs { gold, out, output } = self.common;
+        output.print(&score(&Lexicon::open(out)?, gold.as_deref(), self.words.as_deref())?)
     }
 }

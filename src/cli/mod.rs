@@ -1,5 +1,6 @@
 //! The command line: each command parses its arguments, calls the library and prints.
 
+mod choice;
 mod clean;
 mod cluster;
 mod completions;

@@ -1,10 +1,9 @@
 use std::net::{IpAddr, Ipv4Addr, TcpListener};
 use std::path::PathBuf;
 
-use sensemill_base::{Error, Result};
-
 use super::output::Output;
 use crate::serve::{Hosts, Images, Site, WIKIPEDIA_API, serve};
+use crate::{Error, Lexicon, Result, SubstituteOptions};
 
 /// Explore a build in the browser, or through a JSON API
 #[derive(clap::Args)]
@@ -27,6 +26,9 @@ pub struct Args {
     /// Offers substitutes, as for `sensemill substitute` [default: the build's own model, or else its thesaurus]
     #[arg(long, value_name = "NAME")]
     model: Option<String>,
+    /// The most that is kept of the rows and senses that were read
+    #[arg(long, value_name = "SIZE", default_value = "1GiB")]
+    memory: bytesize::ByteSize,
     #[command(flatten)]
     output: Output,
 }
@@ -42,9 +44,11 @@ impl std::fmt::Display for Listening {
     }
 }
 
-pub fn run(Args { out, port, host, allow_host, images, model, output }: Args) -> Result<()> {
+pub fn run(Args { out, port, host, allow_host, images, model, memory, output }: Args) -> Result<()> {
     let images = images.as_deref().map(Images::new).transpose()?;
-    let site = Site::open(out, Hosts { listening_on: host, names: allow_host }, images, model)?;
+    let lexicon = Lexicon::open_with_cache(out, memory.as_u64() as usize)?;
+    let substitution = SubstituteOptions { model, ..SubstituteOptions::default() };
+    let site = Site::new(lexicon, Hosts { listening_on: host, names: allow_host }, images, substitution);
     let refused =
         |cause| Error::Failed(format!("cannot listen on {host}, port {port}: {cause}; choose another with --port"));
     let listener = TcpListener::bind((host, port)).map_err(refused)?;

@@ -1,12 +1,8 @@
 use std::fmt::{self, Display, Formatter};
 use std::path::PathBuf;
 
-use sensemill_base::{Error, Result};
-use sensemill_runner::Build;
-
 use super::output::Output;
-use crate::lexicon::Lookups;
-use crate::lexicon::entry::{Entry, SenseEntry, Synset, spelling_hint};
+use crate::{Entry, Error, Lexicon, Result, SenseEntry, Synset};
 
 /// A list is cut to fit this many characters, so that a line fits a terminal.
 const LIST_WIDTH: usize = 86;
@@ -25,17 +21,19 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let (lookups, word) = (Lookups::of_build(Build::open(&args.out)?.into()), args.word.join(" "));
-    let Some(entry) = Entry::find(&lookups, &word)? else {
-        let hint = other_command(&lookups).map_or_else(|| spelling_hint(&lookups, &word), Ok)?;
-        return Err(Error::Failed(format!("`{word}` is not in {}{hint}", args.out.display())));
-    };
-    args.output.print(&entry)
+    let lexicon = Lexicon::open(&args.out)?;
+    match lexicon.entry(&args.word.join(" ")) {
+        Err(Error::UnknownWord { word, suggestion }) => {
+            let hint = other_command(&lexicon).or(suggestion.map(|it| format!("; did you mean `{it}`?")));
+            Err(Error::Failed(format!("`{word}` is not in {}{}", args.out.display(), hint.unwrap_or_default())))
+        }
+        entry => args.output.print(&entry?),
+    }
 }
 
 /// For a build that has no senses to show, ends a message with the command that does answer.
-fn other_command(lookups: &Lookups) -> Option<String> {
-    if lookups.has("senses") || lookups.has("wordnet_synsets") {
+fn other_command(lexicon: &Lexicon) -> Option<String> {
+    if lexicon.has_table("senses") || lexicon.has_table("wordnet_synsets") {
         return None;
     }
     let commands = [
@@ -44,9 +42,9 @@ fn other_command(lookups: &Lookups) -> Option<String> {
         ("node_vectors", "`sensemill similarity NODE` lists the nearest nodes"),
         ("vectors", "`sensemill similarity WORD` lists the nearest words"),
     ];
-    let command = commands.into_iter().find(|(table, _)| lookups.has(table)).map(|(_, command)| command);
-    let command =
-        command.or((!lookups.has("words")).then_some("`sensemill sql` and `sensemill export csv` read its tables"));
+    let command = commands.into_iter().find(|(table, _)| lexicon.has_table(table)).map(|(_, command)| command);
+    let command = command
+        .or((!lexicon.has_table("words")).then_some("`sensemill sql` and `sensemill export csv` read its tables"));
     command.map(|command| format!(": it has no senses to show; {command}"))
 }
 
@@ -56,14 +54,14 @@ impl Display for Entry {
             self.uses.iter().filter_map(|it| Some(format!("{} as {}", it.count?, it.pos))).collect();
         writeln!(out, "{}{}{}", self.word, if counts.is_empty() { "" } else { ": seen " }, counts.join(", "))?;
         self.senses.iter().try_for_each(|sense| write!(out, "\n{sense}"))?;
-        if !self.senses.is_empty() {
-            return Ok(());
+        if self.senses.is_empty() {
+            for it in self.uses.iter().filter(|it| !it.neighbors.is_empty()) {
+                writeln!(out, "\n{}#{}", self.word, it.pos)?;
+                list(out, "neighbours", &it.neighbors)?;
+            }
+            writeln!(out, "\nThis build has no sense for it.")?;
         }
-        for it in self.uses.iter().filter(|it| !it.neighbors.is_empty()) {
-            writeln!(out, "\n{}#{}", self.word, it.pos)?;
-            list(out, "neighbours", &it.neighbors)?;
-        }
-        writeln!(out, "\nThis build has no sense for it.")
+        self.others.iter().try_for_each(|other| write!(out, "\nor {other}"))
     }
 }
 

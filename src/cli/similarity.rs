@@ -1,18 +1,15 @@
 use std::fmt::{self, Display, Formatter};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use rayon::prelude::*;
-use sensemill_base::{Error, Result};
-use sensemill_runner::Build;
-use sensemill_text::Pos;
 use serde::Serialize;
 
+use super::choice::one_of;
 use super::output::{Meter, Output};
 use crate::formats::input::for_each_line;
 use crate::formats::pairs::read_item_pairs;
-use crate::lexicon::similarity::{Comparer, Measure, Mention};
 use crate::wordnet::pos_of_letter;
+use crate::{Comparison, Error, Lexicon, Measure, Pos, Result, Similarity, SimilarityOptions};
 
 /// How similar two words, synsets or nodes are, or which are most similar to one
 #[derive(clap::Args)]
@@ -35,7 +32,7 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["second", "pairs", "top"])]
     all: bool,
     /// [default: by the build's vectors, or else by its thesaurus; with --wordnet, path]
-    #[arg(long, ignore_case = true)]
+    #[arg(long, ignore_case = true, value_parser = one_of::<Measure>())]
     measure: Option<Measure>,
     /// The part of speech of the words, such as NOUN or n
     #[arg(long, value_name = "TAG", value_parser = tag)]
@@ -54,112 +51,78 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-struct Score {
-    first: String,
-    second: String,
-    /// None if either is unknown.
-    similarity: Option<f64>,
-}
-
-#[derive(Serialize)]
-struct Scores(Vec<Score>);
-
-/// What every item is compared with and by.
-struct Question {
-    args: Args,
-    contexts: [Vec<String>; 2],
-}
+struct Scores(Vec<Similarity>);
 
 pub fn run(args: Args) -> Result<()> {
-    let contexts = match &args.context[..] {
-        [] => Default::default(),
-        [both] => [words(both), words(both)],
-        [first, second] => [words(first), words(second)],
-        _ => return Err(Error::Usage("give --context once for both words, or once for each".into())),
+    let printed = match &args {
+        Args { first: Some(first), second: Some(second), .. } => args.one_pair(first.clone(), second.clone()),
+        Args { first: Some(item), .. } => args.against_all(vec![item.clone()]),
+        Args { pairs: Some(path), .. } => args.many_pairs(read_item_pairs(path)?),
+        Args { each, .. } => args.against_all(read_items(each.as_ref().expect("clap requires one of the three"))?),
     };
-    let question = Question { args, contexts };
-    match &question.args {
-        Args { first: Some(first), second: Some(second), .. } => question.one_pair([first.clone(), second.clone()]),
-        Args { first: Some(item), .. } => question.against_all(std::slice::from_ref(item)),
-        Args { pairs: Some(path), .. } => question.many_pairs(read_item_pairs(path)?),
-        Args { each, .. } => {
-            let mut items = Vec::new();
-            for_each_line(each.as_ref().expect("clap requires one of the three"), |line| {
-                items.push(line.trim().to_owned());
-                Ok(())
-            })?;
-            question.against_all(&items)
-        }
-    }
+    printed.map_err(|error| match error {
+        Error::UnknownWord { word, .. } => Error::Failed(format!("the measure knows no word, synset or node `{word}`")),
+        other => other,
+    })
 }
 
-impl Question {
-    fn one_pair(&self, pair: [String; 2]) -> Result<()> {
-        let comparer = self.open(&pair)?;
-        let is_unknown = |item: &&String| comparer.between([self.mention(item, 0); 2]).is_none();
-        pair.iter().find(is_unknown).map_or(Ok(()), |item| Err(unknown(item)))?;
-        self.args.output.print(&self.score(&comparer, pair))
+fn read_items(path: &Path) -> Result<Vec<String>> {
+    let mut items = Vec::new();
+    for_each_line(path, |line| {
+        items.push(line.trim().to_owned());
+        Ok(())
+    })?;
+    Ok(items)
+}
+
+impl Args {
+    fn one_pair(&self, first: String, second: String) -> Result<()> {
+        let similarity = Some(self.compare(vec![first.clone(), second.clone()])?.between(0, 1)?);
+        self.output.print(&Similarity { first, second, similarity })
     }
 
     fn many_pairs(&self, pairs: Vec<[String; 2]>) -> Result<()> {
-        let comparer = self.open(pairs.as_flattened())?;
-        let score_all = || pairs.into_par_iter().map(|pair| self.score(&comparer, pair)).collect();
-        let scores: Vec<Score> = Meter::during("comparing", score_all);
+        let comparison = self.compare(pairs.into_flattened())?;
+        let scores = Meter::during("comparing", || comparison.pairs());
         let mut lacking = scores.iter().filter(|score| score.similarity.is_none());
-        if let Some(Score { first, second, .. }) = lacking.next() {
+        if let Some(Similarity { first, second, .. }) = lacking.next() {
             eprintln!(
                 "pairs with an unknown item, and so no score: {}, such as `{first}`, `{second}`",
                 lacking.count() + 1
             );
         }
-        self.args.output.print(&Scores(scores))
+        self.output.print(&Scores(scores))
     }
 
-    fn against_all(&self, items: &[String]) -> Result<()> {
-        let (comparer, top) = (self.open(items)?, if self.args.all { usize::MAX } else { self.args.top });
-        let (mut scores, mut spent) = (Vec::new(), Duration::ZERO);
+    fn against_all(&self, items: Vec<String>) -> Result<()> {
+        let (comparison, top) = (self.compare(items)?, if self.all { usize::MAX } else { self.top });
+        let (items, mut scores, mut spent) = (comparison.items(), Vec::new(), Duration::ZERO);
         let meter = Meter::counting("comparing", "items").up_to(items.len());
-        for item in meter.wrap_iter(items.iter()) {
+        for (place, item) in meter.wrap_iter(items.iter().enumerate()) {
             let start = Instant::now();
-            let ranking = comparer.against_all(self.mention(item, 0))?.ok_or_else(|| unknown(item))?;
+            let ranking = comparison.against_all(place)?;
             spent += start.elapsed();
-            let score = |(second, similarity)| Score { first: item.clone(), second, similarity: Some(similarity) };
+            let score = |(second, similarity)| Similarity { first: item.clone(), second, similarity: Some(similarity) };
             scores.extend(ranking.best(top).into_iter().map(score));
         }
         drop(meter);
         eprintln!("comparing one item with all took {:.3} ms", spent.as_secs_f64() * 1e3 / items.len().max(1) as f64);
-        self.args.output.print(&Scores(scores))
+        self.output.print(&Scores(scores))
     }
 
-    fn open(&self, items: &[String]) -> Result<Comparer> {
-        let Args { out, wordnet, measure, context, .. } = &self.args;
-        let build = out.as_deref().map(Build::open).transpose()?;
-        let by_default =
-            || if context.is_empty() { build.as_ref().map(Measure::best_for) } else { Some(Measure::MaxSimC) };
-        let measure = measure.or_else(by_default).unwrap_or(Measure::Path);
-        if measure.of_senses().is_some_and(|measure| measure.needs_contexts()) == context.is_empty() {
-            return Err(Error::Usage(
-                "the measures maxsimc and avgsimc need --context TEXT, and no other takes it".into(),
-            ));
-        }
-        let mentions = items.iter().zip((0..2).cycle()).map(|(item, side)| self.mention(item, side));
-        match &build {
-            Some(build) => Comparer::open(build, measure, mentions),
-            None => Comparer::of_resource(wordnet.as_ref().expect("clap requires one of the two"), measure),
+    fn compare(&self, items: Vec<String>) -> Result<Comparison> {
+        let contexts = match &self.context[..] {
+            [] => None,
+            [both] => Some([both.clone(), both.clone()]),
+            [first, second] => Some([first.clone(), second.clone()]),
+            _ => return Err(Error::Usage("give --context once for both words, or once for each".into())),
+        };
+        let options = SimilarityOptions { measure: self.measure, pos: self.pos, contexts };
+        match &self.wordnet {
+            Some(resource) => Comparison::in_resource(resource, items, &options),
+            None => Lexicon::open(self.out.as_ref().expect("clap requires one of the two"))?.compare(items, &options),
         }
     }
-
-    fn mention<'a>(&'a self, word: &'a str, side: usize) -> Mention<'a> {
-        Mention { word, pos: self.args.pos, context: &self.contexts[side] }
-    }
-
-    fn score(&self, comparer: &Comparer, [first, second]: [String; 2]) -> Score {
-        Score { similarity: comparer.between([self.mention(&first, 0), self.mention(&second, 1)]), first, second }
-    }
-}
-
-fn unknown(item: &str) -> Error {
-    Error::Failed(format!("the measure knows no word, synset or node `{item}`"))
 }
 
 pub(super) fn tag(name: &str) -> Result<Pos, &'static str> {
@@ -168,12 +131,8 @@ pub(super) fn tag(name: &str) -> Result<Pos, &'static str> {
         .ok_or("expected a tag such as NOUN, or n, v, a or r")
 }
 
-fn words(text: &str) -> Vec<String> {
-    unicode_segmentation::UnicodeSegmentation::unicode_words(text).map(str::to_lowercase).collect()
-}
-
 /// A line of TSV.
-impl Display for Score {
+impl Display for Similarity {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         write!(out, "{}\t{}\t", self.first, self.second)?;
         match self.similarity {

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use sensemill_base::{Error, Result};
+use crate::{Error, Result};
 
 /// Query a build's tables by their names
 #[derive(clap::Args)]
@@ -34,8 +34,8 @@ pub fn run(args: Args) -> Result<()> {
     if matches!(args.format, Format::Parquet) && stdout().is_terminal() {
         return Err(Error::Usage("Parquet is not text: send it to a file with `> FILE.parquet`".into()));
     }
-    let build = sensemill_runner::Build::open(&args.out)?;
-    let answer = super::output::Meter::during("query", || crate::lexicon::sql::query(&build, &args.query))?;
+    let lexicon = crate::Lexicon::open(&args.out)?;
+    let answer = super::output::Meter::during("query", || lexicon.sql(&args.query))?;
     match if args.json { Format::Json } else { args.format } {
         Format::Csv => answer.write_csv(stdout().lock()),
         Format::Json => answer.write_json(stdout().lock()).and_then(|()| super::output::print("\n")),

@@ -5,15 +5,10 @@ use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use sensemill_base::{Error, Result};
-use sensemill_text::Pos;
-use serde::Serialize;
-
-use self::model::{ModelArgs, SourceArgs, with_progress};
+use self::model::{Meters, ModelArgs, SourceArgs, announce};
 use super::output::{Output, print};
 use crate::formats::substitutes::{parse_pos, queries};
-use crate::lexicon::substitution::{Options, Report};
-use crate::substitute::{Query, locate};
+use crate::{Error, Pos, Query, Result, SubstituteOptions, Substitutes};
 
 /// Rank the words that could stand in a word's place in a text
 #[derive(clap::Args)]
@@ -52,26 +47,18 @@ pub struct Args {
     output: Output,
 }
 
-#[derive(Serialize)]
-struct Shown<'a>(&'a Report);
-
 pub fn run(args: Args) -> Result<()> {
-    let (occurrences, sources) = rayon::join(|| locate(args.queries()?), || args.sources.open());
-    let (occurrences, sources) = (occurrences?, sources?);
-    let ranker = args.model.open(if args.raw { Options::plain() } else { Options::for_ranking(&sources) }, &sources)?;
-    let rankings = with_progress(occurrences.len(), |advance| match args.raw {
-        true => ranker.rank_entries(&occurrences, args.top, advance),
-        false => ranker.rank(&occurrences, args.top, advance),
-    })?;
-    for (occurrence, ranking) in occurrences.iter().zip(rankings) {
-        let report = Report::new(occurrence, ranking, sources.wordnet.as_deref().filter(|_| !args.raw));
+    let queries = args.queries()?;
+    let substituter = args.sources.open(SubstituteOptions { raw: args.raw, ..args.model.options() })?;
+    announce(&substituter);
+    for report in substituter.substitutes(queries, args.top, &Meters)? {
         match (&args.text, args.output.json) {
             (Some(_), _) if report.substitutes.is_empty() && args.top > 0 => {
                 return Err(Error::Failed(format!("the model knows no substitute for `{}`", report.target)));
             }
-            (Some(_), _) => args.output.print(&Shown(&report))?,
+            (Some(_), _) => args.output.print(&report)?,
             (None, true) => print(serde_json::to_string(&report).expect("a report has string keys") + "\n")?,
-            (None, false) => print(format_args!("{}: {}\n", report.id, Shown(&report)))?,
+            (None, false) => print(format_args!("{}: {report}\n", report.id))?,
         }
     }
     Ok(())
@@ -95,9 +82,9 @@ impl Args {
     }
 }
 
-impl Display for Shown<'_> {
+impl Display for Substitutes {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let Report { target, pos, start, substitutes, .. } = self.0;
+        let Self { target, pos, start, substitutes, .. } = self;
         writeln!(out, "{target} ({pos}, at character {start})")?;
         let width = substitutes.iter().map(|substitute| substitute.word.chars().count()).max().unwrap_or(0);
         substitutes.iter().try_for_each(|substitute| {

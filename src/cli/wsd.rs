@@ -1,22 +1,23 @@
+pub mod options;
+mod source;
 mod stream;
 
 use std::fmt::{self, Display, Formatter};
-use std::io::{BufRead, BufReader, Cursor, Write};
+use std::io::{BufReader, Cursor, Write};
 use std::path::{Path, PathBuf};
 
-use sensemill_base::in_order;
-use sensemill_base::{AtPath, Error, Result};
-use sensemill_runner::Build;
+use sensemill_base::AtPath;
 
-use self::stream::Piece;
+use self::options::OptionArgs;
+use self::source::lines_of;
+use super::choice::some_of;
 use super::output::{Meter, Output, STANDARD_OUTPUT};
 use super::show::list;
-use crate::formats::input::open_text;
-use crate::lexicon::wsd::{Answer, Disambiguator, Method, Options, Questions};
+use crate::formats::corpus;
+use crate::{Answer, Error, Lexicon, Method, Passage, Result};
 
-/// In characters. From here on, all senses are read at once, and progress is shown.
+/// In bytes. From here on, all senses are read at once, and progress is shown.
 const LONG_TEXT: usize = 1 << 20;
-const ANSWERS_AT_ONCE: usize = 500;
 /// Ample for most, in JSON.
 const BYTES_PER_ANSWER: usize = 700;
 
@@ -25,9 +26,15 @@ const BYTES_PER_ANSWER: usize = 700;
 pub struct Args {
     /// The text [default: standard input]
     text: Option<String>,
-    /// Read the text from this file of plain text, which may be compressed
-    #[arg(long, alias = "input", value_name = "FILE", conflicts_with = "text")]
+    /// Read the text from this file, in any format of a corpus
+    #[arg(long, value_name = "FILE", conflicts_with = "text")]
     file: Option<PathBuf>,
+    /// The field of its records that holds the text [default: as for a corpus]
+    #[arg(long, value_name = "NAME", requires = "file")]
+    column: Option<String>,
+    /// The field that names each record
+    #[arg(long, value_name = "NAME", requires = "file")]
+    id_column: Option<String>,
     /// Only the uses of this word or term, in any of its forms
     #[arg(long, value_name = "WORD")]
     word: Option<String>,
@@ -35,66 +42,57 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// How senses are chosen [default: the best that the build's tables allow]
-    #[arg(long, value_name = "NAME", conflicts_with = "method")]
+    #[arg(long, value_name = "NAME", conflicts_with = "method", value_parser = some_of(Method::chooses_induced_senses))]
     model: Option<Method>,
     #[command(flatten)]
-    options: Options,
+    options: OptionArgs,
     #[command(flatten)]
     output: Output,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let (source, name): (Box<dyn BufRead + Send>, _) = match (args.text.filter(|text| text != "-"), args.file) {
-        (Some(text), _) => (Box::new(Cursor::new(text)), "the text".into()),
-        (None, Some(file)) if file.is_dir() => {
-            let advice =
-                "this is a folder; give one file, or tag a whole corpus with `sensemill run lexicon sense_tags`";
-            return Err(Error::bad_file(&file, advice));
+    let open = move || match (args.text.filter(|text| text != "-"), args.file) {
+        (Some(text), _) => Ok(lines_of(Cursor::new(text), "the text".into())),
+        (None, Some(file)) => {
+            let usual = corpus::Options::default();
+            let (column, id_column) = (args.column.unwrap_or(usual.column), args.id_column.unwrap_or(usual.id_column));
+            source::of_file(file, &corpus::Options { column, id_column, ..usual })
         }
-        (None, Some(file)) => (Box::new(open_text(&file)?), file),
-        (None, None) => (Box::new(BufReader::with_capacity(1 << 16, std::io::stdin())), "standard input".into()),
+        (None, None) => Ok(lines_of(BufReader::with_capacity(1 << 16, std::io::stdin()), "standard input".into())),
     };
-    let disambiguator = Disambiguator::open(Build::open(&args.out)?, &Options { model: args.model, ..args.options })?;
+    let disambiguator = Lexicon::open(&args.out)?.disambiguator_with(&args.options.with_model(args.model))?;
     let for_people = |answer: &Answer, out: &mut Vec<u8>| write!(out, "{answer}").expect("a vector takes any bytes");
     let spell = if args.output.json { Answer::write_json } else { for_people };
-    let (mut meter, mut has_answers) = (None, false);
-    let ask = |piece: Piece| Ok((disambiguator.ask(&piece.text, args.word.as_deref())?, piece));
-    stream::transform(source, name, ask, |(questions, piece)| {
-        if piece.characters_before + piece.text.len() > LONG_TEXT {
-            meter.get_or_insert_with(|| Meter::counting("wsd", "lines")).set_position(piece.lines_before as u64);
+    let spell_all = |answers: Vec<Answer>| {
+        let mut lines = Vec::with_capacity(answers.len() * BYTES_PER_ANSWER);
+        for answer in answers {
+            spell(&answer, &mut lines);
+            lines.push(b'\n');
+        }
+        lines
+    };
+    let (mut meter, mut read, mut has_answers) = (None, 0, false);
+    let parse = |piece: Vec<Passage>| Ok((stream::bytes_of(&piece), disambiguator.parse(piece, args.word.as_deref())?));
+    stream::transform(open, parse, |(bytes, questions)| {
+        read += bytes;
+        if read > LONG_TEXT {
+            meter.get_or_insert_with(|| Meter::of_bytes("wsd")).set_position(read as u64);
             args.word.is_none().then(|| disambiguator.expect_long_text()).transpose()?;
         }
-        has_answers |= !questions.targets.is_empty();
-        print_answers(&disambiguator, &questions, &piece, spell)
+        has_answers |= !questions.is_empty();
+        let mut out = std::io::stdout().lock();
+        disambiguator
+            .answer_in_parts(&questions, spell_all, |lines| out.write_all(&lines).at(Path::new(STANDARD_OUTPUT)))
     })?;
     match args.word {
-        Some(word) if !has_answers => Err(Error::Failed(format!("`{word}` does not occur in the text"))),
+        Some(word) if !has_answers => Err(Error::NoTarget(format!("`{word}` does not occur in the text"))),
         _ => Ok(()),
     }
 }
 
-/// The output may be fifty times as long as the text, so it is made in parts that stay in the cache.
-fn print_answers(
-    disambiguator: &Disambiguator,
-    questions: &Questions,
-    piece: &Piece,
-    spell: fn(&Answer, &mut Vec<u8>),
-) -> Result<()> {
-    let (parts, mut out) = (questions.parts(ANSWERS_AT_ONCE), std::io::stdout().lock());
-    let lines = |index: usize| {
-        let mut lines = Vec::with_capacity(parts[index].len() * BYTES_PER_ANSWER);
-        for mut answer in disambiguator.answer_part(questions, parts[index])? {
-            answer.shift(piece.characters_before, piece.lines_before);
-            spell(&answer, &mut lines);
-            lines.push(b'\n');
-        }
-        Ok(lines)
-    };
-    in_order(parts.len(), lines, |lines| out.write_all(&lines).at(Path::new(STANDARD_OUTPUT)))
-}
-
 impl Display for Answer {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        self.document.iter().try_for_each(|document| write!(out, "{document}: "))?;
         write!(out, "{} [{}-{}]  ", self.text, self.span.start, self.span.end)?;
         let Some(sense) = self.sense() else { return writeln!(out, "no sense") };
         let others: Vec<String> = self

@@ -4,13 +4,10 @@ use sensemill_base::{Error, Interner, Result, Strings};
 use sensemill_text::{Pos, Relation, Sentence, Shard};
 use serde::{Deserialize, Serialize};
 
+use super::Vocabulary;
 use super::arcs::{Collapser, Label};
-use super::{Observations, RecordLayout, Vocabulary};
-
-/// Stands for a word or context that is too rare to keep, but still counts in the totals. Ids lie below it.
-pub(super) const UNKNOWN: u32 = (1 << 24) - 1;
-const SENTENCE_START: &str = "<s>";
-const SENTENCE_END: &str = "</s>";
+use super::feature::{Dependency, Feature, Role, SENTENCE_END, SENTENCE_START};
+use super::pairs::{FeatureId, Observations, RecordLayout, UNKNOWN};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -23,14 +20,6 @@ pub enum Contexts {
     Neighbors,
     /// `near river`, for each word within the window.
     Window,
-}
-
-/// A role and a context word; for a trigram, two context words. Features compare as their spellings do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub struct Feature {
-    pub(super) role: u32,
-    pub(super) context: u32,
 }
 
 /// The roles of the two ends of an arc.
@@ -92,10 +81,10 @@ impl Extractor {
         });
         let prepositions = (0..words.len() as u32)
             .filter(|&id| words.pos(id) == Pos::Adp)
-            .map(|id| format!("prep_{}", words.word(id)));
-        let relations = Relation::ALL.iter().map(Relation::to_string).chain(prepositions);
-        let both_ways = relations.flat_map(|name| [format!("-{name}"), name]);
-        let roles = both_ways.chain(["+1", "-1", "near"].map(String::from)).collect::<Interner>().sorted().0;
+            .map(|id| Dependency::Preposition(words.word(id)));
+        let arcs = Relation::ALL.iter().map(|&relation| relation.into()).chain(prepositions);
+        let both_ways = arcs.flat_map(|arc| [Role::Head(arc), Role::Dependent(arc)]);
+        let roles = both_ways.chain(Role::POSITIONS).map(Role::name).collect::<Interner>().sorted().0;
         Ok(Self {
             contexts,
             window: 2,
@@ -123,12 +112,12 @@ impl Extractor {
         &self.words
     }
 
-    pub fn spell(&self, feature: Feature, text: &mut String) {
-        let (role, separator) = match self.contexts {
-            Contexts::Trigram => (&self.context_names[feature.role], " @ "),
-            _ => (&self.roles[feature.role], " "),
+    pub fn spell(&self, FeatureId { role, context }: FeatureId, text: &mut String) {
+        let feature = match self.contexts {
+            Contexts::Trigram => Feature::Trigram(&self.context_names[role], &self.context_names[context]),
+            _ => Feature::Word(Role::parse(&self.roles[role]), &self.context_names[context]),
         };
-        text.extend([role, separator, &self.context_names[feature.context]]);
+        feature.spell(text);
     }
 
     pub fn record_layout(&self) -> RecordLayout {
@@ -146,7 +135,7 @@ impl Extractor {
             spellings.into_iter().zip(&types.pos).map(|it| ids_of(it).unwrap_or(unknown)).collect();
         let mut arcs = (self.contexts == Contexts::Dependencies).then(|| ArcObserver::new(self, shard));
         let [start, end] = self.sentence_ends.map(|context| Ids { word: UNKNOWN, context });
-        let [left, right, near] = ["-1", "+1", "near"].map(|name| self.role(name));
+        let [left, right, near] = Role::POSITIONS.map(|role| self.role(role));
         let mut padded = Vec::new();
         for sentence in shard.sentences() {
             padded.clear();
@@ -178,12 +167,12 @@ impl Extractor {
         seen
     }
 
-    fn role(&self, name: &str) -> u32 {
-        self.roles.id(name).unwrap_or(UNKNOWN)
+    fn role(&self, role: Role) -> u32 {
+        self.roles.id(&role.name()).unwrap_or(UNKNOWN)
     }
 
-    fn both_roles(&self, name: &str) -> Roles {
-        Roles { head: self.role(name), dependent: self.role(&format!("-{name}")) }
+    fn both_roles(&self, arc: Dependency) -> Roles {
+        Roles { head: self.role(Role::Dependent(arc)), dependent: self.role(Role::Head(arc)) }
     }
 }
 
@@ -199,13 +188,13 @@ struct ArcObserver {
 impl ArcObserver {
     fn new(extractor: &Extractor, shard: &Shard) -> Self {
         let roles = |(word, &pos): (&str, &Pos)| match pos {
-            Pos::Adp => extractor.both_roles(&format!("prep_{word}")),
+            Pos::Adp => extractor.both_roles(Dependency::Preposition(word)),
             _ => Roles { head: UNKNOWN, dependent: UNKNOWN },
         };
         Self {
             collapser: Collapser::default(),
             enrich_lists: extractor.enrich_lists,
-            relations: Relation::ALL.iter().map(|relation| extractor.both_roles(relation.name())).collect(),
+            relations: Relation::ALL.iter().map(|&relation| extractor.both_roles(relation.into())).collect(),
             prepositions: shard.types.words.iter().zip(&shard.types.pos).map(roles).collect(),
         }
     }

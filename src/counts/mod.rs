@@ -2,6 +2,7 @@
 
 mod arcs;
 mod contexts;
+mod feature;
 mod keyness;
 mod pairs;
 mod reranking;
@@ -13,9 +14,10 @@ mod term_merger;
 mod vocabulary;
 
 pub use arcs::{Collapser, Label};
-pub use contexts::{Contexts, Extractor, Feature};
+pub use contexts::{Contexts, Extractor};
+pub use feature::{Dependency, Feature, Role, SENTENCE_END, SENTENCE_START};
 pub use keyness::{Frequency, Keyness};
-pub use pairs::{FeatureLimits, Observations, Pair, PairCounter, RecordLayout};
+pub use pairs::{FeatureLimits, Pair, PairCounter};
 pub use reranking::{Reranker, crowding};
 pub use significance::{Counts, Significance, association, relation_weight};
 pub use similarity::{SimilarityIndex, SimilarityScratch};

@@ -3,8 +3,16 @@
 use bytemuck::{Pod, Zeroable};
 use sensemill_base::Map;
 
-use super::Feature;
-use super::contexts::UNKNOWN;
+/// Stands for a word or context that is too rare to keep, but still counts in the totals. Ids lie below it.
+pub(super) const UNKNOWN: u32 = (1 << 24) - 1;
+
+/// A role and a context word; for a trigram, two context words. Features compare as their spellings do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[repr(C)]
+pub struct FeatureId {
+    pub(super) role: u32,
+    pub(super) context: u32,
+}
 
 const BUCKETS: u32 = 256;
 
@@ -14,9 +22,9 @@ fn pack(word: u32, role: u32, context: u32) -> (u8, u64) {
     ((context ^ role) as u8, u64::from(role) << 40 | u64::from(context >> 8) << 24 | u64::from(word))
 }
 
-fn feature_of(bucket: u32, key: u64) -> Feature {
+fn feature_of(bucket: u32, key: u64) -> FeatureId {
     let role = (key >> 40) as u32;
-    Feature { role, context: u32::from((key >> 24) as u16) << 8 | (bucket ^ role) & 0xFF }
+    FeatureId { role, context: u32::from((key >> 24) as u16) << 8 | (bucket ^ role) & 0xFF }
 }
 
 fn word_of(key: u64) -> u32 {
@@ -120,7 +128,7 @@ pub struct FeatureLimits {
 pub struct Pair {
     pub word: u32,
     pub count: u32,
-    pub feature: Feature,
+    pub feature: FeatureId,
     /// Unique to the feature, and not much above the number of features.
     pub feature_id: u32,
     /// The sum of all the feature's counts, before any pruning.
@@ -205,7 +213,7 @@ impl PairCounter {
             features.entry(pair.key >> 24).or_default().words += 1;
         }
         features.retain(|&key, totals| {
-            let Feature { role, context } = feature_of(bucket, key << 24);
+            let FeatureId { role, context } = feature_of(bucket, key << 24);
             role != UNKNOWN && context != UNKNOWN && (limits.min_words..=limits.max_words).contains(&totals.words)
         });
         for pair in self.pairs() {
@@ -249,7 +257,9 @@ mod tests {
                 assert_eq!(pairs.clone().map(|pair| pair.count).sum::<u32>(), 9);
                 assert!(pairs.clone().all(|pair| word_of(pair.key) == 7));
                 assert!(
-                    pairs.clone().all(|pair| feature_of(bucket.into(), pair.key) == Feature { role, context: 0xABCDE })
+                    pairs
+                        .clone()
+                        .all(|pair| feature_of(bucket.into(), pair.key) == FeatureId { role, context: 0xABCDE })
                 );
             }
         }

@@ -1,4 +1,7 @@
+use sensemill_text::Relation;
 use serde::{Deserialize, Serialize};
+
+use super::feature::{Dependency, Role};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -63,10 +66,9 @@ pub fn association(count: f32, pmi: f32) -> f32 {
 /// modifies mostly tell its topic.
 #[inline]
 pub fn relation_weight(feature: &str) -> f32 {
-    [("-compound ", 0.6), ("compound ", 0.8), ("-obj ", 1.25)]
-        .into_iter()
-        .find(|(role, _)| feature.starts_with(role))
-        .map_or(1.0, |it| it.1)
+    let [compound, object] = [Relation::Compound, Relation::Obj].map(Dependency::from);
+    let weights = [(Role::Head(compound), 0.6), (Role::Dependent(compound), 0.8), (Role::Head(object), 1.25)];
+    weights.into_iter().find(|(role, _)| role.word_in(feature).is_some()).map_or(1.0, |it| it.1)
 }
 
 #[cfg(test)]

@@ -2,15 +2,13 @@
 
 use std::ops::Range;
 
-use sensemill_text::{Sentence, Shard};
+use sensemill_text::{Relation, Sentence, Shard};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::counts::{Collapser, Label};
+use crate::counts::{Collapser, Dependency, Feature, Label, Role, SENTENCE_END, SENTENCE_START};
 
 /// The tokens on each side whose words count, within the paragraph.
 const REACH: usize = 25;
-/// The role of a word that only has to be somewhere near.
-pub(super) const NEAR: &str = "near ";
 
 /// A token to disambiguate: its sentence in a shard, and its position in that.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,18 +47,13 @@ impl Target {
 
 /// What stands for a feature in a profile.
 pub fn feature_key(feature: &str) -> u32 {
-    feature.strip_prefix(NEAR).map_or_else(|| xxh3_64_with_seed(feature.as_bytes(), 0) as u32, word_key)
+    Role::Near.word_in(feature).map_or_else(|| xxh3_64_with_seed(feature.as_bytes(), 0) as u32, word_key)
 }
 
 /// The key of the feature `near WORD`.
 #[inline]
 pub fn word_key(word: &str) -> u32 {
     xxh3_64_with_seed(word.as_bytes(), 1) as u32
-}
-
-/// The `red` of `amod red`. A trigram has no one word.
-pub fn word_of_feature(feature: &str) -> Option<&str> {
-    feature.split_once(' ').map(|(_, word)| word).filter(|word| !word.starts_with("@ "))
 }
 
 /// A feature that the context has.
@@ -126,7 +119,7 @@ impl<'a> Context<'a> {
     pub fn expand<E>(&mut self, similar: impl Fn(&str) -> Result<Vec<(String, f32)>, E>) -> Result<(), E> {
         for cue in self.cues.clone() {
             for (feature, similarity) in similar(&self.spell(&cue))? {
-                let spelling = self.keep(&[&feature]);
+                let spelling = self.keep(|text| text.push_str(&feature));
                 self.cues.push(Cue { key: feature_key(&feature), similarity, spelling, ..cue });
             }
         }
@@ -135,7 +128,7 @@ impl<'a> Context<'a> {
 
     pub(super) fn spell(&self, cue: &Cue) -> String {
         match &self.spellings[cue.spelling.clone()] {
-            "" => [NEAR, &self.shard.types.words[self.shard.tokens[cue.token]]].concat(),
+            "" => Feature::Word(Role::Near, &self.shard.types.words[self.shard.tokens[cue.token]]).spelling(),
             spelling => spelling.to_owned(),
         }
     }
@@ -149,24 +142,26 @@ impl<'a> Context<'a> {
         for index in 0..self.arcs.len() {
             let (head, label, dependent) = self.arcs[index];
             if head == own || dependent == own {
-                let (other, direction) = if head == own { (dependent, "") } else { (head, "-") };
-                let [direction, kind, name] = match label {
-                    Label::Plain(relation) => [direction, "", relation.name()],
-                    Label::Preposition(at) => [direction, "prep_", sentence.word(at)],
-                    Label::Coordination => ["", "", "conj"],
+                let (other, role): (_, fn(_) -> _) =
+                    if head == own { (dependent, Role::Dependent) } else { (head, Role::Head) };
+                let role = match label {
+                    Label::Plain(relation) => role(relation.into()),
+                    Label::Preposition(at) => role(Dependency::Preposition(sentence.word(at))),
+                    Label::Coordination => Role::Dependent(Relation::Conj.into()),
                 };
-                self.add(other, &[direction, kind, name, " ", sentence.word(other)]);
+                self.add(other, Feature::Word(role, sentence.word(other)));
             }
         }
     }
 
     fn add_neighbors(&mut self) {
         let (sentence, own) = (self.target.sentence(self.shard), self.target.at);
-        let (left, before) = own.checked_sub(1).map_or((own, "<s>"), |at| (at, sentence.word(at)));
-        let (right, after) = if own + 1 < sentence.len() { (own + 1, sentence.word(own + 1)) } else { (own, "</s>") };
-        self.add(left, &["-1 ", before]);
-        self.add(right, &["+1 ", after]);
-        self.add(right, &[before, " @ ", after]);
+        let (left, before) = own.checked_sub(1).map_or((own, SENTENCE_START), |at| (at, sentence.word(at)));
+        let (right, after) =
+            if own + 1 < sentence.len() { (own + 1, sentence.word(own + 1)) } else { (own, SENTENCE_END) };
+        self.add(left, Feature::Word(Role::Before, before));
+        self.add(right, Feature::Word(Role::After, after));
+        self.add(right, Feature::Trigram(before, after));
     }
 
     fn add_near_words(&mut self) {
@@ -190,15 +185,15 @@ impl<'a> Context<'a> {
     }
 
     /// `at` is a position in the target's sentence.
-    fn add(&mut self, at: usize, pieces: &[&str]) {
-        let (spelling, token) = (self.keep(pieces), Target { at, ..self.target }.token(self.shard));
+    fn add(&mut self, at: usize, feature: Feature) {
+        let (spelling, token) = (self.keep(|text| feature.spell(text)), Target { at, ..self.target }.token(self.shard));
         let key = feature_key(&self.spellings[spelling.clone()]);
         self.cues.push(Cue { key, token, distance: 0, similarity: 1.0, spelling });
     }
 
-    fn keep(&mut self, pieces: &[&str]) -> Range<usize> {
+    fn keep(&mut self, spell: impl FnOnce(&mut String)) -> Range<usize> {
         let start = self.spellings.len();
-        self.spellings.extend(pieces.iter().copied());
+        spell(&mut self.spellings);
         start..self.spellings.len()
     }
 }

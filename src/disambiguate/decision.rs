@@ -3,9 +3,10 @@
 use sensemill_base::keep_best;
 use sensemill_text::{Sentence, Shard};
 
-use super::context::{Cue, NEAR};
+use super::context::Cue;
 use super::profile::Weights;
 use super::{Context, Profile};
+use crate::counts::{Feature, Role};
 
 const REASONS: usize = 4;
 /// A word this many tokens away counts half as much as it would beside the target.
@@ -49,7 +50,7 @@ pub struct Reason {
 impl Reason {
     /// That the word at this position of the shard is near.
     pub fn near(shard: &Shard, token: usize, weight: f32) -> Self {
-        Self { feature: [NEAR, &shard.types.words[shard.tokens[token]]].concat(), weight, token }
+        Self { feature: Feature::Word(Role::Near, &shard.types.words[shard.tokens[token]]).spelling(), weight, token }
     }
 }
 

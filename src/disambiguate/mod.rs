@@ -7,7 +7,7 @@ mod nearness;
 mod pooling;
 mod profile;
 
-pub use context::{Context, Target, feature_key, word_key, word_of_feature};
+pub use context::{Context, Target, feature_key, word_key};
 pub use decision::{Candidate, Reason, Scoring, Verdict};
 pub use examples::{Example, Shortlist, readability};
 pub use nearness::{Measure, Nearness};

@@ -94,6 +94,11 @@ impl Profile {
         is_whole.then_some(Self { bytes, unit, slices, record_bytes })
     }
 
+    /// In bytes.
+    pub fn size(&self) -> usize {
+        self.bytes.len()
+    }
+
     pub fn into_bytes(self) -> Bytes {
         self.bytes
     }

@@ -3,7 +3,7 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[serde(untagged)]
 enum Figure {
     Count(usize),
@@ -11,38 +11,48 @@ enum Figure {
 }
 
 /// Named figures, in the order in which they are printed.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Scores(Vec<(String, Figure)>);
 
+impl Figure {
+    fn value(self) -> f64 {
+        match self {
+            Self::Count(count) => count as f64,
+            Self::Measure(value) => value,
+        }
+    }
+}
+
 impl Scores {
-    pub fn measure(mut self, name: &str, value: f64) -> Self {
+    /// The figure of that name.
+    pub fn get(&self, name: &str) -> Option<f64> {
+        self.0.iter().find(|(own, _)| own == name).map(|(_, figure)| figure.value())
+    }
+
+    pub(crate) fn measure(mut self, name: &str, value: f64) -> Self {
         self.0.push((name.into(), Figure::Measure(value)));
         self
     }
 
-    pub fn count(mut self, name: &str, count: usize) -> Self {
+    pub(crate) fn count(mut self, name: &str, count: usize) -> Self {
         self.0.push((name.into(), Figure::Count(count)));
         self
     }
 
-    pub fn and(mut self, others: Self) -> Self {
+    pub(crate) fn and(mut self, others: Self) -> Self {
         self.0.extend(others.0);
         self
     }
 
     /// Adds others, each as `prefix.name`.
-    pub fn add_all(&mut self, prefix: &str, others: Self) {
+    pub(crate) fn add_all(&mut self, prefix: &str, others: Self) {
         self.0.extend(others.0.into_iter().map(|(name, figure)| (format!("{prefix}.{name}"), figure)));
     }
 }
 
 impl From<Scores> for BTreeMap<String, f64> {
     fn from(scores: Scores) -> Self {
-        let value = |figure| match figure {
-            Figure::Count(count) => count as f64,
-            Figure::Measure(value) => value,
-        };
-        scores.0.into_iter().map(|(name, figure)| (name, value(figure))).collect()
+        scores.0.into_iter().map(|(name, figure)| (name, figure.value())).collect()
     }
 }
 

@@ -2,26 +2,26 @@
 
 use std::path::Path;
 
-use clap::ValueEnum;
 use sensemill_base::{Map, Result};
 use sensemill_text::Pos;
 
 use super::Scores;
 use super::statistics::{ratio, spearman};
-use crate::build::Build;
 use crate::formats::gold::{Pair, read_scored_pairs};
+use crate::lexicon::Lexicon;
 use crate::lexicon::similarity::{Comparer, Measure, Mention};
+use crate::named::Named;
 
 /// Scores the build by `measure`. Without one: by its best, and then by each measure of its sense vectors.
-pub fn score(build: &Build, gold: &Path, measure: Option<Measure>, pos: Option<Pos>) -> Result<Scores> {
+pub fn score(lexicon: &Lexicon, gold: &Path, measure: Option<Measure>, pos: Option<Pos>) -> Result<Scores> {
     let gold = read_gold(gold, pos)?;
-    let main = measure.unwrap_or_else(|| Measure::best_for(build));
-    let mut comparer = Comparer::open(build, main, gold.iter().flat_map(mentions))?;
+    let main = measure.unwrap_or_else(|| Measure::best_for(lexicon.tables()));
+    let mut comparer = lexicon.comparer(main, gold.iter().flat_map(mentions))?;
     let mut scores = correlate(&gold, |pair| comparer.between(mentions(pair)));
     let has_contexts = gold.iter().any(|pair| !pair.contexts[0].is_empty());
-    let others = Measure::value_variants().iter().filter_map(|other| other.of_senses());
+    let others = Measure::ALL.iter().filter_map(|other| other.of_senses());
     for other in others.filter(|other| has_contexts || !other.needs_contexts()) {
-        if measure.is_none() && build.manifest().tables.contains_key("sense_vectors") {
+        if measure.is_none() && lexicon.has_table("sense_vectors") {
             comparer.compare_senses_by(other);
             let covered = gold.iter().filter_map(|pair| Some((pair.value, comparer.between(mentions(pair))?)));
             scores = scores.measure(&format!("{other:?}").to_lowercase(), spearman(&covered.collect::<Vec<_>>()));

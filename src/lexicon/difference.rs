@@ -6,41 +6,43 @@ use rayon::prelude::*;
 use sensemill_base::{Result, Strings};
 use serde::Serialize;
 
-use crate::build::Build;
-use crate::build::{read_counts, read_inventory};
+use crate::build::{Build, read_counts, read_inventory};
 use crate::curation::{overlaps, pair_up};
 use crate::senses::Inventory;
 
-/// Every list starts with the most frequent word.
-#[derive(Default, Serialize)]
+/// What changed between two builds. Every list starts with the most frequent word.
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Difference {
     /// Words that have a sense in only one of the builds, as `word#POS`.
     pub new_words: Vec<String>,
     pub lost_words: Vec<String>,
     /// Of the words that both have.
     pub kept_senses: usize,
-    pub appeared: Vec<Sense>,
-    pub vanished: Vec<Sense>,
+    pub appeared: Vec<LabelledSense>,
+    pub vanished: Vec<LabelledSense>,
     pub split: Vec<Regrouping>,
     pub merged: Vec<Regrouping>,
-    pub added_hypernyms: Vec<Pair>,
-    pub removed_hypernyms: Vec<Pair>,
+    pub added_hypernyms: Vec<HypernymPair>,
+    pub removed_hypernyms: Vec<HypernymPair>,
 }
 
-#[derive(Serialize)]
-pub struct Sense {
+/// A sense by its name and its best members.
+#[derive(Clone, Debug, Serialize)]
+pub struct LabelledSense {
     pub sense: String,
     pub label: String,
 }
 
-#[derive(Serialize)]
+/// Senses that split, or merged.
+#[derive(Clone, Debug, Serialize)]
 pub struct Regrouping {
-    pub from: Vec<Sense>,
-    pub into: Vec<Sense>,
+    pub from: Vec<LabelledSense>,
+    pub into: Vec<LabelledSense>,
 }
 
-#[derive(Serialize)]
-pub struct Pair {
+/// A narrower word and a broader one.
+#[derive(Clone, Debug, Serialize)]
+pub struct HypernymPair {
     pub hyponym: String,
     pub hypernym: String,
 }
@@ -95,15 +97,15 @@ impl Side {
         missing.map(|word| format!("{}#{}", self.inventory.words.word(word), self.inventory.words.pos(word))).collect()
     }
 
-    fn sense(&self, word: u32, place: usize) -> Sense {
+    fn sense(&self, word: u32, place: usize) -> LabelledSense {
         let sense = self.inventory.senses_of(word)[place];
-        Sense {
+        LabelledSense {
             sense: self.inventory.names[sense].into(),
             label: crate::senses::label(&self.inventory.members[sense], &self.inventory.words),
         }
     }
 
-    fn pairs_missing_from(&self, other: &Self) -> Vec<Pair> {
+    fn pairs_missing_from(&self, other: &Self) -> Vec<HypernymPair> {
         let (Some(ours), Some(theirs)) = (&self.pairs, &other.pairs) else { return Vec::new() };
         let mut theirs = theirs.iter().peekable();
         let is_missing = |pair: &&str| {
@@ -117,13 +119,13 @@ impl Side {
         });
         missing
             .into_iter()
-            .map(|(hyponym, hypernym)| Pair { hyponym: hyponym.into(), hypernym: hypernym.into() })
+            .map(|(hyponym, hypernym)| HypernymPair { hyponym: hyponym.into(), hypernym: hypernym.into() })
             .collect()
     }
 }
 
 impl Difference {
-    pub fn between(old: &Build, new: &Build) -> Result<Self> {
+    pub(crate) fn between(old: &Build, new: &Build) -> Result<Self> {
         let (old, new) = rayon::join(|| Side::read(old), || Side::read(new));
         let (old, new) = (old?, new?);
         let mut all = Self {

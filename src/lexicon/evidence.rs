@@ -1,95 +1,51 @@
 //! The sentences, patterns and features behind a relation.
 
 mod quotes;
+mod results;
 
-use std::path::PathBuf;
-
-use sensemill_base::{Map, Result};
+pub use results::{EvidenceLimits, Explanation, Hypernymy, NeighborRank, PatternCount, Quote, SharedFeature, Verdict};
+use sensemill_base::{Error, Map, Result};
 use sensemill_table::Batch;
-use serde::Serialize;
+use sensemill_text::{Language, normal};
 
+use self::quotes::{Mention, Quoter};
 use crate::build::Build;
-use crate::build::Corpus;
-
-#[derive(Serialize)]
-pub struct Neighbor {
-    pub word: String,
-    pub pos: String,
-    pub neighbor: String,
-    pub neighbor_pos: String,
-    pub rank: i32,
-    pub score: f32,
-}
-
-#[derive(Serialize)]
-pub struct SharedFeature {
-    pub feature: String,
-    /// With the first word, and with the other.
-    pub counts: [i64; 2],
-    /// The lesser of its two significances.
-    pub score: f32,
-}
-
-#[derive(Serialize)]
-pub struct PatternCount {
-    pub pattern: String,
-    pub count: i64,
-    pub weight: f32,
-}
-
-/// What denoising did with a pair, in one sense of the hyponym.
-#[derive(Serialize)]
-pub struct Verdict {
-    /// `kept`, `added` or `removed`.
-    pub outcome: String,
-    pub sense: String,
-    pub score: f32,
-    pub reason: String,
-}
-
-#[derive(Serialize)]
-pub struct Example {
-    /// The pattern that it shows, or the context word that the two words share.
-    pub shows: String,
-    pub text: String,
-    pub file: Option<PathBuf>,
-    pub line: i64,
-    pub document: Option<String>,
-}
-
-/// Why one word is, or is not, a hyponym of another.
-#[derive(Serialize)]
-pub struct Hypernymy {
-    pub hyponym: String,
-    pub hypernym: String,
-    /// Its count in `noisy_hypernyms`; 0 if it is not there.
-    pub count: i64,
-    pub patterns: Vec<PatternCount>,
-    pub verdicts: Vec<Verdict>,
-    pub sentences: Vec<Example>,
-}
-
-struct Mention {
-    pattern: String,
-    shard: i32,
-    sentence: usize,
-    weight: f32,
-}
 
 /// Answers from whichever tables a build has.
 pub struct Evidence<'a> {
     build: &'a Build,
-    corpus: Option<Corpus>,
+    quoter: Quoter<'a>,
 }
 
 impl<'a> Evidence<'a> {
     pub fn open(build: &'a Build) -> Result<Self> {
-        let tables = build.optional_table("sentences")?.zip(build.optional_table("token_types")?);
-        let open = |(sentences, types)| {
-            let unique = Corpus::new(sentences, types).without(build.optional_table("duplicates")?)?;
-            unique.merging(build.optional_table("multiwords")?)
+        Ok(Self { build, quoter: Quoter::open(build)? })
+    }
+
+    pub fn explain(&self, typed: [&str; 2], language: &Language, limits: EvidenceLimits) -> Result<Explanation> {
+        // Only tokenized text keeps its capitals.
+        let spell = |word| {
+            self.knows(&normal(word)).map(|is_known| if is_known { normal(word).into() } else { language.fold(word) })
         };
-        Ok(Self { build, corpus: tables.map(open).transpose()? })
+        let (word, other) = (spell(typed[0])?, spell(typed[1])?);
+        let (mut neighbors, mut hypernyms) = (Vec::new(), Vec::new());
+        for (one, another) in [(&word, &other), (&other, &word)].into_iter().take(if word == other { 1 } else { 2 }) {
+            neighbors.extend(self.neighbors(one, another)?);
+            hypernyms.extend(self.hypernymy(one, another, limits.sentences)?);
+        }
+        for word in [&word, &other].into_iter().filter(|_| neighbors.is_empty() && hypernyms.is_empty()) {
+            if !self.knows(word)? {
+                return Err(Error::UnknownWord { word: word.clone(), suggestion: None });
+            }
+        }
+        let closest = neighbors.iter().max_by(|a, b| a.score.total_cmp(&b.score));
+        let tag = |word: &str| closest.map(|pair| if pair.word == word { &*pair.pos } else { &*pair.neighbor_pos });
+        let mut shared_features = self.shared_features([(&word, tag(&word)), (&other, tag(&other))])?;
+        let quoted = if neighbors.is_empty() { 0 } else { limits.sentences };
+        let sentences = self.quoter.quote_features([&word, &other], &shared_features, quoted, limits.shards)?;
+        let shared_feature_count = shared_features.len();
+        shared_features.truncate(limits.features);
+        Ok(Explanation { word, other, neighbors, shared_feature_count, shared_features, sentences, hypernyms })
     }
 
     /// Converts each row of `table` whose first column is `key`.
@@ -105,7 +61,7 @@ impl<'a> Evidence<'a> {
         Ok(batches.iter().flat_map(|batch| (0..batch.len()).filter_map(move |row| convert(batch, row))).collect())
     }
 
-    pub fn knows(&self, word: &str) -> Result<bool> {
+    fn knows(&self, word: &str) -> Result<bool> {
         for table in ["words", "thesaurus", "noisy_hypernyms", "hypernym_mentions"] {
             if !self.rows(table, word, &[], |_, _| Some(()))?.is_empty() {
                 return Ok(true);
@@ -115,9 +71,9 @@ impl<'a> Evidence<'a> {
     }
 
     /// The places of `other` among the neighbours of `word`, one for each pair of tags.
-    pub fn neighbors(&self, word: &str, other: &str) -> Result<Vec<Neighbor>> {
+    fn neighbors(&self, word: &str, other: &str) -> Result<Vec<NeighborRank>> {
         self.rows("thesaurus", word, &["pos", "neighbor", "neighbor_pos", "score", "rank"], |batch, row| {
-            (batch.text("neighbor").get(row) == other).then(|| Neighbor {
+            (batch.text("neighbor").get(row) == other).then(|| NeighborRank {
                 word: word.into(),
                 pos: batch.text("pos").get(row).into(),
                 neighbor: other.into(),
@@ -129,7 +85,7 @@ impl<'a> Evidence<'a> {
     }
 
     /// The features of both words, the most significant first. A word with a tag is taken with that tag only.
-    pub fn shared_features(&self, words: [(&str, Option<&str>); 2]) -> Result<Vec<SharedFeature>> {
+    fn shared_features(&self, words: [(&str, Option<&str>); 2]) -> Result<Vec<SharedFeature>> {
         let [ours, theirs] = words.map(|(word, pos)| -> Result<Map<String, (i64, f32)>> {
             let rows = self.rows("word_features", word, &["pos", "feature", "count", "score"], |batch, row| {
                 let cells =
@@ -154,7 +110,7 @@ impl<'a> Evidence<'a> {
     }
 
     /// Nothing, if no table holds the pair.
-    pub fn hypernymy(&self, hyponym: &str, hypernym: &str, sentences: usize) -> Result<Option<Hypernymy>> {
+    fn hypernymy(&self, hyponym: &str, hypernym: &str, sentences: usize) -> Result<Option<Hypernymy>> {
         let is_pair = |batch: &Batch, row| batch.text("hypernym").get(row) == hypernym;
         let counts = self.rows("noisy_hypernyms", hyponym, &["hypernym", "count"], |batch, row| {
             is_pair(batch, row).then(|| batch.int64("count")[row])
@@ -193,7 +149,7 @@ impl<'a> Evidence<'a> {
         };
         let mut patterns: Vec<_> = mentions.chunk_by(|a, b| a.pattern == b.pattern).map(sum).collect();
         patterns.sort_by(|a, b| b.weight.total_cmp(&a.weight));
-        let sentences = self.quote_mentions(&mentions, sentences)?;
+        let sentences = self.quoter.quote_mentions(&mentions, sentences)?;
         let (hyponym, hypernym) = (hyponym.into(), hypernym.into());
         Ok(Some(Hypernymy { hyponym, hypernym, count: counts.iter().sum(), patterns, verdicts, sentences }))
     }

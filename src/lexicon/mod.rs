@@ -1,15 +1,14 @@
-//! The queries that a finished build answers.
-
-mod lookups;
+//! The questions that a finished build answers, and the one type through which they are asked.
 
 pub mod difference;
+mod engines;
 pub mod entry;
 pub mod evidence;
+mod facade;
 pub mod similarity;
 #[cfg(feature = "sql")]
 pub mod sql;
 pub mod substitution;
-pub mod synsets;
 pub mod wsd;
 
-pub use lookups::{Lookups, once};
+pub use facade::Lexicon;

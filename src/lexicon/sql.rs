@@ -8,15 +8,15 @@ use sensemill_base::{Error, Result};
 
 use crate::build::Build;
 
-pub struct Answer(DataFrame);
+/// The rows that an SQL query gave.
+#[derive(Clone, Debug)]
+pub struct SqlRows(DataFrame);
 
 /// Every table is known by its name, and is read only as far as the query needs.
-pub fn query(build: &Build, text: &str) -> Result<Answer> {
+pub fn query(build: &Build, text: &str) -> Result<SqlRows> {
     let (mut context, tables) = (SQLContext::new(), &build.manifest().tables);
     for (name, record) in tables.iter().filter(|(name, _)| text.contains(name.as_str())) {
-        // The link is resolved once, so that a run which ends meanwhile does not mix two builds in one table.
-        let folder = build.folder().join(name);
-        let folder = folder.canonicalize().map_err(|source| Error::Io { path: folder, source })?;
+        let folder = build.table_folder(name)?;
         let paths = record.files.keys().map(|file| PlRefPath::try_from_pathbuf(folder.join(file)));
         let literal = ScanArgsParquet { glob: false, hive_options: HiveOptions::new_disabled(), ..Default::default() };
         let frame = paths.collect::<PolarsResult<_>>().and_then(|paths| LazyFrame::scan_parquet_files(paths, literal));
@@ -33,7 +33,7 @@ pub fn query(build: &Build, text: &str) -> Result<Answer> {
     };
     let mut plan = context.execute(text).map_err(wrong)?;
     plan.collect_schema().map_err(wrong)?;
-    plan.collect().map(Answer).map_err(failed)
+    plan.collect().map(SqlRows).map_err(failed)
 }
 
 fn failed(cause: PolarsError) -> Error {
@@ -45,7 +45,7 @@ fn failed(cause: PolarsError) -> Error {
     }
 }
 
-impl Answer {
+impl SqlRows {
     pub fn rows(&self) -> usize {
         self.0.height()
     }

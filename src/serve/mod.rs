@@ -6,10 +6,10 @@
 mod connections;
 mod guard;
 mod openapi;
+mod refusal;
 mod request;
 mod routes;
 mod site;
-mod substitutes;
 mod web;
 
 use std::net::TcpListener;
@@ -22,7 +22,8 @@ pub use guard::Hosts;
 use sensemill_base::{Error, Result};
 pub use site::Site;
 
-use self::request::{Arguments, Refusal, json};
+use self::refusal::Refusal;
+use self::request::{Arguments, json};
 pub use crate::fetch::images::{Images, WIKIPEDIA_API};
 
 /// More threads than cores, so that a few long texts do not hold up every search.
@@ -63,6 +64,6 @@ async fn answer(site: Arc<Site>, request: Request) -> Result<Response, Refusal> 
     };
     guard::check_origin(&request)?;
     let arguments = Arguments::read(request, route).await?;
-    let work = move || site.with_snapshot(|snapshot| (route.answer)(snapshot, &arguments));
+    let work = move || (route.answer)(&site, &arguments);
     tokio::task::spawn_blocking(work).await.map_err(|cause| Error::Failed(cause.to_string()))?
 }

@@ -2,7 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
-use super::routes::{Parameter, ROUTES, Route};
+use super::request::{Parameter, Route};
+use super::routes::ROUTES;
 
 pub fn describe() -> Value {
     let paths: Map<_, _> = ROUTES.iter().map(|route| (route.path.to_owned(), operations(route))).collect();

@@ -1,16 +1,15 @@
-//! What a route is given, and what it may say instead of an answer.
+//! What a route is, and what it is given.
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
 use std::time::Duration;
 
 use axum::extract::{Query, Request};
 use axum::http::{Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use sensemill_base::Error;
 use serde::Serialize;
 
-use super::routes::Route;
+use super::refusal::Refusal;
+use super::site::Site;
 
 /// Some forty thousand words. `sensemill wsd` takes any number.
 const MAX_BODY_BYTES: usize = 256 << 10;
@@ -18,46 +17,41 @@ const BODY_TIME: Duration = Duration::from_secs(30);
 
 pub type Reply = Result<Response, Refusal>;
 
+pub struct Route {
+    pub path: &'static str,
+    pub summary: &'static str,
+    pub parameters: &'static [Parameter],
+    /// What the answer holds.
+    pub gives: &'static str,
+    /// For arguments that may be too long for an address.
+    pub takes_post: bool,
+    pub answer: fn(&Site, &Arguments) -> Reply,
+}
+
+pub struct Parameter {
+    pub name: &'static str,
+    pub meaning: &'static str,
+    pub example: &'static str,
+    pub required: bool,
+    pub is_number: bool,
+}
+
+impl Parameter {
+    pub const fn text(name: &'static str, meaning: &'static str, example: &'static str) -> Self {
+        Self { name, meaning, example, required: true, is_number: false }
+    }
+
+    pub const fn number(name: &'static str, meaning: &'static str, example: &'static str) -> Self {
+        Self { is_number: true, ..Self::text(name, meaning, example) }
+    }
+
+    pub const fn optional(self) -> Self {
+        Self { required: false, ..self }
+    }
+}
+
 pub fn json(value: &impl Serialize) -> Reply {
     Ok(axum::Json(value).into_response())
-}
-
-pub struct Refusal {
-    pub status: StatusCode,
-    message: String,
-}
-
-impl Refusal {
-    pub fn new(status: StatusCode, message: impl Display) -> Self {
-        Self { status, message: message.to_string() }
-    }
-
-    pub fn bad_request(message: impl Display) -> Self {
-        Self::new(StatusCode::BAD_REQUEST, message)
-    }
-
-    pub fn not_found(message: impl Display) -> Self {
-        Self::new(StatusCode::NOT_FOUND, message)
-    }
-
-    pub fn method(method: &Method) -> Self {
-        Self::new(StatusCode::METHOD_NOT_ALLOWED, format!("this address does not take {method}"))
-    }
-}
-
-impl From<Error> for Refusal {
-    fn from(error: Error) -> Self {
-        Self::new(
-            if matches!(error, Error::Usage(_)) { StatusCode::BAD_REQUEST } else { StatusCode::INTERNAL_SERVER_ERROR },
-            error,
-        )
-    }
-}
-
-impl IntoResponse for Refusal {
-    fn into_response(self) -> Response {
-        (self.status, axum::Json(BTreeMap::from([("error", self.message)]))).into_response()
-    }
 }
 
 /// From the query, and for a POST from the body too: a JSON object, or else the argument `text` itself.

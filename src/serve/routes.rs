@@ -4,46 +4,12 @@ use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use serde_json::json;
 
-use super::request::{Arguments, Refusal, Reply, json};
-use super::site::Snapshot;
-use crate::build::taxonomy::Taxonomy;
-use crate::lexicon::entry::{self, ClassEntry, Entry, Network};
-use crate::senses::SenseName;
+use super::refusal::Refusal;
+use super::request::{Arguments, Parameter, Reply, Route, json};
+use super::site::Site;
+use crate::{Query, SubstituteProgress, Word};
 
 const MOST_LISTED: usize = 10_000;
-
-pub struct Route {
-    pub path: &'static str,
-    pub summary: &'static str,
-    pub parameters: &'static [Parameter],
-    /// What the answer holds.
-    pub gives: &'static str,
-    /// For arguments that may be too long for an address.
-    pub takes_post: bool,
-    pub answer: fn(&Snapshot, &Arguments) -> Reply,
-}
-
-pub struct Parameter {
-    pub name: &'static str,
-    pub meaning: &'static str,
-    pub example: &'static str,
-    pub required: bool,
-    pub is_number: bool,
-}
-
-impl Parameter {
-    const fn text(name: &'static str, meaning: &'static str, example: &'static str) -> Self {
-        Self { name, meaning, example, required: true, is_number: false }
-    }
-
-    const fn number(name: &'static str, meaning: &'static str, example: &'static str) -> Self {
-        Self { is_number: true, ..Self::text(name, meaning, example) }
-    }
-
-    const fn optional(self) -> Self {
-        Self { required: false, ..self }
-    }
-}
 
 const WORD: Parameter = Parameter::text("word", "A word or term.", "python");
 const LIMIT: Parameter = Parameter::number("limit", "How many to list.", "10").optional();
@@ -55,15 +21,19 @@ pub static ROUTES: &[Route] = &[
         parameters: &[Parameter::text("q", "How it starts.", "pyt"), LIMIT],
         gives: "`words`, each with `word`, `count` and the number of its `senses`.",
         takes_post: false,
-        answer: |it, given| {
-            json(&json!({ "words": entry::complete(&it.lookups, given.text("q"), given.number("limit", 8, 100)?)? }))
+        answer: |site, given| {
+            json(&json!({ "words": site.lexicon().complete(given.text("q"), given.number("limit", 8, 100)?)? }))
         },
     },
     Route {
         path: "/api/word",
         summary: "A word's senses",
-        parameters: &[WORD],
-        gives: "What `sensemill show --json` prints: `word`, `uses` and `senses`.",
+        parameters: &[
+            WORD,
+            Parameter::text("lemma", "The word that the form is to stand for, in place of the likeliest.", "python")
+                .optional(),
+        ],
+        gives: "What `sensemill show --json` prints: `word`, `uses`, `senses` and `others`.",
         takes_post: false,
         answer: word,
     },
@@ -73,7 +43,7 @@ pub static ROUTES: &[Route] = &[
         parameters: &[WORD],
         gives: "`nodes`, each with `word`, `pos`, `sense` and `weight`, and `edges` as pairs of their places.",
         takes_post: false,
-        answer: |it, given| json(&Network::read(&it.lookups, given.text("word"))?),
+        answer: |site, given| json(&site.lexicon().ego_network(given.text("word"))?),
     },
     Route {
         path: "/api/wsd",
@@ -99,7 +69,7 @@ pub static ROUTES: &[Route] = &[
         gives: "What `sensemill substitute --json` prints: the `target`, and `substitutes` with `word`, `probability` and \
                 `relation`.",
         takes_post: true,
-        answer: super::substitutes::answer,
+        answer: substitutes,
     },
     Route {
         path: "/api/classes",
@@ -111,9 +81,9 @@ pub static ROUTES: &[Route] = &[
         ],
         gives: "Their `total`, and `items` with `class`, `size`, `labels` and the most frequent `members`.",
         takes_post: false,
-        answer: |it, given| {
+        answer: |site, given| {
             let (offset, limit) = (given.number("offset", 0, u32::MAX as usize)?, given.number("limit", 24, 200)?);
-            json(&ClassEntry::list(&it.lookups, given.text("q"), offset, limit)?)
+            json(&site.lexicon().classes(given.text("q"), offset, limit)?)
         },
     },
     Route {
@@ -130,7 +100,7 @@ pub static ROUTES: &[Route] = &[
         parameters: &[LIMIT],
         gives: "Their `total`, and `items` with `word` and the number of its `hyponyms`.",
         takes_post: false,
-        answer: |it, given| json(&entry::hypernyms(&it.lookups, given.number("limit", 120, MOST_LISTED)?)?),
+        answer: |site, given| json(&site.lexicon().broadest_words(given.number("limit", 120, MOST_LISTED)?)?),
     },
     Route {
         path: "/api/hyponyms",
@@ -138,8 +108,8 @@ pub static ROUTES: &[Route] = &[
         parameters: &[Parameter::text("word", "The hypernym.", "reptile"), LIMIT],
         gives: "Their `total`, and `items` with `word`, `sense` and `score`, the best first.",
         takes_post: false,
-        answer: |it, given| {
-            json(&entry::hyponyms(&it.lookups, given.text("word"), given.number("limit", 300, MOST_LISTED)?)?)
+        answer: |site, given| {
+            json(&site.lexicon().hyponyms(given.text("word"), given.number("limit", 300, MOST_LISTED)?)?)
         },
     },
     Route {
@@ -148,9 +118,7 @@ pub static ROUTES: &[Route] = &[
         parameters: &[],
         gives: "`edges`, `changes` and `unplaced`, as in their tables. All are empty in a build with no taxonomy.",
         takes_post: false,
-        answer: |it, _| {
-            json(&if it.lookups.has("taxonomy") { Taxonomy::read(&it.build)? } else { Taxonomy::default() })
-        },
+        answer: |site, _| json(&site.lexicon().taxonomy()?),
     },
     Route {
         path: "/api/build",
@@ -158,7 +126,7 @@ pub static ROUTES: &[Route] = &[
         parameters: &[],
         gives: "`pipeline`, `description`, `stages`, `tables`, `distributions` and some `ambiguous` words.",
         takes_post: false,
-        answer: |it, _| json(it.overview()?),
+        answer: |site, _| json(site.lexicon().overview()?),
     },
     Route {
         path: "/api/image",
@@ -170,19 +138,14 @@ pub static ROUTES: &[Route] = &[
     },
 ];
 
-fn word(snapshot: &Snapshot, given: &Arguments) -> Reply {
-    let typed = given.text("word");
-    match Entry::find(&snapshot.lookups, typed)? {
-        Some(entry) => json(&entry),
-        None => Err(Refusal::not_found(format!(
-            "`{typed}` is not in this build{}",
-            entry::spelling_hint(&snapshot.lookups, typed)?
-        ))),
-    }
+fn word(site: &Site, given: &Arguments) -> Reply {
+    let word =
+        if given.text("lemma").is_empty() { given.text("word").into() } else { Word::lemma(given.text("lemma")) };
+    json(&site.lexicon().entry(word)?)
 }
 
-fn disambiguate(snapshot: &Snapshot, given: &Arguments) -> Reply {
-    let (disambiguator, text) = (snapshot.disambiguator()?, given.text("text"));
+fn disambiguate(site: &Site, given: &Arguments) -> Reply {
+    let (disambiguator, text) = (site.lexicon().disambiguator()?, given.text("text"));
     let answers = match given.text("word") {
         "" => disambiguator.all_words(text)?,
         word => disambiguator.one_word(text, word)?,
@@ -196,20 +159,34 @@ fn disambiguate(snapshot: &Snapshot, given: &Arguments) -> Reply {
     Ok(([(header::CONTENT_TYPE, "application/json")], body).into_response())
 }
 
-fn class(snapshot: &Snapshot, given: &Arguments) -> Reply {
+fn substitutes(site: &Site, given: &Arguments) -> Reply {
+    struct Log;
+    impl SubstituteProgress for Log {
+        fn download(&self, url: &str) -> Box<dyn Fn(u64, Option<u64>)> {
+            eprintln!("fetching {url}");
+            ().download(url)
+        }
+    }
+    let (start, end) = (given.number("start", 0, u32::MAX as usize)?, given.number("end", 0, u32::MAX as usize)?);
+    let position = (!given.text("start").is_empty()).then(|| start..end.max(start));
+    let query = Query { position, ..Query::new(given.text("text"), given.text("word")) };
+    let substituter = site.lexicon().substituter(&site.substitution)?;
+    json(&substituter.substitutes(vec![query], given.number("limit", 10, 200)?, &Log)?[0])
+}
+
+fn class(site: &Site, given: &Arguments) -> Reply {
     let (class, limit) = (given.number("class", 0, i32::MAX as usize)?, given.number("limit", 1000, MOST_LISTED)?);
-    let found = ClassEntry::read(&snapshot.lookups, class as i32, limit)?;
+    let found = site.lexicon().class(class as i32, limit)?;
     json(&found.ok_or_else(|| Refusal::not_found(format!("there is no class {class}")))?)
 }
 
 /// As in the paper, the search is for the word and its hypernym. Only words of the build are ever sent.
-fn image(snapshot: &Snapshot, given: &Arguments) -> Reply {
-    let Some(images) = &snapshot.images else { return json(&json!({ "image": null })) };
-    let (name, lookups) = (given.text("sense"), &snapshot.lookups);
-    let (members, hypernyms) =
-        (lookups.rows("senses", name, &["member"])?, lookups.rows("sense_hypernyms", name, &["hypernym"])?);
-    let found = SenseName::parse(name).zip(hypernyms.text("hypernym").chain(members.text("member")).next());
-    let (sense, kind) = found.ok_or_else(|| Refusal::not_found(format!("there is no sense `{name}`")))?;
+fn image(site: &Site, given: &Arguments) -> Reply {
+    let Some(images) = &site.images else { return json(&json!({ "image": null })) };
+    let name = given.text("sense");
+    let sense =
+        site.lexicon().sense(name, 1)?.ok_or_else(|| Refusal::not_found(format!("there is no sense `{name}`")))?;
+    let kind = sense.hypernyms.first().or(sense.members.first()).map_or("", String::as_str);
     let failed = |cause| Refusal::new(StatusCode::BAD_GATEWAY, format!("the search for a picture failed: {cause}"));
     json(&json!({ "image": images.find(&format!("{} {kind}", sense.word)).map_err(failed)? }))
 }

@@ -4,7 +4,8 @@ use axum::http::header;
 use axum::response::IntoResponse;
 use include_dir::{Dir, include_dir};
 
-use super::request::{Refusal, Reply};
+use super::refusal::Refusal;
+use super::request::Reply;
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/web/page");
 

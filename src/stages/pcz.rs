@@ -8,7 +8,7 @@ use sensemill_runner::{Input, Job, Kind, Loaded, Part, Slice, Tasks, settings};
 use serde::{Deserialize, Serialize};
 
 use crate::build::{read_inventory, read_names};
-use crate::senses::{Disambiguator, Inventory};
+use crate::senses::{Inventory, SenseMatcher};
 
 settings! {
     pub struct Settings {
@@ -95,16 +95,14 @@ impl Kind for Stage {
 impl Stage {
     /// The arcs of the senses that keep enough, and the senses that do not.
     fn disambiguate(&self, senses: Range<u32>) -> (Vec<Arc>, Vec<u32>) {
-        let mut disambiguator = Disambiguator::new(&self.inventory, self.settings.members);
+        let mut matcher = SenseMatcher::new(&self.inventory, self.settings.members);
         let (mut arcs, mut small, mut related) = (Vec::new(), Vec::new(), Vec::new());
         for sense in senses {
             let members = &self.inventory.members[sense];
-            disambiguator.set_context(members.iter().copied().chain([Scored::new(self.inventory.word_of(sense), 1.0)]));
+            matcher.set_context(members.iter().copied().chain([Scored::new(self.inventory.word_of(sense), 1.0)]));
             related.clear();
             related.extend(
-                members
-                    .iter()
-                    .filter_map(|member| Some(Scored::new(disambiguator.best_sense([member.id])?, member.score))),
+                members.iter().filter_map(|member| Some(Scored::new(matcher.best_sense([member.id])?, member.score))),
             );
             sort_best_first(&mut related);
             if related.len() < self.settings.min_size {

@@ -10,7 +10,7 @@ use super::edits;
 use super::hypernym_edits::{HypernymEdits, senses_of};
 use crate::build::hypernyms::{read_hypernym_names, read_pairs};
 use crate::build::read_inventory;
-use crate::senses::Disambiguator;
+use crate::senses::SenseMatcher;
 use crate::taxonomy::{Label, LabelOptions, Labelling, SenseLabeller};
 
 settings! {
@@ -98,7 +98,7 @@ impl ByRange for Stage {
 
     fn run(&self, senses: Range<u32>, _: &Job, part: &Part) -> Result<()> {
         let SenseLabeller { inventory, pairs, .. } = &self.labeller;
-        let (mut ballot, mut disambiguator) = (self.labeller.ballot(), Disambiguator::new(inventory, COMPARED_MEMBERS));
+        let (mut ballot, mut matcher) = (self.labeller.ballot(), SenseMatcher::new(inventory, COMPARED_MEMBERS));
         let (mut rows, mut dropped, mut labelled) = (Vec::new(), Vec::new(), (u32::MAX, Vec::new()));
         for sense in senses {
             let word = inventory.word_of(sense);
@@ -119,9 +119,8 @@ impl ByRange for Stage {
             let Some(best_member) = inventory.members[sense].first().filter(|_| !labels.is_empty()) else { continue };
             let word_of = |label: &Label| self.hypernym_words[label.hypernym as usize];
             let related = labels.iter().filter_map(word_of).chain([word]).map(|id| Scored::new(id, best_member.score));
-            disambiguator.set_context(inventory.members[sense].iter().copied().chain(related));
-            let row =
-                |(&label, rank)| Row { sense, label, hypernym_sense: disambiguator.best_sense(word_of(&label)), rank };
+            matcher.set_context(inventory.members[sense].iter().copied().chain(related));
+            let row = |(&label, rank)| Row { sense, label, hypernym_sense: matcher.best_sense(word_of(&label)), rank };
             rows.extend(labels.iter().zip(1..).map(row));
         }
         let name = |sense| if sense == u32::MAX { "" } else { &inventory.names[sense] };

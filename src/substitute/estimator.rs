@@ -1,9 +1,9 @@
 //! The one interface behind which every source of substitutes stands.
 
 use sensemill_base::{Result, Strings};
-use serde::{Deserialize, Serialize};
 
 use super::Occurrence;
+use crate::named::named;
 
 pub trait Estimator: Send + Sync {
     fn entries(&self) -> &Entries;
@@ -45,11 +45,12 @@ pub struct Estimate {
     pub nearness: Vec<f32>,
 }
 
-/// Of a language model's products.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Precision {
-    Int8,
-    #[value(alias = "f32", alias = "float32")]
-    Float,
+named! {
+    /// Of a language model's products.
+    pub enum Precision {
+        /// In 8 bits
+        Int8 "int8",
+        /// Exact, and slower
+        Float "float",
+    }
 }

@@ -1,9 +1,9 @@
 //! An estimator's entries as the lemmas of one part of speech.
 
 use sensemill_base::Interner;
-use sensemill_text::{Model, Pos};
+use sensemill_text::Pos;
 
-use super::Entries;
+use super::{Entries, Reader};
 
 /// The factor on a word that cannot have the target's part of speech.
 const MISFIT: f64 = 0.1;
@@ -19,11 +19,11 @@ pub struct Lemmas {
 
 impl Lemmas {
     /// With `Pos::X`, forms are only lower-cased.
-    pub fn new(entries: &Entries, pos: Pos) -> Self {
+    pub fn new(entries: &Entries, pos: Pos, reader: &dyn Reader) -> Self {
         let (mut words, mut pairs, mut fitting) = (Interner::default(), Vec::new(), Vec::new());
         for (entry, form) in (0..).zip(entries.forms.iter().map(str::trim)).filter(|(_, form)| is_word(form)) {
-            let form = form.to_lowercase();
-            let base = base_form(&form, pos);
+            let form = reader.fold(form);
+            let base = reader.base_form(&form, pos);
             let lemma = words.intern(base.as_deref().unwrap_or(&form));
             pairs.push((entry, lemma));
             fitting.extend((base.is_some() || pos == Pos::X).then_some(lemma));
@@ -43,16 +43,6 @@ impl Lemmas {
         }
         sums
     }
-}
-
-pub fn base_form(form: &str, pos: Pos) -> Option<String> {
-    (pos != Pos::X).then(|| Model::english().base_form(form, pos))?
-}
-
-/// In lower case.
-pub fn lemma_of(form: &str, pos: Pos) -> String {
-    let form = form.to_lowercase();
-    base_form(&form, pos).unwrap_or(form)
 }
 
 /// Whether the shorter, but for its last letter, starts the longer, or the word holds the whole target.

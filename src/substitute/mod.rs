@@ -7,6 +7,7 @@ mod lemmas;
 mod occurrence;
 mod query;
 mod ranking;
+mod reader;
 mod relation;
 mod supplied;
 #[cfg(feature = "transformers")]
@@ -18,5 +19,6 @@ pub use injection::{Injection, Pattern, View};
 pub use occurrence::{Occurrence, byte_of};
 pub use query::{Query, Token, locate, tag};
 pub use ranking::{Ranker, Ranking, Substitute, Weights};
+pub use reader::Reader;
 pub use relation::Relation;
 pub use supplied::{Guess, Supplied};

@@ -2,10 +2,7 @@
 
 use std::ops::Range;
 
-use sensemill_text::Pos;
-
-/// What tokenizers cut off the word before.
-const CLITICS: [&str; 7] = ["'s", "n't", "'re", "'ve", "'ll", "'d", "'m"];
+use sensemill_text::{Language, Pos, normal};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Occurrence {
@@ -34,13 +31,13 @@ impl Occurrence {
         &self.text[self.span.end..]
     }
 
-    /// Takes out the spaces that a tokenizer put around punctuation: language models have not learnt from such text.
+    /// Takes out the spaces that a tokenizer put in an English benchmark: language models have not learnt from such text.
     pub fn detokenized(self) -> Self {
         let (mut text, mut span, mut is_open, mut in_quotes) = (String::new(), 0..0, true, false);
         for token in self.text.split_whitespace() {
             let start = token.as_ptr().addr() - self.text.as_ptr().addr();
             let is_quote = token == "\"";
-            let is_clitic = CLITICS.contains(&token.replace('’', "'").as_str());
+            let is_clitic = Language::english().clitics.contains(&normal(token));
             let closes = token.chars().all(|letter| ".,;:!?)]%”".contains(letter)) || is_quote && in_quotes;
             if !(is_open || closes || is_clitic) {
                 text.push(' ');

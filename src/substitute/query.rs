@@ -4,14 +4,14 @@ use std::num::NonZeroUsize;
 use std::ops::Range;
 
 use sensemill_base::{Error, Result};
-use sensemill_text::{Model, Pos, annotate, byte_ranges};
+use sensemill_text::{Pos, byte_ranges};
 
-use super::lemmas::lemma_of;
-use super::{Occurrence, byte_of};
+use super::{Occurrence, Reader, byte_of};
 
 /// A text with a word, a position, or both.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Query {
+    /// Names it in its answer, and in errors.
     pub id: String,
     pub text: String,
     /// As it is written, or its lemma.
@@ -22,6 +22,7 @@ pub struct Query {
     pub nth: Option<NonZeroUsize>,
     /// In place of the tagger's.
     pub pos: Option<Pos>,
+    /// Words to rank in place of the vocabulary.
     pub candidates: Vec<String>,
 }
 
@@ -32,9 +33,9 @@ pub struct Token {
     pub pos: Pos,
 }
 
-/// Each text's tokens, as the English model sees them.
-pub fn tag(texts: &[&str]) -> Vec<Vec<Token>> {
-    let shard = annotate(texts, Some(Model::english()));
+/// Each text's tokens.
+pub fn tag(texts: &[&str], reader: &dyn Reader) -> Vec<Vec<Token>> {
+    let shard = reader.annotate(texts);
     let (spans, mut tokens) = (byte_ranges(&shard, texts), Vec::from_iter(texts.iter().map(|_| Vec::new())));
     for sentence in &shard.spans {
         tokens[sentence.line as usize].extend(sentence.range().map(|at| {
@@ -50,18 +51,23 @@ pub fn tag(texts: &[&str]) -> Vec<Vec<Token>> {
 }
 
 /// Finds each text's target.
-pub fn locate(queries: Vec<Query>) -> Result<Vec<Occurrence>> {
-    let tokens = tag(&queries.iter().map(|query| query.text.as_str()).collect::<Vec<_>>());
-    let located = |(query, tokens): (Query, Vec<Token>)| match query.span(&tokens) {
-        Ok(span) => Ok(query.into_occurrence(span, &tokens)),
-        Err(cause) => Err(Error::Failed(format!("text {}: {cause}", query.id))),
+pub fn locate(queries: Vec<Query>, reader: &dyn Reader) -> Result<Vec<Occurrence>> {
+    let tokens = tag(&queries.iter().map(|query| query.text.as_str()).collect::<Vec<_>>(), reader);
+    let located = |(query, tokens): (Query, Vec<Token>)| match query.span(&tokens, reader) {
+        Ok(span) => Ok(query.into_occurrence(span, &tokens, reader)),
+        Err(cause) => Err(Error::NoTarget(format!("text {}: {cause}", query.id))),
     };
     queries.into_iter().zip(tokens).map(located).collect()
 }
 
 impl Query {
-    fn span(&self, tokens: &[Token]) -> Result<Range<usize>, String> {
-        let (word, found) = (&self.word, self.matches(tokens));
+    /// For the first use of a word in a text.
+    pub fn new(text: &str, word: &str) -> Self {
+        Self { id: "1".into(), text: text.into(), word: word.into(), ..Self::default() }
+    }
+
+    fn span(&self, tokens: &[Token], reader: &dyn Reader) -> Result<Range<usize>, String> {
+        let (word, found) = (&self.word, self.matches(tokens, reader));
         let Some(position) = &self.position else {
             let nth = self.nth.map_or(1, NonZeroUsize::get);
             return found.get(nth - 1).cloned().ok_or_else(|| match found.len() {
@@ -83,24 +89,24 @@ impl Query {
     }
 
     /// The runs of tokens that spell the word in any case, and the tokens whose lemma it is.
-    fn matches(&self, tokens: &[Token]) -> Vec<Range<usize>> {
-        let word = self.word.trim().to_lowercase();
+    fn matches(&self, tokens: &[Token], reader: &dyn Reader) -> Vec<Range<usize>> {
+        let word = reader.fold(self.word.trim());
         let starting_at = |(at, first): (usize, &Token)| {
             let runs = tokens[at..].iter().map(|last| first.span.start..last.span.end);
             let spelled = runs
                 .take_while(|run| run.len() <= 2 * word.len())
-                .find(|run| self.text[run.clone()].to_lowercase() == word);
+                .find(|run| reader.fold(&self.text[run.clone()]) == word);
             spelled.or((first.lemma == word).then(|| first.span.clone()))
         };
         tokens.iter().enumerate().filter_map(starting_at).collect()
     }
 
-    fn into_occurrence(self, span: Range<usize>, tokens: &[Token]) -> Occurrence {
+    fn into_occurrence(self, span: Range<usize>, tokens: &[Token], reader: &dyn Reader) -> Occurrence {
         let last = tokens.iter().rfind(|token| token.span.start < span.end);
         let pos = self.pos.or(last.map(|token| token.pos)).unwrap_or(Pos::X);
         let lemma = match last {
             Some(token) if token.span == span && token.pos == pos => token.lemma.clone(),
-            _ => lemma_of(&self.text[span.clone()], pos),
+            _ => reader.lemma(&self.text[span.clone()], pos),
         };
         Occurrence { id: self.id, text: self.text, span, lemma, pos, candidates: self.candidates }
     }
@@ -113,7 +119,7 @@ mod tests {
     fn find(word: &str, position: Option<Range<usize>>, nth: usize) -> Result<(usize, String, String, Pos), String> {
         let text = "Zoë books a room, and reads two well-known books.".into();
         let query = Query { text, word: word.into(), position, nth: NonZeroUsize::new(nth), ..Query::default() };
-        let found = locate(vec![query]).map_err(|error| error.to_string())?.remove(0);
+        let found = locate(vec![query], sensemill_text::Model::english()).map_err(|error| error.to_string())?.remove(0);
         Ok((found.span.start, found.target().into(), found.lemma, found.pos))
     }
 

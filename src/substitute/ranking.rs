@@ -8,8 +8,8 @@ use sensemill_base::{Map, Result, keep_best};
 use sensemill_text::Pos;
 use serde::Serialize;
 
-use super::lemmas::{Lemmas, base_form, is_spelled_alike, lemma_of};
-use super::{Estimate, Estimator, Kinship, Occurrence, log_prior};
+use super::lemmas::{Lemmas, is_spelled_alike};
+use super::{Estimate, Estimator, Kinship, Occurrence, Reader, log_prior};
 use crate::vectors::Advance;
 
 /// The occurrences that an estimator takes at once: enough tokens to pay for streaming a model's weights.
@@ -42,6 +42,7 @@ pub struct Ranking {
 pub struct Ranker {
     estimator: Box<dyn Estimator>,
     kinships: Vec<Arc<dyn Kinship>>,
+    reader: Arc<dyn Reader>,
     temperature: f32,
     /// For each entry, -β log P(s).
     rarity: Vec<f32>,
@@ -50,10 +51,15 @@ pub struct Ranker {
 }
 
 impl Ranker {
-    pub fn new(estimator: Box<dyn Estimator>, kinships: Vec<Arc<dyn Kinship>>, weights: Weights) -> Self {
+    pub fn new(
+        estimator: Box<dyn Estimator>,
+        kinships: Vec<Arc<dyn Kinship>>,
+        reader: Arc<dyn Reader>,
+        weights: Weights,
+    ) -> Self {
         let Weights { temperature, beta } = weights;
         let rarity = estimator.entries().ranks.iter().map(|&rank| -beta * log_prior(rank)).collect();
-        Self { estimator, kinships, temperature, rarity, lemmas: std::array::from_fn(|_| OnceLock::new()) }
+        Self { estimator, kinships, reader, temperature, rarity, lemmas: std::array::from_fn(|_| OnceLock::new()) }
     }
 
     /// The `top` best lemmas for each occurrence, without the target's own.
@@ -92,21 +98,25 @@ impl Ranker {
         scores.into_iter().map(|score| f64::from(score - best).exp()).collect()
     }
 
-    /// The part of speech to lemmatise as. A target that the English word lists lack may be in another language.
+    /// The part of speech to lemmatise as. A target that the word lists lack may be in another language.
     fn class(&self, Occurrence { lemma, pos, .. }: &Occurrence) -> Pos {
         let pos = if *pos == Pos::Propn { Pos::Noun } else { *pos };
-        if self.estimator.entries().are_lemmas || base_form(lemma, pos).is_none() { Pos::X } else { pos }
+        if self.estimator.entries().are_lemmas || self.reader.base_form(lemma, pos).is_none() { Pos::X } else { pos }
     }
 
     fn lemmas(&self, class: Pos) -> &Lemmas {
-        self.lemmas[class as usize].get_or_init(|| Lemmas::new(self.estimator.entries(), class))
+        self.lemmas[class as usize].get_or_init(|| Lemmas::new(self.estimator.entries(), class, &*self.reader))
     }
 
     fn rank_lemmas(&self, occurrence: &Occurrence, chances: &[f64], top: usize) -> Result<Ranking> {
         let class = self.class(occurrence);
         let lemmas = self.lemmas(class);
         let (mut sums, kin) = (lemmas.sums(chances), self.kin(occurrence)?);
-        let own = [occurrence.target().to_lowercase(), lemma_of(occurrence.target(), class), occurrence.lemma.clone()];
+        let own = [
+            self.reader.fold(occurrence.target()),
+            self.reader.lemma(occurrence.target(), class),
+            occurrence.lemma.clone(),
+        ];
         let likeness = |word: &str| if is_spelled_alike(word, &occurrence.lemma) { SPELLED_ALIKE } else { 1.0 };
         let possible = sums.iter_mut().zip(lemmas.words.iter()).filter(|(sum, _)| **sum > 0.0);
         possible.for_each(|(sum, word)| *sum *= likeness(word));
@@ -115,7 +125,7 @@ impl Ranker {
         }
 
         let distinct: BTreeSet<&String> = occurrence.candidates.iter().collect();
-        let with_lemmas = distinct.into_iter().map(|candidate| (candidate, lemma_of(candidate, class)));
+        let with_lemmas = distinct.into_iter().map(|candidate| (candidate, self.reader.lemma(candidate, class)));
         let candidates: Vec<_> = with_lemmas.filter(|(_, lemma)| !own.contains(lemma)).collect();
         let chance = |(candidate, lemma): &(&String, String)| match lemmas.words.id(lemma) {
             Some(lemma) => sums[lemma as usize],

@@ -97,6 +97,9 @@ fn every_described_route_answers_its_own_example() {
         assert!(server.get(&format!("{path}?{query}")).is_object());
     }
     assert_eq!(server.get("/api/word?word=Python"), TOY.json("show python --out out"));
+    assert_eq!(server.get("/api/word?word=reptiles")["word"], "reptile");
+    assert_eq!(server.status("GET /api/word?word=reptiles&lemma=reptiles"), 404);
+    assert_eq!(server.status("GET /api/substitutes?text=A+cobra.&word=python"), 400);
     assert_eq!(server.get("/api/search?q=PYT")["words"][0]["word"], "python");
     assert!(
         server.get("/api/hyponyms?word=reptile")["items"].as_array().unwrap().iter().any(|it| it["word"] == "cobra")

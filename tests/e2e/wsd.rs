@@ -234,3 +234,55 @@ fn a_long_text_gets_the_answers_of_its_parts() {
     assert!(classes("long.txt") == classes("short.txt"));
     TOY.fails("wsd --file out --out out", 1, &["this is a folder", "sense_tags"]);
 }
+
+#[test]
+fn the_text_of_records_is_tagged_and_not_their_keys() {
+    let space = Space::new();
+    let record = |id, body| json!({ "python": "python", "id": id, "text": body }).to_string() + "\n";
+    space.write("docs.jsonl", record("a", format!("Zoë ran. {SNAKE}")) + &record("b", PROGRAM.into()));
+    space.write("docs.csv", format!("id,python,text\r\na,python,Zoë ran. {SNAKE}\r\nb,python,{PROGRAM}\r\n"));
+    for file in ["docs.jsonl", "docs.csv"] {
+        let printed = space
+            .run(&format!("wsd --json --word python --id-column id --file {file} --out {}", TOY.path("out").display()));
+        let found = printed.stdout.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+        let found: Vec<_> = found.map(|it| json!([it["document"], it["start"], topic(&it)])).collect();
+        assert_eq!(found, [json!(["a", 41, "reptile"]), json!(["b", 35, "program"])], "{file}");
+    }
+}
+
+#[test]
+fn a_byte_order_mark_shifts_no_offset() {
+    let (space, options) = (Space::new(), format!("wsd --json --out {}", TOY.path("out").display()));
+    space.write("plain.txt", format!("{SNAKE}\n{PROGRAM}\n"));
+    space.write("marked.txt", format!("\u{FEFF}{SNAKE}\n{PROGRAM}\n"));
+    let piped = space.command(&options).stdin(std::fs::File::open(space.path("marked.txt")).unwrap()).output().unwrap();
+    let [plain, marked] = ["plain", "marked"].map(|name| space.run(&format!("{options} --file {name}.txt")).stdout);
+    assert!(plain.lines().count() > 5 && plain == marked && plain.as_bytes() == piped.stdout);
+}
+
+#[test]
+fn a_pipe_keeps_its_build_through_a_rebuild_and_clean() {
+    let space = Space::new();
+    space.write("toy.txt", toy_corpus::text(1, 3000));
+    space.run("run lexicon --corpus toy.txt --out out");
+    let options = "wsd --json --word python --out out";
+    let expected = space.command(options).arg(format!("No snake.\n{PROGRAM}")).output().unwrap().stdout;
+    let mut child = space.command(options).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut input, mut output) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    let mut ask = |line| -> Value {
+        writeln!(input, "{line}").unwrap();
+        serde_json::from_str(&output.next().unwrap().unwrap()).unwrap()
+    };
+    ask(SNAKE);
+    let lexicon = sensemill::Lexicon::open(space.path("out")).unwrap();
+    space.write("toy.txt", toy_corpus::text(2, 2000));
+    space.run("run lexicon --corpus toy.txt --out out");
+    space.run("clean --out out");
+    let (later, expected) = (ask(PROGRAM), serde_json::from_slice::<Value>(&expected).unwrap());
+    assert_eq!([&later["members"], &later["confidence"]], [&expected["members"], &expected["confidence"]]);
+    // It has read no table yet.
+    let senses = lexicon.senses("python", 8).unwrap();
+    assert!(!lexicon.is_current() && senses.iter().any(|sense| json!(sense.members) == expected["members"]));
+    drop(input);
+    assert!(child.wait().unwrap().success());
+}

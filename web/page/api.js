@@ -18,7 +18,7 @@ import { address } from "./dom.js";
  * @property {Synset | null} link
  * @property {Synset[]} types
  */
-/** @typedef {{ word: string, uses: { pos: string, count: number | null, neighbors: string[] }[], senses: Sense[] }} Entry */
+/** @typedef {{ word: string, uses: { pos: string, count: number | null, neighbors: string[] }[], senses: Sense[], others: Entry[] }} Entry */
 /** @typedef {{ nodes: { word: string, sense: string, weight: number }[], edges: [number, number][] }} Network */
 /**
  * @typedef {object} Answer

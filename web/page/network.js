@@ -1,8 +1,8 @@
 // A word's ego network, coloured by sense.
 
-import { address, html, svg } from "./dom.js";
+import { html, svg } from "./dom.js";
 import { arrange } from "./layout.js";
-import { colour } from "./parts.js";
+import { colour, lemmaAddress } from "./parts.js";
 
 const LABEL_HEIGHT = 24;
 const PADDING = 16;
@@ -52,7 +52,7 @@ function draw({ nodes, edges }, senses, width, font) {
     const { x, y, group } = boxes[at];
     const [wide, high] = [boxes[at].width - GAP, LABEL_HEIGHT];
     const shape = svg("rect", { x: x - wide / 2, y: y - high / 2, width: wide, height: high, rx: high / 2 });
-    return svg("a", { href: address("/word", { word }), "data-sense": sense, ...colour(group) }, shape, svg("text", { x, y }, word));
+    return svg("a", { href: lemmaAddress(word), "data-sense": sense, ...colour(group) }, shape, svg("text", { x, y }, word));
   });
   return svg("svg", { viewBox: `0 0 ${width} ${height}`, "aria-label": "The ego network" }, lines, labels);
 }

@@ -31,11 +31,17 @@ export const colour = (place) => ({ "--sense": `var(--colour-${place % COLOURS})
 export const label = (sense) => sense.hypernyms[0] ?? sense.members[0] ?? "";
 
 /**
+ * Of this very word, and not of the likeliest one that is written so.
+ * @param {string} word
+ */
+export const lemmaAddress = (word) => address("/word", { word, lemma: word });
+
+/**
  * @param {string[]} words
  * @param {string} view
  */
 export function chips(words, view = "/word") {
-  return html("span", { class: "chips" }, words.map((word) => html("a", { href: address(view, { word }) }, word)));
+  return html("span", { class: "chips" }, words.map((word) => html("a", { href: view === "/word" ? lemmaAddress(word) : address(view, { word }) }, word)));
 }
 
 /** @param {string} text */

@@ -1,12 +1,12 @@
 // Why one word of a text got its sense.
 
 import { ask } from "./api.js";
-import { address, html, percent } from "./dom.js";
-import { bar, chips, facts, feature, gloss, label, tagName } from "./parts.js";
+import { html, percent } from "./dom.js";
+import { bar, chips, facts, feature, gloss, label, lemmaAddress, tagName } from "./parts.js";
 
 /** @param {import("./api.js").Answer} answer */
 export async function explanation(answer) {
-  const title = html("h2", {}, html("a", { href: address("/word", { word: answer.word }) }, answer.word));
+  const title = html("h2", {}, html("a", { href: lemmaAddress(answer.word) }, answer.word));
   if (!answer.sense) return html("article", { class: "card why" }, title, html("p", {}, "This build has no sense for it."));
   const strongest = Math.max(...answer.features.map(({ weight }) => weight));
   const reasons = answer.features.map((it) => meter(feature(it.feature), it.weight / strongest, `+${it.weight.toFixed(2)}`));

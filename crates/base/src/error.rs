@@ -23,6 +23,9 @@ pub enum Error {
     NoTable { table: String, advice: String },
     #[error("`{word}` is not in this build{}", suggestion.as_ref().map(|it| format!("; did you mean `{it}`?")).unwrap_or_default())]
     UnknownWord { word: String, suggestion: Option<String> },
+    /// A text lacks the word or the place that was asked about.
+    #[error("{0}")]
+    NoTarget(String),
     /// A sound request that cannot be met.
     #[error("{0}")]
     Failed(String),

@@ -17,7 +17,6 @@ mod write;
 
 pub use batch::Batch;
 pub use checksum::checksum;
-pub use lookup::Lookup;
 pub use matrix::Matrix;
 pub use read::{Stored, Table};
 pub use schema::{Column, ColumnType, Schema};

@@ -1,11 +1,8 @@
 use std::path::PathBuf;
 
-use sensemill_base::Result;
-use sensemill_runner::Build;
-
+use super::system::either;
 use crate::cli::output::Output;
-use crate::eval::clusters::{Gold, Protocol, clusters_of_build, score};
-use crate::formats::graphs::read_clusters;
+use crate::{Result, score};
 
 /// Paired F, normalised modified purity and B-cubed of clusters, synsets or frames
 #[derive(clap::Args)]
@@ -29,14 +26,6 @@ pub struct Args {
     output: Output,
 }
 
-pub fn run(args: Args) -> Result<()> {
-    let build = args.out.as_deref().map(Build::open).transpose()?;
-    let system = match &build {
-        Some(build) => clusters_of_build(build)?,
-        None => read_clusters(&args.answers.expect("clap requires one of the two"))?,
-    };
-    let Gold { classes, protocol: usual } = Gold::read(args.gold.as_deref(), build.as_ref())?;
-    let protocol =
-        Protocol { max_size: args.max_size.or(usual.max_size), shared_only: args.shared || usual.shared_only, ..usual };
-    args.output.print(&score(&system, &classes, protocol)?)
+pub fn run(Args { gold, out, answers, max_size, shared, output }: Args) -> Result<()> {
+    output.print(&either(out, answers, |system| score::clusters(system, gold.as_deref(), max_size, shared))?)
 }

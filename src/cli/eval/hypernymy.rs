@@ -1,10 +1,8 @@
 use std::path::PathBuf;
 
-use sensemill_base::Result;
-use sensemill_runner::Build;
-
+use super::system::either;
 use crate::cli::output::Output;
-use crate::eval::hypernymy::{score, score_answers};
+use crate::{Result, score};
 
 /// Average precision on labelled word pairs; precision, if --gold is a WordNet; hits and MAP of a projection
 #[derive(clap::Args)]
@@ -23,9 +21,5 @@ pub struct Args {
 }
 
 pub fn run(Args { gold, out, answers, output }: Args) -> Result<()> {
-    output.print(&match (out, answers, gold) {
-        (Some(out), _, gold) => score(&Build::open(&out)?, gold.as_deref())?,
-        (None, Some(answers), Some(gold)) => score_answers(&answers, &gold)?,
-        _ => unreachable!("clap requires a build, or answers and their gold"),
-    })
+    output.print(&either(out, answers, |system| score::hypernymy(system, gold.as_deref()))?)
 }

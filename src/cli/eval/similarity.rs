@@ -1,13 +1,10 @@
 use std::path::PathBuf;
 
-use sensemill_base::Result;
-use sensemill_runner::Build;
-use sensemill_text::Pos;
-
+use super::system::either;
+use crate::cli::choice::one_of;
 use crate::cli::output::Output;
 use crate::cli::similarity::tag;
-use crate::eval::similarity::{score, score_answers, score_resource};
-use crate::lexicon::similarity::Measure;
+use crate::{Measure, Pos, Result, score};
 
 /// Spearman's correlation with people's judgements of pairs of words, synsets or nodes
 #[derive(clap::Args)]
@@ -26,7 +23,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     answers: Option<PathBuf>,
     /// Score by this measure alone [default: the build's best, then each of its sense vectors'; with --wordnet, path]
-    #[arg(long, ignore_case = true, conflicts_with = "answers")]
+    #[arg(long, ignore_case = true, value_parser = one_of::<Measure>(), conflicts_with = "answers")]
     measure: Option<Measure>,
     /// The part of speech of the words for which the file gives none, such as NOUN or n
     #[arg(long, value_name = "TAG", value_parser = tag, conflicts_with = "answers")]
@@ -36,9 +33,8 @@ pub struct Args {
 }
 
 pub fn run(Args { gold, out, wordnet, answers, measure, pos, output }: Args) -> Result<()> {
-    output.print(&match (out, wordnet, answers) {
-        (Some(out), ..) => score(&Build::open(&out)?, &gold, measure, pos)?,
-        (_, Some(wordnet), _) => score_resource(&wordnet, &gold, measure.unwrap_or(Measure::Path), pos)?,
-        (.., answers) => score_answers(&answers.expect("clap requires one of the three"), &gold)?,
+    output.print(&match wordnet {
+        Some(wordnet) => score::similarity_in_resource(&wordnet, &gold, measure.unwrap_or(Measure::Path), pos)?,
+        None => either(out, answers, |system| score::similarity(system, &gold, measure, pos))?,
     })
 }

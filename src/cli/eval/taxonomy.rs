@@ -1,12 +1,8 @@
 use std::path::PathBuf;
 
-use sensemill_base::Result;
-use sensemill_runner::Build;
-
-use crate::build::read_texts;
+use super::system::either;
 use crate::cli::output::Output;
-use crate::eval::taxonomy::score;
-use crate::formats::taxonomies::read_taxonomy;
+use crate::{Result, score};
 
 /// Precision, recall and F1 of a taxonomy's edges, and the cumulative Fowlkes-Mallows index
 #[derive(clap::Args)]
@@ -25,9 +21,5 @@ pub struct Args {
 }
 
 pub fn run(Args { gold, out, answers, output }: Args) -> Result<()> {
-    let found = match out {
-        Some(out) => read_texts(&Build::open(&out)?.table("taxonomy")?, ["term", "parent"])?,
-        None => read_taxonomy(&answers.expect("clap requires one of the two"))?,
-    };
-    output.print(&score(&found, &read_taxonomy(&gold)?))
+    output.print(&either(out, answers, |system| score::taxonomy(system, &gold))?)
 }

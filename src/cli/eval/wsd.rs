@@ -1,17 +1,8 @@
-use std::fmt::Write;
 use std::path::PathBuf;
 
-use sensemill_base::{AtPath, Error, Result};
-use sensemill_runner::Build;
-
-use crate::Guard;
+use crate::cli::choice::some_of;
 use crate::cli::output::Output;
-use crate::eval::gold_wordnet;
-use crate::eval::wsd::Task;
-use crate::formats::sense_tagged::Keys;
-use crate::lexicon::Lookups;
-use crate::lexicon::synsets::{Method, Tagger};
-use crate::wordnet::wsd::Disambiguator;
+use crate::{Lexicon, Method, Result, score};
 
 /// F1 of all-words disambiguation with WordNet's senses, beside that of the first sense
 #[derive(clap::Args)]
@@ -26,7 +17,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR", required_unless_present = "answers")]
     out: Option<PathBuf>,
     /// How the build chooses a sense [default: the best that it has the tables for]
-    #[arg(long, alias = "model", ignore_case = true, conflicts_with = "answers")]
+    #[arg(long, ignore_case = true, value_parser = some_of(Method::chooses_synsets), conflicts_with = "answers")]
     method: Option<Method>,
     /// Also write the build's answers to this key file
     #[arg(long, value_name = "FILE", conflicts_with = "answers")]
@@ -42,34 +33,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let task = Task::read(&args.gold, args.key.as_deref())?;
-    let build = args.out.as_deref().map(Build::open).transpose()?;
-    let (answers, wordnet) = match (&args.answers, build) {
-        (Some(answers), None) if args.wordnet.is_none() => (task.read_answers(answers)?, None),
-        (Some(answers), build) => {
-            (task.read_answers(answers)?, Some(gold_wordnet(args.wordnet.as_deref(), build.as_ref())?))
-        }
-        (None, Some(build)) if task.has_text() => {
-            let Tagger { wordnet, disambiguator } = Tagger::open(&Lookups::of_build(build.into()), args.method)?;
-            (task.answer(&wordnet, &disambiguator), Some(wordnet))
-        }
-        (None, _) => return Err(Error::Usage("a build needs the task's text: give --gold NAME.data.xml".into())),
-    };
-    if let Some(path) = &args.save {
-        let guard = Guard::sparing(task.sources.iter().chain(&args.out));
-        guard.write(Some(path), |path, out| out.write_all(key_file(&answers).as_bytes()).at(path))?;
-    }
-    let first_senses =
-        wordnet.filter(|_| task.has_text()).map(|wordnet| task.answer(&wordnet, &Disambiguator::FirstSense));
-    if first_senses.is_none() {
+    let lexicon = args.out.map(Lexicon::open).transpose()?;
+    let [key, answers, wordnet, save] = [&args.key, &args.answers, &args.wordnet, &args.save].map(Option::as_deref);
+    let scores =
+        score::Wsd { key, lexicon: lexicon.as_ref(), method: args.method, answers, wordnet, save }.score(&args.gold)?;
+    if scores.get("first_sense").is_none() {
         eprintln!("for the first-sense baseline, give the task's XML as --gold, and --wordnet PATH");
     }
-    args.output.print(&task.score(&answers, first_senses.as_ref()))
-}
-
-fn key_file(answers: &Keys) -> String {
-    answers.iter().fold(String::new(), |mut text, (id, keys)| {
-        writeln!(text, "{id} {}", keys.join(" ")).expect("a string takes any text");
-        text
-    })
+    args.output.print(&scores)
 }

@@ -1,17 +1,11 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::ValueEnum;
-use sensemill_base::{AtPath, Error, Result};
-use sensemill_runner::Build;
-
-use super::substitution::induce_senses;
-use crate::Guard;
 use crate::cli::output::Output;
-use crate::cli::substitute::model::ModelArgs;
-use crate::eval::wsi;
-use crate::formats::contexts::{Answers, Dataset, Task, read_related, write_key};
-use crate::lexicon::wsd::{Method, Options};
+use crate::cli::substitute::model::{Meters, ModelArgs, SourceArgs, announce};
+use crate::cli::wsd::options::OptionArgs;
+use crate::score::{self, Inducer};
+use crate::{Error, Lexicon, Method, Named, Result};
 
 /// Induced senses in context, on SemEval-2013, SemEval-2010, TWSI or RUSSE, beside the trivial baselines
 ///
@@ -45,7 +39,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE", conflicts_with = "answers")]
     save: Option<PathBuf>,
     #[command(flatten)]
-    options: Options,
+    options: OptionArgs,
     #[command(flatten)]
     substitutes: ModelArgs,
     #[command(flatten)]
@@ -60,33 +54,24 @@ enum Half {
     HeldOut,
 }
 
-pub fn run(mut args: Args) -> Result<()> {
-    let mut dataset = Dataset::read(&args.gold)?;
-    let guard = Guard::sparing(dataset.sources.iter().cloned().chain(args.out.clone()).chain(args.substitutes.path()));
-    args.save.iter().try_for_each(|path| guard.check(path))?;
-    args.half.into_iter().for_each(|half| dataset.thin((half == Half::HeldOut).into(), 2));
-    args.every.into_iter().for_each(|step| dataset.thin(0, step.get()));
-    let method = args.substitutes.model.as_deref().map(|name| Method::from_str(name, false));
-    args.options.model = method.clone().and_then(Result::ok);
-    let mut answers = match (&args.out, &args.answers) {
-        _ if matches!(method, Some(Err(_))) => induce_senses(&args.substitutes, args.out.clone(), &dataset)?,
-        (Some(out), _) => {
-            wsi::answer(Build::open(out)?, &args.options, &dataset, dataset.task == Task::SemEval2013 && !args.single)?
+pub fn run(args: Args) -> Result<()> {
+    let first = usize::from(args.half == Some(Half::HeldOut));
+    let every = args.every.unwrap_or(NonZeroUsize::MIN.saturating_add(args.half.is_some().into()));
+    let score =
+        |inducer: Inducer| args.output.print(&score::wsi(inducer, &args.gold, first, every, args.save.as_deref())?);
+    let model =
+        args.substitutes.model.as_deref().map(|name| Method::from_name(name).filter(|it| it.chooses_induced_senses()));
+    match (model, &args.out, &args.answers) {
+        (Some(None), out, _) => {
+            let substituter = SourceArgs::of_build(out.clone()).open(args.substitutes.options().for_induction())?;
+            announce(&substituter);
+            score(Inducer::Substitutes(&substituter, &Meters))
         }
-        (None, file) => {
-            let file = file.as_ref().ok_or_else(|| Error::Usage("that model needs a build: give --out DIR".into()))?;
-            let answers = Answers::read(file)?;
-            if !dataset.instances.iter().any(|instance| answers.of(instance).is_some()) {
-                return Err(Error::bad_file(file, format!("it answers no instance of {}", args.gold.display())));
-            }
-            answers
+        (model, Some(out), _) => {
+            let options = args.options.with_model(model.flatten());
+            score(Inducer::Lexicon { lexicon: &Lexicon::open(out)?, options: &options, single: args.single })
         }
-    };
-    if let Some(senses) = &args.senses {
-        answers.related = read_related(senses)?;
+        (_, None, Some(answers)) => score(Inducer::Answers { answers, senses: args.senses.as_deref() }),
+        (_, None, None) => Err(Error::Usage("that model needs a build: give --out DIR".into())),
     }
-    args.save
-        .iter()
-        .try_for_each(|file| guard.write(Some(file), |path, out| write_key(&dataset, &answers, out).at(path)))?;
-    args.output.print(&wsi::score(&dataset, &answers))
 }

@@ -6,12 +6,12 @@ use sensemill_text::Pos;
 use crate::eval::wsi::no_context;
 use crate::formats::contexts::{Answers, Dataset, Instance};
 use crate::formats::substitutes::parse_pos;
-use crate::substitute::{BAG_SIZE, Induction, Occurrence, Ranker};
-use crate::vectors::Advance;
+use crate::lexicon::substitution::{SubstituteProgress, Substituter};
+use crate::substitute::{BAG_SIZE, Induction, Occurrence};
 
-pub fn induce(dataset: &Dataset, ranker: &Ranker, advance: Advance) -> Result<Answers> {
+pub fn induce(dataset: &Dataset, substituter: &Substituter, progress: &dyn SubstituteProgress) -> Result<Answers> {
     let occurrences = dataset.instances.iter().map(occurrence).collect::<Result<Vec<_>>>()?;
-    let rankings = ranker.rank(&occurrences, BAG_SIZE, advance)?;
+    let rankings = substituter.rank(&occurrences, BAG_SIZE, progress)?;
     let (mut bags, mut answers) = (rankings.iter().map(|ranking| &ranking.vocabulary[..]), Answers::default());
     for instances in dataset.items() {
         let senses = Induction::default().senses(&bags.by_ref().take(instances.len()).collect::<Vec<_>>());

@@ -4,19 +4,44 @@
 mod induction;
 
 use std::collections::BTreeMap;
+use std::path::Path;
+
+use sensemill_base::{Error, Result};
 
 pub use self::induction::induce;
 use super::Scores;
 use super::statistics::mean;
+use crate::formats::substitutes::answers;
 use crate::formats::substitutes::gold::Item;
+use crate::lexicon::substitution::{SubstituteProgress, Substituter};
 use crate::substitute::{Ranking, Relation};
 use crate::wordnet::Wordnet;
 
 /// The substitutes that recall and the relations are measured on.
-pub const TOP: usize = 10;
+const TOP: usize = 10;
+
+pub fn predict(
+    substituter: &Substituter,
+    items: &[Item],
+    progress: &dyn SubstituteProgress,
+) -> Result<Vec<Vec<String>>> {
+    let occurrences: Vec<_> = items.iter().map(|item| item.occurrence.clone()).collect();
+    Ok(substituter.rank(&occurrences, TOP, progress)?.into_iter().map(answer).collect())
+}
+
+/// An item that the file lacks has no substitutes.
+pub fn read_answers(file: &Path, items: &[Item]) -> Result<Vec<Vec<String>>> {
+    let mut all = answers::read(file)?;
+    let of_item = |item: &Item| all.remove(&answers::key(&item.target, &item.occurrence.id)).unwrap_or_default();
+    let answers: Vec<Vec<String>> = items.iter().map(of_item).collect();
+    if answers.iter().all(Vec::is_empty) {
+        return Err(Error::bad_file(file, "it answers no item of the gold set"));
+    }
+    Ok(answers)
+}
 
 /// One list that serves every measure: the best of the vocabulary, then the other candidates in their order.
-pub fn answer(Ranking { vocabulary, candidates }: Ranking) -> Vec<String> {
+fn answer(Ranking { vocabulary, candidates }: Ranking) -> Vec<String> {
     let mut words: Vec<String> = vocabulary.into_iter().map(|substitute| substitute.word).collect();
     let others: Vec<String> = candidates.into_iter().map(|it| it.word).filter(|word| !words.contains(word)).collect();
     words.extend(others);

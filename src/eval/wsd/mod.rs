@@ -10,7 +10,7 @@ use super::Scores;
 use super::statistics::Agreement;
 use crate::formats::resource::is_xml;
 use crate::formats::sense_tagged::{Document, Keys, TaggedWord, key_file_beside, read_keys, read_task};
-use crate::wordnet::wsd::{Disambiguator, Mention, Passage};
+use crate::wordnet::wsd::{Mention, Passage, SynsetRanker};
 use crate::wordnet::{Wordnet, plain_key};
 
 /// The parts of speech, by the number that follows `%` in a plain sense key.
@@ -46,12 +46,12 @@ impl Task {
     }
 
     /// An instance whose word the resource lacks gets no answer.
-    pub fn answer(&self, wordnet: &Wordnet, disambiguator: &Disambiguator) -> Keys {
+    pub fn answer(&self, wordnet: &Wordnet, ranker: &SynsetRanker) -> Keys {
         let answers = |document: &Document| {
             let passages: Vec<Passage> = document.sentences.iter().map(|words| passage(wordnet, words)).collect();
             let mut answers = Vec::new();
             for (ranked, (passage, words)) in
-                disambiguator.rank(wordnet, &passages).into_iter().zip(passages.iter().zip(&document.sentences))
+                ranker.rank(wordnet, &passages).into_iter().zip(passages.iter().zip(&document.sentences))
             {
                 for (mention, readings) in passage.mentions.iter().zip(ranked) {
                     let (id, sense) = (&words[mention.span.start].id, mention.term.sense_in(wordnet, readings[0].id));

@@ -7,10 +7,10 @@ mod twsi;
 use sensemill_base::{Error, Result};
 
 use super::Scores;
-use crate::build::Build;
+use crate::build::senses::members;
 use crate::formats::contexts::{Answers, Dataset, Instance, Labels, Task};
-use crate::lexicon::Lookups;
-use crate::lexicon::wsd::{Answer, Disambiguator, Marked, Options};
+use crate::lexicon::Lexicon;
+use crate::lexicon::wsd::{Answer, Marked, WsdOptions};
 
 /// In a graded answer, a sense with less than this share of the best one's confidence is left out.
 const LEAST_GRADE: f32 = 0.1;
@@ -56,23 +56,22 @@ fn best(labels: &Labels) -> Option<&str> {
 }
 
 /// What `sensemill wsd` says of each instance. Only its place and lemma are taken from the set; its tag is not.
-pub fn answer(build: Build, options: &Options, dataset: &Dataset, graded: bool) -> Result<Answers> {
+pub fn answer(lexicon: &Lexicon, options: &WsdOptions, dataset: &Dataset, graded: bool) -> Result<Answers> {
     if let Some(bare) = dataset.instances.iter().find(|instance| instance.context.is_empty()) {
         return Err(no_context(&bare.id));
     }
-    let build = std::sync::Arc::new(build);
     let uses: Vec<_> = dataset
         .instances
         .iter()
         .map(|it| Marked { word: &it.word, context: &it.context, span: it.span.clone() })
         .collect();
-    let (found, lookups) = (Disambiguator::open(build.clone(), options)?.marked(&uses)?, Lookups::of_build(build));
+    let found = lexicon.disambiguator_with(options)?.marked(&uses)?;
     let mut answers = Answers::default();
     for (instance, answer) in dataset.instances.iter().zip(found) {
         let labels = answer.map(|answer| labels_of(&answer, graded)).unwrap_or_default();
         if let Some(sense) = best(&labels).filter(|_| dataset.task == Task::Twsi) {
-            let rows = lookups.rows("senses", sense, &["member", "weight"])?;
-            let members = rows.text("member").map(str::to_lowercase).zip(rows.float32("weight").map(f64::from));
+            let members =
+                members(lexicon.tables(), sense)?.into_iter().map(|it| (it.word.to_lowercase(), f64::from(it.weight)));
             answers
                 .related
                 .entry(instance.word.clone())

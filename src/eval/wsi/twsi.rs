@@ -2,15 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use sensemill_text::Language;
+
 use super::{System, best};
 use crate::eval::Scores;
 use crate::eval::statistics::{Agreement, ratio};
 use crate::formats::contexts::{Dataset, Instance, Related};
-
-/// Left out when a substitute of several words also counts as each of them.
-const FUNCTION_WORDS: [&str; 18] = [
-    "a", "an", "and", "as", "at", "be", "by", "for", "from", "in", "is", "of", "on", "or", "that", "the", "to", "with",
-];
 
 /// Where the system gave no words for any sense, its senses are taken for the gold's own.
 pub fn score(dataset: &Dataset, system: System, related: &Related) -> Scores {
@@ -69,7 +66,7 @@ fn unit_bag<'a>(substitutes: &'a [(String, f64)], target: &str) -> BTreeMap<&'a 
     for (substitute, count) in substitutes {
         let parts = substitute
             .split(' ')
-            .filter(|part| part != substitute && *part != target && !FUNCTION_WORDS.contains(part));
+            .filter(|part| part != substitute && *part != target && !Language::english().function_words.contains(part));
         parts.chain([substitute.as_str()]).for_each(|word| *bag.entry(word).or_default() += count);
     }
     let length = bag.values().map(|count| count * count).sum::<f64>().sqrt();

@@ -3,22 +3,23 @@
 use std::collections::BTreeMap;
 
 use sensemill_base::{Result, keep_best};
-use sensemill_runner::{Build, Usage};
+use sensemill_text::Pos;
 use serde::Serialize;
 
-use crate::lexicon::Lookups;
-use crate::lexicon::lookups::WORD_COLUMNS;
+use crate::build::stages::{StageSummary, summarize};
+use crate::build::{Build, Tables};
 
 const AMBIGUOUS_SHOWN: usize = 12;
 /// A sense with less of its word's uses is too minor to make that word worth a look.
 const MAJOR_SHARE: f32 = 0.25;
 
-#[derive(Serialize)]
+/// A build at a glance.
+#[derive(Clone, Debug, Serialize)]
 pub struct Overview {
     pub pipeline: String,
     pub description: String,
     /// In the pipeline's order.
-    pub stages: Vec<Stage>,
+    pub stages: Vec<StageSummary>,
     /// The rows of each table.
     pub tables: BTreeMap<String, u64>,
     pub distributions: Vec<Distribution>,
@@ -26,18 +27,8 @@ pub struct Overview {
     pub ambiguous: Vec<String>,
 }
 
-#[derive(Serialize)]
-pub struct Stage {
-    pub name: String,
-    pub rows: u64,
-    pub bytes: u64,
-    #[serde(flatten)]
-    pub usage: Usage,
-    pub counts: BTreeMap<String, u64>,
-    pub notes: Vec<String>,
-}
-
-#[derive(Serialize)]
+/// A histogram.
+#[derive(Clone, Debug, Serialize)]
 pub struct Distribution {
     pub name: &'static str,
     /// Each is the least value of a bin, and how many lie in it.
@@ -45,22 +36,12 @@ pub struct Distribution {
 }
 
 impl Overview {
-    pub fn read(build: &Build, lookups: &Lookups) -> Result<Self> {
-        let (manifest, classes) = (build.manifest(), lookups.classes()?);
-        let stage = |(name, record): (&String, &sensemill_runner::StageRecord)| {
-            let tables = || manifest.tables.values().filter(|table| table.stage == *name);
-            let rows = manifest.tables.get(name).or(tables().next()).map_or(0, |table| table.rows);
-            let (bytes, counts, notes) =
-                (tables().map(|table| table.bytes).sum(), record.counts.clone(), record.notes.clone());
-            Stage { name: name.clone(), rows, bytes, usage: record.usage, counts, notes }
-        };
-        let mut stages: Vec<Stage> = manifest.stages.iter().map(stage).collect();
-        stages.sort_by_key(|stage| manifest.pipeline.stages.iter().position(|spec| spec.name == stage.name));
-
-        let summary = lookups.starting_with("sense_summary", "", &["word", "pos", "size", "share"])?;
+    pub(crate) fn read(build: &Build, tables: &Tables) -> Result<Self> {
+        let (manifest, classes) = (build.manifest(), tables.classes()?);
+        let summary = tables.starting_with("sense_summary", "", &["word", "pos", "size", "share"])?;
         let senses: Vec<_> = summary.text("word").zip(summary.text("pos")).zip(summary.float32("share")).collect();
         let words = || senses.chunk_by(|a, b| a.0 == b.0);
-        let counts = lookups.scan("words", &["count"], |batch| batch.int64("count").to_vec())?;
+        let counts = tables.scan("words", &["count"], |batch| batch.int64("count").to_vec())?;
         let mut distributions = vec![
             Distribution::of("Senses of a word", words().map(|senses| senses.len() as u64), |senses| senses.min(8)),
             Distribution::of("Members of a sense", summary.int32("size").map(|size| size as u64), |size| {
@@ -78,19 +59,18 @@ impl Overview {
         Ok(Self {
             pipeline: manifest.request.pipeline.rsplit('/').take(1).collect(),
             description: manifest.pipeline.description.clone(),
-            stages,
+            stages: summarize(build),
             tables: manifest.tables.iter().map(|(name, table)| (name.clone(), table.rows)).collect(),
             distributions,
-            ambiguous: most_frequent(lookups, words().filter(is_split).map(|senses| senses[0].0))?,
+            ambiguous: most_frequent(tables, words().filter(is_split).map(|senses| senses[0].0))?,
         })
     }
 }
 
-fn most_frequent<'a>(lookups: &Lookups, words: impl Iterator<Item = (&'a str, &'a str)>) -> Result<Vec<String>> {
+fn most_frequent<'a>(tables: &Tables, words: impl Iterator<Item = (&'a str, &'a str)>) -> Result<Vec<String>> {
     let mut counted = Vec::new();
     for (word, pos) in words.filter(|(_, pos)| ["NOUN", "X"].contains(pos)) {
-        let rows = lookups.rows("words", word, WORD_COLUMNS)?;
-        counted.push((word, rows.matching("pos", pos, rows.int64("count")).next()));
+        counted.push((word, tables.count(word, Pos::from_name_or_x(pos))?));
     }
     keep_best(&mut counted, AMBIGUOUS_SHOWN, |a, b| (b.1, a.0).cmp(&(a.1, b.0)));
     Ok(counted.into_iter().map(|(word, _)| word.to_owned()).collect())

@@ -5,12 +5,35 @@ use std::collections::BTreeMap;
 use sensemill_base::{Result, keep_best};
 use sensemill_text::{Sentence, Shard};
 
-use super::{Evidence, Example, Mention, SharedFeature};
-use crate::build::shards;
+use super::results::{Quote, SharedFeature};
+use crate::build::{Build, Corpus, shards};
+use crate::counts::Feature;
 
-impl Evidence<'_> {
+/// Where a pattern found a pair.
+pub struct Mention {
+    pub pattern: String,
+    pub shard: i32,
+    pub sentence: usize,
+    pub weight: f32,
+}
+
+pub struct Quoter<'a> {
+    build: &'a Build,
+    corpus: Option<Corpus>,
+}
+
+impl<'a> Quoter<'a> {
+    pub fn open(build: &'a Build) -> Result<Self> {
+        let tables = build.optional_table("sentences")?.zip(build.optional_table("token_types")?);
+        let open = |(sentences, types)| {
+            let unique = Corpus::new(sentences, types).without(build.optional_table("duplicates")?)?;
+            unique.merging(build.optional_table("multiwords")?)
+        };
+        Ok(Self { build, corpus: tables.map(open).transpose()? })
+    }
+
     /// Quotes a sentence for each pattern before a second one for any, and reads only the shards that hold them.
-    pub(super) fn quote_mentions(&self, mentions: &[Mention], limit: usize) -> Result<Vec<Example>> {
+    pub fn quote_mentions(&self, mentions: &[Mention], limit: usize) -> Result<Vec<Quote>> {
         let Some(corpus) = &self.corpus else { return Ok(Vec::new()) };
         let numbered = mentions.chunk_by(|a, b| a.pattern == b.pattern).flat_map(|same| same.iter().enumerate());
         let in_corpus = |mention: &Mention| usize::try_from(mention.shard).is_ok_and(|at| at < corpus.shard_count());
@@ -37,14 +60,12 @@ impl Evidence<'_> {
         features: &[SharedFeature],
         limit: usize,
         shards: usize,
-    ) -> Result<Vec<Example>> {
+    ) -> Result<Vec<Quote>> {
         let Some(corpus) = self.corpus.as_ref().filter(|_| limit > 0 && !features.is_empty()) else {
             return Ok(Vec::new());
         };
-        // A feature is a role and then its context word.
-        let contexts: Vec<_> =
-            features.iter().map(|shared| shared.feature.split_once(' ').map(|parts| parts.1)).collect();
-        let mut found = BTreeMap::<usize, [Option<Example>; 2]>::new();
+        let contexts: Vec<_> = features.iter().map(|shared| Feature::word_of(&shared.feature)).collect();
+        let mut found = BTreeMap::<usize, [Option<Quote>; 2]>::new();
         for index in 0..corpus.shard_count().min(shards) {
             let shard = corpus.shard(index)?;
             let sides: Vec<_> =
@@ -64,15 +85,15 @@ impl Evidence<'_> {
             }
         }
         let complete = found.into_values().filter(|pair| pair.iter().all(Option::is_some));
-        let mut examples: Vec<Example> = complete.take(limit).flatten().flatten().collect();
+        let mut examples: Vec<Quote> = complete.take(limit).flatten().flatten().collect();
         examples.dedup_by(|a, b| a.text == b.text);
         Ok(examples)
     }
 
-    fn quote(&self, index: usize, shard: &Shard, place: usize, shows: &str) -> Result<Example> {
+    fn quote(&self, index: usize, shard: &Shard, place: usize, shows: &str) -> Result<Quote> {
         let span = &shard.spans[place];
         let (sentence, document) = (shard.sentence(span), shard.document(span));
-        let mut example = Example {
+        let mut example = Quote {
             shows: shows.into(),
             text: sentence.text(0..sentence.len()),
             file: None,

@@ -1,98 +1,14 @@
-//! How similar two words are: here by a build's word or sense vectors, and through `Comparer` by whatever it has.
+//! How similar two words, synsets or nodes are, by whatever a build has.
 
 mod comparer;
+mod comparison;
 mod lists;
+mod measure;
+mod mention;
+mod nodes;
+mod vectors;
 
-pub use comparer::{Comparer, Measure, Ranking};
-pub use lists::{Lists, read_entries};
-use sensemill_base::{Map, Result, Set};
-use sensemill_table::Table;
-use sensemill_text::Pos;
-
-use crate::build::Build;
-use crate::build::{SenseVectors, Vectors};
-use crate::vectors::{SenseSimilarity, cosine};
-
-/// A sense whose cosine with the context is this much lower is e times less likely.
-const TEMPERATURE: f32 = 0.05;
-/// The most frequent words say nothing of a context.
-const COMMON_WORDS: u32 = 100;
-
-/// A word, a synset or a node, perhaps with its tag and the words around it.
-#[derive(Clone, Copy)]
-pub struct Mention<'a> {
-    pub word: &'a str,
-    pub pos: Option<Pos>,
-    pub context: &'a [String],
-}
-
-pub struct VectorSimilarity {
-    words: Vectors,
-    senses: Option<SenseVectors>,
-    /// Vectors that were trained here are of lemmas. This holds the lemmas of the wanted forms that have no vector.
-    lemmas: Map<String, String>,
-}
-
-impl VectorSimilarity {
-    /// For comparing these mentions.
-    pub fn open<'a>(build: &Build, mentions: impl Iterator<Item = Mention<'a>>) -> Result<Self> {
-        let words = Vectors::read(&build.table("vectors")?)?;
-        let senses = build.optional_table("sense_vectors")?.as_ref().map(SenseVectors::read).transpose()?;
-        let wanted = mentions.flat_map(|it| it.context.iter().map(String::as_str).chain([it.word]));
-        let missing: Set<&str> = wanted.filter(|word| words.find(word, None).is_none()).collect();
-        let forms = build.optional_table("forms")?.filter(|_| !missing.is_empty());
-        let lemmas = forms.map(|forms| read_lemmas(&forms, &missing)).transpose()?.unwrap_or_default();
-        Ok(Self { words, senses, lemmas })
-    }
-
-    /// By a measure of their senses, or with none by the cosine of the words' own vectors.
-    pub fn by(&self, measure: Option<SenseSimilarity>, [first, second]: [Mention; 2]) -> Option<f32> {
-        match measure {
-            Some(measure) => measure.of(&self.senses_of(first), &self.senses_of(second)),
-            None => Some(cosine(self.vector(first)?, self.vector(second)?)),
-        }
-    }
-
-    fn lemma<'a>(&'a self, word: &'a str) -> &'a str {
-        self.lemmas.get(word).map_or(word, String::as_str)
-    }
-
-    fn vector(&self, mention: Mention) -> Option<&[f32]> {
-        self.words.vector(self.lemma(mention.word), mention.pos)
-    }
-
-    /// Those of the word's tag, each with its chance in the context. A word with none has its own vector as its one.
-    fn senses_of(&self, mention: Mention) -> Vec<(&[f32], f32)> {
-        let word = self.lemma(mention.word);
-        let tag = self.words.find(word, mention.pos).map(|id| self.words.words.pos(id)).unwrap_or(Pos::X);
-        let fits = |pos: Pos| pos == tag || [pos, tag].contains(&Pos::X);
-        let mut vectors: Vec<&[f32]> = Vec::new();
-        if let Some(senses) = &self.senses {
-            let own = senses.senses_of(word).filter(|&sense| fits(senses.name(sense).pos));
-            vectors.extend(own.map(|sense| senses.matrix.row(sense)));
-        }
-        vectors.extend(self.vector(mention).filter(|_| vectors.is_empty()));
-        let is_telling =
-            |word: &&str| self.words.find(word, None).is_some_and(|id| self.words.ranks[id as usize] > COMMON_WORDS);
-        let context = self
-            .words
-            .mean(mention.context.iter().map(|word| self.lemma(word)).filter(is_telling).map(|word| (word, None)));
-        let chance = |vector| context.as_ref().map_or(1.0, |context| (cosine(vector, context) / TEMPERATURE).exp());
-        vectors.into_iter().map(|vector| (vector, chance(vector))).collect()
-    }
-}
-
-/// The word that each of these lower-cased forms most often is.
-fn read_lemmas(forms: &Table, wanted: &Set<&str>) -> Result<Map<String, String>> {
-    let found = forms.scan(&["word", "form", "count"], |batch| {
-        let rows = batch.text("form").iter().zip(batch.text("word").iter()).zip(batch.int64("count"));
-        let rows = rows.map(|((form, word), &count)| (count, form.to_lowercase(), word));
-        Ok(rows
-            .filter(|row| wanted.contains(row.1.as_str()))
-            .map(|(count, form, word)| (count, form, word.to_owned()))
-            .collect::<Vec<_>>())
-    })?;
-    let mut found = found.concat();
-    found.sort_unstable();
-    Ok(found.into_iter().map(|(_, form, word)| (form, word)).collect())
-}
+pub use comparer::{Comparer, NodeEngines};
+pub use comparison::{Comparison, Similarity, SimilarityOptions};
+pub use measure::Measure;
+pub use mention::{Mention, Ranking};

@@ -1,11 +1,11 @@
-//! Lexical substitution with a build: the choice of an estimator, and the two that are made of its tables.
+//! Lexical substitution: the choice of an estimator, and the two that are made of a build's tables.
 
-mod occurrences;
-mod options;
 mod report;
+mod sources;
+mod substituter;
 mod thesaurus;
 mod vectors;
 
-pub use occurrences::read_occurrences;
-pub use options::{Options, Sources, THESAURUS, VECTORS, linked_wordnet};
-pub use report::Report;
+pub use report::{Substitute, Substitutes};
+pub use sources::{Sources, THESAURUS, VECTORS};
+pub use substituter::{SubstituteOptions, SubstituteProgress, Substituter};

@@ -1,13 +1,16 @@
 //! The substitutes of one occurrence, as the command prints them and the server sends them.
 
+use std::ops::Range;
+
 use sensemill_text::Pos;
 use serde::Serialize;
 
-use crate::substitute::{Occurrence, Ranking, Relation, Substitute};
+use crate::substitute::{self, Occurrence, Ranking, Relation};
 use crate::wordnet::Wordnet;
 
-#[derive(Serialize)]
-pub struct Report {
+/// What could stand in one word's place. It serialises to what `sensemill substitute --json` prints.
+#[derive(Clone, Debug, Serialize)]
+pub struct Substitutes {
     pub id: String,
     /// As it is written.
     pub target: String,
@@ -17,24 +20,29 @@ pub struct Report {
     /// In characters.
     pub start: usize,
     pub end: usize,
-    pub substitutes: Vec<Labelled>,
+    /// The same in bytes, to slice the text with.
+    #[serde(skip)]
+    pub bytes: Range<usize>,
+    /// The best first.
+    pub substitutes: Vec<Substitute>,
 }
 
-#[derive(Serialize)]
-pub struct Labelled {
+/// One word that could.
+#[derive(Clone, Debug, Serialize)]
+pub struct Substitute {
     pub word: String,
     pub probability: f32,
     /// None without a WordNet.
     pub relation: Option<Relation>,
 }
 
-impl Report {
+impl Substitutes {
     /// Of the occurrence's candidates if it has any, and of the vocabulary if not.
-    pub fn new(occurrence: &Occurrence, ranking: Ranking, wordnet: Option<&Wordnet>) -> Self {
+    pub(super) fn new(occurrence: &Occurrence, ranking: Ranking, wordnet: Option<&Wordnet>) -> Self {
         let Occurrence { id, lemma, pos, .. } = occurrence;
-        let labelled = |Substitute { word, probability }| {
+        let labelled = |substitute::Substitute { word, probability }| {
             let relation = wordnet.map(|wordnet| Relation::of(wordnet, lemma, *pos, &word.to_lowercase()));
-            Labelled { word, probability, relation }
+            Substitute { word, probability, relation }
         };
         let substitutes = if ranking.candidates.is_empty() { ranking.vocabulary } else { ranking.candidates };
         let (start, target) = (occurrence.before().chars().count(), occurrence.target());
@@ -45,6 +53,7 @@ impl Report {
             pos: *pos,
             start,
             end: start + target.chars().count(),
+            bytes: occurrence.span.clone(),
             substitutes: substitutes.into_iter().map(labelled).collect(),
         }
     }

@@ -5,11 +5,9 @@ use std::sync::Arc;
 use sensemill_base::Result;
 use sensemill_text::Pos;
 
-use crate::build::Build;
-use crate::build::{WordColumns, read_counts, read_vocabulary};
+use crate::build::{Tables, WordColumns, read_counts, read_vocabulary};
 use crate::counts::Vocabulary;
-use crate::lexicon::Lookups;
-use crate::lexicon::wsd::{self, Answer, Disambiguator, Marked};
+use crate::lexicon::wsd::{Answer, Disambiguator, Marked, WsdOptions};
 use crate::substitute::{Entries, Estimate, Estimator, Kinship, Occurrence};
 
 /// What being the best neighbour adds to a log-probability. The others get their share of it.
@@ -18,18 +16,18 @@ const BEST_NEIGHBOR: f32 = 4.0;
 const DOUBT: f32 = 0.1;
 
 /// The thesaurus as P(s|T).
-pub struct Neighbors(Arc<Lookups>);
+pub struct Neighbors(Arc<Tables>);
 
 impl Neighbors {
-    pub fn open(tables: Arc<Lookups>) -> Result<Self> {
-        tables.table("thesaurus").map(|_| Self(tables))
+    pub fn open(tables: Arc<Tables>) -> Result<Self> {
+        tables.require("thesaurus").map(|()| Self(tables))
     }
 }
 
 impl Kinship for Neighbors {
     fn kin(&self, occurrence: &Occurrence) -> Result<Vec<(String, f32)>> {
         // An untagged thesaurus has written forms.
-        for word in [&occurrence.lemma, &occurrence.target().to_lowercase()] {
+        for word in [&occurrence.lemma, &self.0.language()?.fold(occurrence.target())] {
             let rows = self.0.rows("thesaurus", word, &["pos", "neighbor", "score"])?;
             let own_tag = rows.text("pos").find(|&tag| tag == occurrence.pos.name());
             let Some(tag) = own_tag.or(rows.text("pos").next()) else { continue };
@@ -50,9 +48,9 @@ pub struct ThesaurusEstimator {
 }
 
 impl ThesaurusEstimator {
-    pub fn open(build: Arc<Build>) -> Result<Self> {
-        let words = read_vocabulary(&build.table("thesaurus")?, &[WordColumns::NEIGHBOR])?;
-        let counts = build.optional_table("words")?.map(|table| read_counts(&table, &words, 0)).transpose()?;
+    pub fn open(tables: Arc<Tables>) -> Result<Self> {
+        let words = read_vocabulary(&tables.table("thesaurus")?, &[WordColumns::NEIGHBOR])?;
+        let counts = tables.optional_table("words")?.map(|table| read_counts(&table, &words, 0)).transpose()?;
         let count =
             |spelling| counts.iter().flat_map(|all| words.with_spelling(spelling).map(|id| all[id as usize])).sum();
         let counts: Vec<u64> = (0..words.spellings().len() as u32).map(count).collect();
@@ -64,8 +62,8 @@ impl ThesaurusEstimator {
             ranks: counts.iter().map(more_frequent).collect(),
             are_lemmas: (0..words.len() as u32).any(|id| words.pos(id) != Pos::X),
         };
-        let neighbors = Neighbors(Arc::new(Lookups::of_build(build.clone())));
-        Ok(Self { neighbors, senses: Disambiguator::open(build, &wsd::Options::default())?, words, entries })
+        let neighbors = Neighbors(tables.clone());
+        Ok(Self { neighbors, senses: Disambiguator::open(tables, &WsdOptions::default())?, words, entries })
     }
 
     fn estimate_one(&self, occurrence: &Occurrence, answer: Option<Answer>) -> Result<Estimate> {

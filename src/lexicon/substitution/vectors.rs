@@ -1,11 +1,12 @@
 //! Substitutes from a build's word and context vectors, after Melamud, Levy and Dagan (2015).
 
+use std::sync::Arc;
+
 use sensemill_base::Result;
 use sensemill_text::Pos;
 
-use crate::build::Vectors;
-use crate::lexicon::Lookups;
-use crate::substitute::{Entries, Estimate, Estimator, Occurrence, Token, log_prior, tag};
+use crate::build::{Tables, Vectors};
+use crate::substitute::{Entries, Estimate, Estimator, Occurrence, Reader, Token, log_prior, tag};
 use crate::vectors::{norm, products};
 
 /// The tokens on each side that make the context.
@@ -14,9 +15,10 @@ const REACH: usize = 3;
 const CONTEXT_WEIGHT: f32 = 40.0;
 
 pub struct VectorEstimator {
-    words: Vectors,
+    reader: Arc<dyn Reader>,
+    words: Arc<Vectors>,
     /// Vectors from a file come without them, and then serve as contexts too.
-    contexts: Option<Vectors>,
+    contexts: Option<Arc<Vectors>>,
     inverse_lengths: Vec<f32>,
     log_priors: Vec<f32>,
     entries: Entries,
@@ -24,9 +26,8 @@ pub struct VectorEstimator {
 }
 
 impl VectorEstimator {
-    pub fn open(tables: &Lookups, with_nearness: bool) -> Result<Self> {
-        let words = Vectors::read(&tables.table("vectors")?)?;
-        let contexts = tables.optional_table("context_vectors")?.filter(|table| table.rows() > 0);
+    pub fn open(tables: &Tables, reader: Arc<dyn Reader>, with_nearness: bool) -> Result<Self> {
+        let words = tables.vectors()?;
         let ids = 0..words.words.len() as u32;
         let entries = Entries {
             forms: ids.clone().map(|id| words.words.word(id)).collect(),
@@ -34,7 +35,8 @@ impl VectorEstimator {
             are_lemmas: ids.clone().any(|id| words.words.pos(id) != Pos::X),
         };
         Ok(Self {
-            contexts: contexts.as_ref().map(Vectors::read).transpose()?,
+            reader,
+            contexts: tables.context_vectors()?,
             inverse_lengths: words.matrix.each_row().map(|row| norm(row).max(1e-9).recip()).collect(),
             log_priors: words.ranks.iter().copied().map(log_prior).collect(),
             words,
@@ -75,7 +77,8 @@ impl Estimator for VectorEstimator {
     }
 
     fn estimate(&self, occurrences: &[Occurrence]) -> Result<Vec<Estimate>> {
-        let tokens = tag(&occurrences.iter().map(|occurrence| occurrence.text.as_str()).collect::<Vec<_>>());
+        let tokens =
+            tag(&occurrences.iter().map(|occurrence| occurrence.text.as_str()).collect::<Vec<_>>(), &*self.reader);
         let (dimensions, count) = (self.words.matrix.dimensions(), self.entries.forms.len());
         let (mut queries, mut are_known, mut scores) = (Vec::new(), Vec::new(), Vec::new());
         for (occurrence, tokens) in occurrences.iter().zip(&tokens) {

@@ -1,55 +1,16 @@
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use sensemill_text::Pos;
+use serde::Serialize;
 
-use super::parser::Parsed;
-use crate::disambiguate::{Reason, Target, Verdict};
-use crate::lexicon::entry::Synset;
-
-/// A sense as an answer shows it.
-#[derive(Clone)]
-pub struct Sense {
-    /// Such as `python#NOUN#0`.
-    pub name: String,
-    /// The lower-cased lemma.
-    pub word: String,
-    /// Its tag.
-    pub pos: Pos,
-    /// The best first.
-    pub hypernyms: Vec<String>,
-    /// The words that are most like it.
-    pub members: Vec<String>,
-    /// Its synset in WordNet.
-    pub link: Option<Synset>,
-    /// Where the senses are WordNet's own.
-    pub sense_key: Option<String>,
-    /// Where it stands for its class.
-    pub class: Option<i32>,
-    /// The fields above as JSON, once an answer has been written.
-    pub(crate) json: OnceLock<Box<[u8]>>,
-}
-
-/// What a model says of one target.
-pub struct Choice {
-    /// The senses that competed, in the order of the verdict's candidates.
-    pub senses: Arc<[Sense]>,
-    pub verdict: Verdict,
-    /// The places in the sentence of a multiword term that the model found around the target.
-    pub term: Option<Range<usize>>,
-}
-
-impl Choice {
-    pub fn sense(&self) -> &Sense {
-        &self.senses[self.verdict.best]
-    }
-
-    pub fn confidence(&self) -> f32 {
-        self.verdict.confidences[self.verdict.best]
-    }
-}
+use super::model::Choice;
+use super::parsed::Parsed;
+use crate::build::senses::Sense;
+use crate::disambiguate::{Reason, Target};
 
 /// A feature of the context that decided, and where its word stands.
+#[derive(Clone, Debug, Serialize)]
 pub struct Clue {
     /// Such as `amod venomous` or `near jungle`.
     pub feature: String,
@@ -59,12 +20,20 @@ pub struct Clue {
     pub start: usize,
     /// Exclusive.
     pub end: usize,
+    /// The same in bytes, to slice the text with.
+    #[serde(skip)]
+    pub bytes: Range<usize>,
 }
 
-/// One word of a text. It has no sense if the model abstained.
+/// One word of a text. It has no sense if the model abstained. It serialises to what `sensemill wsd --json` prints.
+#[derive(Clone, Debug)]
 pub struct Answer {
+    /// That of its passage.
+    pub document: Option<Arc<str>>,
     /// In characters, from 0.
     pub span: Range<usize>,
+    /// The same in bytes, to slice the text with.
+    pub bytes: Range<usize>,
     /// From 1.
     pub line: usize,
     /// As written.
@@ -74,6 +43,7 @@ pub struct Answer {
     reading: Reading,
 }
 
+#[derive(Clone, Debug)]
 enum Reading {
     Chosen(Choice),
     Unknown { word: String, pos: Pos },
@@ -82,28 +52,24 @@ enum Reading {
 impl Answer {
     pub(super) fn new(parsed: &Parsed, target: Target, mut choice: Option<Choice>) -> Self {
         let sentence = target.sentence(&parsed.shard);
+        // A clue lies in the target's paragraph, which is all that its place depends on.
         let clue = |Reason { feature, weight, token }| {
-            let Range { start, end } = parsed.spans[token];
-            Clue { feature, weight, start, end }
+            let place = parsed.place(target.sentence, token, token);
+            Clue { feature, weight, start: place.characters.start, end: place.characters.end, bytes: place.bytes }
         };
         let unknown = || Reading::Unknown { word: sentence.word(target.at).to_owned(), pos: sentence.pos(target.at) };
         let term = choice.as_ref().and_then(|choice| choice.term.clone()).unwrap_or(target.at..target.at + 1);
-        let spans = &parsed.spans[parsed.shard.spans[target.sentence].range()];
+        let [first, last] = [term.start, term.end - 1].map(|at| Target { at, ..target }.token(&parsed.shard));
+        let place = parsed.place(target.sentence, first, last);
         Self {
-            span: spans[term.start].start..spans[term.end - 1].end,
-            line: parsed.shard.spans[target.sentence].line as usize + 1,
-            text: sentence.text(term),
+            document: place.document.cloned(),
+            span: place.characters,
+            bytes: place.bytes,
+            line: place.line,
+            text: place.text.to_owned(),
             features: choice.iter_mut().flat_map(|choice| choice.verdict.reasons.drain(..)).map(clue).collect(),
             reading: choice.map_or_else(unknown, Reading::Chosen),
         }
-    }
-
-    /// For a text that came after so many characters and lines.
-    pub(crate) fn shift(&mut self, characters: usize, lines: usize) {
-        (self.span, self.line) = (self.span.start + characters..self.span.end + characters, self.line + lines);
-        self.features
-            .iter_mut()
-            .for_each(|clue| (clue.start, clue.end) = (clue.start + characters, clue.end + characters));
     }
 
     /// The lemma and its tag.
@@ -116,7 +82,7 @@ impl Answer {
 
     /// `None` for a word that the build has no sense for.
     pub fn sense(&self) -> Option<&Sense> {
-        self.choice().map(Choice::sense)
+        self.choice().map(|choice| &**choice.sense())
     }
 
     /// From 0 to 1. It is 0 for a guess that nothing in the context supports.
@@ -128,12 +94,12 @@ impl Answer {
     pub fn alternatives(&self) -> Vec<(&Sense, f32)> {
         let Some(Choice { senses, verdict, .. }) = self.choice() else { return Vec::new() };
         let others = (0..senses.len()).filter(|&index| index != verdict.best);
-        let mut others: Vec<_> = others.map(|index| (&senses[index], verdict.confidences[index])).collect();
+        let mut others: Vec<_> = others.map(|index| (&*senses[index], verdict.confidences[index])).collect();
         others.sort_by(|a, b| b.1.total_cmp(&a.1));
         others
     }
 
-    fn choice(&self) -> Option<&Choice> {
+    pub(super) fn choice(&self) -> Option<&Choice> {
         match &self.reading {
             Reading::Chosen(choice) => Some(choice),
             Reading::Unknown { .. } => None,

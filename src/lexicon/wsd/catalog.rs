@@ -1,41 +1,41 @@
 //! The senses that compete for a word, read when the word is first met, or all at once for a long text.
 
 use std::collections::hash_map::Entry;
-use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use rayon::prelude::*;
 use sensemill_base::{Map, Result, Set};
-use sensemill_text::{Pos, Shard};
+use sensemill_text::{Pos, Shard, folded, normal};
 
-use super::senses::{Described, describe};
-use super::{Choice, Inventory, Sense};
+use super::method::Inventory;
+use super::model::{Choice, SharedSense};
+use crate::build::senses::{self, Detail, Member, Sense};
+use crate::build::{Key, Lazy, Rows, Tables};
 use crate::disambiguate::{Candidate, Target, Verdict};
-use crate::lexicon::lookups::{Found, Lookups, SENSE_COLUMNS, WORD_COLUMNS, once};
+
+const MEMBERS_SHOWN: usize = 8;
+const HYPERNYMS_SHOWN: usize = 3;
+/// About what a sense takes with so many, and with its JSON.
+const BYTES_PER_SENSE: usize = 2000;
 
 /// A spelling's senses under one tag. Those as a noun and as a name go together.
 pub struct Word<T> {
     pub spelling: String,
     pub pos: Pos,
-    pub senses: Arc<[Sense]>,
+    pub senses: Arc<[SharedSense]>,
     /// For each of `senses`.
     pub candidates: Vec<Candidate>,
-    /// What a model has learnt of them.
-    pub learnt: OnceLock<T>,
+    learnt: Lazy<T>,
 }
 
-/// A word that stands for a sense.
-pub struct Member {
-    pub word: String,
-    pub pos: Pos,
-    pub weight: f32,
-}
-
+/// `T` is what a model learns of a word's senses.
 pub struct Catalog<T> {
-    lookups: Arc<Lookups>,
+    tables: Arc<Tables>,
     inventory: Inventory,
-    known: RwLock<Spellings<T>>,
-    /// Takes the place of `known`, and needs neither a lock nor a search for unknown words.
-    all: OnceLock<Spellings<T>>,
+    /// Tells its words from other models' in the cache.
+    number: usize,
+    /// Takes the place of the cache, and needs neither a lock nor a search for unknown words.
+    all: Lazy<Spellings<T>>,
 }
 
 /// Each one's words, in the order of their tags.
@@ -51,17 +51,20 @@ impl<T> Word<T> {
     }
 }
 
-impl<T: Send + Sync> Catalog<T> {
-    pub fn open(lookups: Arc<Lookups>, inventory: Inventory) -> Result<Self> {
-        let needed = if inventory == Inventory::Classes { "classes" } else { "senses" };
-        if !lookups.has(needed) {
-            lookups.table(needed)?;
-        }
-        Ok(Self { lookups, inventory, known: RwLock::default(), all: OnceLock::new() })
+impl<T: Send + Sync + 'static> Catalog<T> {
+    pub fn open(tables: Arc<Tables>, inventory: Inventory) -> Result<Self> {
+        static OPENED: AtomicUsize = AtomicUsize::new(0);
+        tables.require(if inventory == Inventory::Classes { "classes" } else { "senses" })?;
+        Ok(Self { tables, inventory, number: OPENED.fetch_add(1, Relaxed), all: Lazy::default() })
     }
 
-    pub fn lookups(&self) -> &Lookups {
-        &self.lookups
+    pub fn tables(&self) -> &Tables {
+        &self.tables
+    }
+
+    /// Whether all words have been read, and stay.
+    pub fn holds_all(&self) -> bool {
+        self.all.get().is_some()
     }
 
     /// Looks up each target, and has `decide` choose wherever there are several senses.
@@ -95,7 +98,7 @@ impl<T: Send + Sync> Catalog<T> {
         if let Some(word) = self.word(lemma, pos)? {
             return Ok(Some(word));
         }
-        let written = if pos == Pos::X { form.to_owned() } else { form.to_lowercase() };
+        let written = if pos == Pos::X { normal(form) } else { folded(form).into() };
         if written == lemma { Ok(None) } else { self.word(&written, pos) }
     }
 
@@ -108,68 +111,93 @@ impl<T: Send + Sync> Catalog<T> {
         if let Some(all) = self.all.get() {
             return Ok(all.get(spelling).and_then(|words| pick(words)));
         }
-        if let Some(words) = self.known.read().unwrap_or_else(PoisonError::into_inner).get(spelling) {
-            return Ok(pick(words));
-        }
-        let words = self.read(spelling)?;
-        // Unknown words are not remembered, as a text can hold any number of them.
-        if words.is_empty() {
-            return Ok(None);
-        }
-        Ok(pick(self.known.write().unwrap_or_else(PoisonError::into_inner).entry(spelling.to_owned()).or_insert(words)))
+        let read = || {
+            let words = self.read(spelling)?;
+            let senses: usize = words.iter().map(|word| word.senses.len()).sum();
+            Ok((words, spelling.len() + senses * BYTES_PER_SENSE))
+        };
+        Ok(pick(&self.tables.cache().get(&self.key(spelling), read)?))
+    }
+
+    fn key(&self, spelling: &str) -> Key {
+        Key::Word { model: self.number, spelling: spelling.to_owned() }
+    }
+
+    /// What the model has learnt of a word. The first time, `learn` gives its size in bytes, and that.
+    pub fn learnt<'a>(&self, word: &'a Word<T>, learn: impl FnOnce() -> Result<(usize, T)>) -> Result<&'a T> {
+        word.learnt.get_or_make(|| {
+            let (bytes, learnt) = learn()?;
+            if !self.holds_all() {
+                self.tables.cache().charge(&self.key(&word.spelling), bytes);
+            }
+            Ok(learnt)
+        })
     }
 
     /// The spelling's words, in the order of their tags.
     pub fn read(&self, spelling: &str) -> Result<Vec<Arc<Word<T>>>> {
-        let members = self.lookups.sense_rows("senses", spelling, SENSE_COLUMNS)?;
-        let counts = || self.lookups.rows("words", spelling, WORD_COLUMNS);
-        Ok(self.read_rows(&format!("{spelling}#"), &members, counts)?.remove(spelling).unwrap_or_default())
+        let senses = senses::of_word(&self.tables, spelling, self.detail())?;
+        if senses.is_empty() {
+            return Ok(Vec::new());
+        }
+        let counts = self.tables.rows("words", spelling, &["pos", "count"])?;
+        Ok(self.group(senses, &counts).remove(spelling).unwrap_or_default())
     }
 
-    /// Reads every word, an initial letter to a thread. That is quicker than searching for some ten thousand.
+    /// Reads every word. That is quicker than searching for some ten thousand.
     pub fn read_all(&self) -> Result<()> {
-        let read_initial = |initial: String| {
-            let members = self.lookups.starting_with("senses", &initial, &["member"])?;
-            self.read_rows(&initial, &members, || self.lookups.starting_with("words", &initial, WORD_COLUMNS))
+        let of_initial = |initial: &str, senses| {
+            Ok(self.group(senses, &self.tables.starting_with("words", initial, &["pos", "count"])?))
         };
-        let read = || {
-            let initials = self.lookups.scan("senses", &["sense"], |batch| {
-                batch.text("sense").values().filter_map(|name| name.chars().next()).collect()
-            })?;
-            let initials: Set<char> = initials.into_iter().collect();
-            let parts = initials.into_par_iter().map(String::from).map(read_initial).collect::<Result<Vec<_>>>()?;
-            Ok(parts.into_iter().flatten().collect())
-        };
-        once(&self.all, read).map(drop)
+        let read = || Ok(senses::by_initial(&self.tables, self.detail(), of_initial)?.into_iter().flatten().collect());
+        self.all.get_or_make(read).map(drop)
     }
 
-    fn read_rows(&self, prefix: &str, members: &Found, counts: impl Fn() -> Result<Found>) -> Result<Spellings<T>> {
-        let mut senses = describe(&self.lookups, prefix, members, counts, self.inventory)?;
-        senses.sort_by(|(_, a), (_, b)| (&a.word, group_of(a.pos)).cmp(&(&b.word, group_of(b.pos))));
+    fn detail(&self) -> Detail {
+        let class_words = (self.inventory == Inventory::Classes).then_some(MEMBERS_SHOWN);
+        Detail { members: MEMBERS_SHOWN, hypernyms: HYPERNYMS_SHOWN, class_words }
+    }
+
+    /// `counts` has the senses' rows of `words`.
+    fn group(&self, mut senses: Vec<Sense>, counts: &Rows) -> Spellings<T> {
+        let counts: Vec<_> = counts.text("word").zip(counts.text("pos")).zip(counts.int64("count")).collect();
+        let candidate = |Sense { word, pos, estimated_share, size, .. }: &Sense| {
+            let same = counts[counts.partition_point(|row| row.0.0 < word.as_str())..].iter();
+            let count = same.take_while(|row| row.0.0 == word).find(|row| row.0.1 == pos.name()).map_or(1, |row| row.1);
+            Candidate { uses: count as f32 * estimated_share.unwrap_or(1.0), size: *size, is_name: *pos == Pos::Propn }
+        };
+        if self.inventory == Inventory::Classes {
+            senses = as_classes(senses);
+        }
+        senses.sort_by(|a, b| (&a.word, group_of(a.pos)).cmp(&(&b.word, group_of(b.pos))));
         let (mut senses, mut spellings) = (senses.into_iter().peekable(), Spellings::default());
-        while let Some((_, first)) = senses.peek() {
+        while let Some(first) = senses.peek() {
             let (spelling, pos) = (first.word.clone(), group_of(first.pos));
-            let is_own = |(_, sense): &Described| sense.word == spelling && group_of(sense.pos) == pos;
-            let (candidates, own): (_, Vec<_>) = std::iter::from_fn(|| senses.next_if(is_own)).unzip();
-            let word =
-                Word { spelling: spelling.clone(), pos, senses: own.into(), candidates, learnt: OnceLock::new() };
+            let is_own = |sense: &Sense| sense.word == spelling && group_of(sense.pos) == pos;
+            let senses: Arc<[SharedSense]> = std::iter::from_fn(|| senses.next_if(is_own)).map(Into::into).collect();
+            let candidates = senses.iter().map(|sense| candidate(sense)).collect();
+            let word = Word { spelling: spelling.clone(), pos, senses, candidates, learnt: Lazy::default() };
             spellings.entry(spelling).or_default().push(Arc::new(word));
         }
-        Ok(spellings)
+        spellings
     }
 
     /// The best first.
     pub(super) fn members(&self, sense: &Sense) -> Result<Vec<Member>> {
-        if let Some(class) = sense.class {
-            let others = self.lookups.classes()?.senses(class).filter(|other| other.word != sense.word);
-            return Ok(others
-                .map(|other| Member { word: other.word.to_owned(), pos: other.pos, weight: 1.0 })
-                .collect());
-        }
-        let rows = self.lookups.rows("senses", &sense.name, SENSE_COLUMNS)?;
-        let cells = rows.text("member").zip(rows.text("member_pos")).zip(rows.float32("weight"));
-        Ok(cells
-            .map(|((word, tag), weight)| Member { word: word.to_owned(), pos: Pos::from_name_or_x(tag), weight })
-            .collect())
+        let Some(class) = &sense.class else { return senses::members(&self.tables, &sense.name) };
+        let others = self.tables.classes()?.senses(class.class).filter(|other| other.word != sense.word);
+        Ok(others.map(|other| Member { word: other.word.to_owned(), pos: other.pos, weight: 1.0 }).collect())
     }
+}
+
+/// Keeps a word's first sense in each class, and describes it by the class.
+fn as_classes(senses: Vec<Sense>) -> Vec<Sense> {
+    let mut met = Set::default();
+    let as_class = |mut sense: Sense| {
+        sense.truncate(0, 0);
+        let class = sense.class.as_ref().filter(|class| met.insert((sense.word.clone(), class.class)))?;
+        let hypernyms = class.labels.iter().take(HYPERNYMS_SHOWN).cloned().collect();
+        Some(Sense { hypernyms, members: class.members.clone(), size: class.size, ..sense })
+    };
+    senses.into_iter().filter_map(as_class).collect()
 }

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use sensemill_base::{Error, Result};
-use sensemill_table::Table;
 use sensemill_text::{Pos, Shard};
 
-use super::{Catalog, Choice, Inventory, Model, Options};
-use crate::build::{SenseVectors, Vectors};
+use super::catalog::Catalog;
+use super::method::{Inventory, WsdOptions};
+use super::model::{Choice, Model};
+use crate::build::{SenseVectors, Tables, Vectors};
 use crate::disambiguate::{Measure, Nearness, Target, Verdict};
-use crate::lexicon::Lookups;
 
 /// In untagged text, the most frequent words pass for stop words: one in so many, up to a limit.
 const WORDS_PER_STOP_WORD: usize = 200;
@@ -18,38 +18,36 @@ const MOST_STOP_WORDS: usize = 100;
 pub struct Dense {
     /// Learns each sense's row of `senses`.
     catalog: Catalog<Vec<Option<u32>>>,
-    senses: SenseVectors,
+    senses: Arc<SenseVectors>,
     /// The words' own vectors, or those as contexts.
-    words: Vectors,
+    words: Arc<Vectors>,
     /// Stands in for a sense that has no vector.
     zeros: Vec<f32>,
     nearness: Nearness,
     back_off: bool,
 }
 
-/// Most files of vectors have none, and then leave the table empty.
-pub fn context_vectors(lookups: &Lookups) -> Result<Option<Table>> {
-    Ok(lookups.optional_table("context_vectors")?.filter(|table| table.rows() > 0))
-}
-
 impl Dense {
-    pub fn open(lookups: Arc<Lookups>, measure: Measure, options: &Options) -> Result<Self> {
+    pub fn open(tables: Arc<Tables>, measure: Measure, options: &WsdOptions) -> Result<Self> {
         if options.inventory == Inventory::Classes || options.expand || !options.features.is_empty() {
             return Err(Error::Usage("--inventory, --features and --expand do not apply to sense vectors".into()));
         }
-        let senses = SenseVectors::read(&lookups.table("sense_vectors")?)?;
+        tables.require("sense_vectors")?;
+        let senses =
+            tables.sense_vectors()?.ok_or_else(|| Error::Failed("the build's vectors are of synsets".into()))?;
         let words = match measure {
-            Measure::Cosine => lookups.table("vectors")?,
-            Measure::Probability => context_vectors(&lookups)?
+            Measure::Cosine => tables.vectors()?,
+            Measure::Probability => tables
+                .context_vectors()?
                 .ok_or_else(|| Error::Failed("this build has no context vectors; use --model cosine".into()))?,
         };
         Ok(Self {
-            catalog: Catalog::open(lookups, Inventory::Senses)?,
+            catalog: Catalog::open(tables, Inventory::Senses)?,
             zeros: vec![0.0; senses.matrix.dimensions()],
             senses,
-            words: Vectors::read(&words)?,
+            words,
             nearness: Nearness { measure, telling: if options.filter == 0 { usize::MAX } else { options.filter } },
-            back_off: !options.no_backoff,
+            back_off: options.back_off,
         })
     }
 
@@ -74,8 +72,9 @@ impl Model for Dense {
     fn choose(&self, shard: &Shard, targets: &[Target]) -> Result<Vec<Option<Choice>>> {
         let mut vectors = vec![None; shard.types.len()];
         self.catalog.choose(shard, targets, |word, target| {
+            let rows_of_senses = || word.senses.iter().map(|it| self.senses.names.id(&it.name)).collect::<Vec<_>>();
             let rows =
-                word.learnt.get_or_init(|| word.senses.iter().map(|it| self.senses.names.id(&it.name)).collect());
+                self.catalog.learnt(word, || Ok((word.senses.len() * size_of::<Option<u32>>(), rows_of_senses())))?;
             let senses: Vec<&[f32]> =
                 rows.iter().map(|row| row.map_or(&self.zeros[..], |row| self.senses.matrix.row(row))).collect();
             let vector_of = |token: u32| *vectors[token as usize].get_or_insert_with(|| self.vector_of(shard, token));

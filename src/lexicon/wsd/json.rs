@@ -1,16 +1,38 @@
 //! An answer as JSON. There may be millions, and most of each describes its sense, so that part is encoded only once.
 
 use sensemill_text::Pos;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use super::{Answer, Sense};
-use crate::lexicon::entry::Synset;
+use super::answer::{Answer, Clue};
+use crate::build::senses::{Sense, Synset};
+
+#[derive(Serialize)]
+struct Whole<'a> {
+    start: usize,
+    end: usize,
+    line: usize,
+    text: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    document: Option<&'a str>,
+    #[serde(flatten)]
+    description: Description<'a>,
+    confidence: f32,
+    features: &'a [Clue],
+    alternatives: Vec<Alternative<'a>>,
+}
+
+#[derive(Serialize)]
+struct Alternative<'a> {
+    sense: &'a str,
+    confidence: f32,
+}
 
 #[derive(Serialize)]
 struct Description<'a> {
     word: &'a str,
     pos: Pos,
     sense: Option<&'a str>,
+    sense_id: Option<i64>,
     hypernyms: &'a [String],
     members: &'a [String],
     link: Option<&'a Synset>,
@@ -21,14 +43,20 @@ struct Description<'a> {
 }
 
 impl<'a> Description<'a> {
-    fn of(sense: &'a Sense) -> Self {
-        let Sense { name, word, pos, hypernyms, members, link, sense_key, class, .. } = sense;
-        let (link, sense_key) = (link.as_ref(), sense_key.as_deref());
-        Self { word, pos: *pos, sense: Some(name), hypernyms, members, link, sense_key, class: *class }
-    }
-
-    fn of_unknown((word, pos): (&'a str, Pos)) -> Self {
-        Self { word, pos, sense: None, hypernyms: &[], members: &[], link: None, sense_key: None, class: None }
+    fn of(answer: &'a Answer) -> Self {
+        let ((word, pos), sense) = (answer.word(), answer.sense());
+        let list = |pick: fn(&Sense) -> &[String]| sense.map_or(&[][..], pick);
+        Self {
+            word,
+            pos,
+            sense: sense.map(|it| &*it.name),
+            sense_id: sense.map(|it| it.id),
+            hypernyms: list(|it| &it.hypernyms),
+            members: list(|it| &it.members),
+            link: sense.and_then(|it| it.link.as_ref()),
+            sense_key: sense.and_then(|it| it.sense_key.as_deref()),
+            class: sense.and_then(|it| Some(it.class.as_ref()?.class)),
+        }
     }
 
     /// Appends its fields, each after a comma.
@@ -46,16 +74,35 @@ impl<'a> Description<'a> {
     }
 }
 
+impl Serialize for Answer {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let others = self.alternatives().into_iter();
+        let whole = Whole {
+            start: self.span.start,
+            end: self.span.end,
+            line: self.line,
+            text: &self.text,
+            document: self.document.as_deref(),
+            description: Description::of(self),
+            confidence: self.confidence(),
+            features: &self.features,
+            alternatives: others.map(|(sense, confidence)| Alternative { sense: &sense.name, confidence }).collect(),
+        };
+        whole.serialize(serializer)
+    }
+}
+
 impl Answer {
-    /// Appends one object, with no line end in it.
+    /// Appends one object, with no line end in it: what `serde_json` would write, but sooner.
     pub fn write_json(&self, out: &mut Vec<u8>) {
         put(out, "{\"start\":", &self.span.start);
         put(out, ",\"end\":", &self.span.end);
         put(out, ",\"line\":", &self.line);
         put(out, ",\"text\":", &self.text);
-        match self.sense() {
-            Some(sense) => out.extend_from_slice(sense.json.get_or_init(|| Description::of(sense).encode())),
-            None => Description::of_unknown(self.word()).put(out),
+        self.document.as_deref().into_iter().for_each(|document| put(out, ",\"document\":", &document));
+        match self.choice() {
+            Some(choice) => out.extend_from_slice(choice.sense().json.get_or_init(|| Description::of(self).encode())),
+            None => Description::of(self).put(out),
         }
         put(out, ",\"confidence\":", &self.confidence());
         put_objects(out, ",\"features\":", &self.features, |out, clue| {

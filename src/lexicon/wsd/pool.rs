@@ -5,14 +5,13 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use sensemill_base::{Map, Result, Scored};
 use sensemill_table::Table;
 
-use super::catalog::Member;
-use super::{Catalog, Features, Method, Word};
-use crate::build::with_weights;
-use crate::build::{WordColumns, read_graph, read_vocabulary};
-use crate::counts::Vocabulary;
-use crate::disambiguate::{Draft, Evidence, Pooler, Profile, Weighting, feature_key, word_key, word_of_feature};
+use super::catalog::{Catalog, Word};
+use super::method::{FeatureKind, Method};
+use crate::build::senses::Member;
+use crate::build::{Tables, WordColumns, read_graph, read_vocabulary, with_weights};
+use crate::counts::{Feature, Vocabulary};
+use crate::disambiguate::{Draft, Evidence, Pooler, Profile, Weighting, feature_key, word_key};
 use crate::graph::Graph;
-use crate::lexicon::Lookups;
 
 /// The members that speak for a sense in the mix. More add little but time.
 const MIX_MEMBERS: usize = 30;
@@ -27,26 +26,16 @@ pub struct Pool {
     sources: Vec<(Vocabulary, Vec<Evidence>)>,
 }
 
-impl Features {
-    pub(super) fn table(self) -> &'static str {
-        match self {
-            Self::Dependencies => "word_features",
-            Self::Cooccurrences => "cooccurrences",
-            Self::Trigrams => "trigrams",
-        }
-    }
-}
-
 impl Pool {
     /// For `Method::Mix`, `Features` or `ContextWords`.
-    pub fn read(lookups: &Lookups, method: Method, kinds: &[Features]) -> Result<Self> {
-        let source = |kind: &Features| {
-            let table = lookups.table(kind.table())?;
+    pub fn read(tables: &Tables, method: Method, kinds: &[FeatureKind]) -> Result<Self> {
+        let source = |kind: &FeatureKind| {
+            let table = tables.table(kind.table())?;
             let words = read_vocabulary(&table, &[WordColumns::WORD])?;
             let weighting = if method == Method::Mix { Weighting::Likelihood } else { Weighting::Mean };
             let Matrix { cells, keys, word_keys } = Matrix::read(&table, &words, weighting)?;
             let mut evidence = Vec::new();
-            if method == Method::ContextWords || method == Method::Mix && *kind == Features::Dependencies {
+            if method == Method::ContextWords || method == Method::Mix && *kind == FeatureKind::Dependencies {
                 let (context_words, keys) = number(&word_keys);
                 evidence.push(Evidence::of_words(&cells, &context_words, keys, weighting)?);
             }
@@ -58,7 +47,7 @@ impl Pool {
         Ok(Self { method, sources: kinds.iter().map(source).collect::<Result<_>>()? })
     }
 
-    pub fn profile<T: Send + Sync>(
+    pub fn profile<T: Send + Sync + 'static>(
         &self,
         word: &Word<T>,
         catalog: &Catalog<T>,
@@ -114,7 +103,7 @@ impl Matrix {
                 // Threads that meet a feature at once store the same.
                 if own.load(Relaxed) == 0 {
                     own.store(feature_key(names.get(row)), Relaxed);
-                    of_word.store(word_of_feature(names.get(row)).map_or(0, word_key), Relaxed);
+                    of_word.store(Feature::word_of(names.get(row)).map_or(0, word_key), Relaxed);
                 }
             }
             let values: Vec<f32> = match weighting {

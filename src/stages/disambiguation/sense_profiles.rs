@@ -6,10 +6,9 @@ use std::sync::Arc;
 use sensemill_base::Result;
 use sensemill_runner::{ByRange, Input, Job, Part, settings};
 
-use crate::build::read_names;
+use crate::build::{Tables, read_names};
 use crate::disambiguate::Pooler;
-use crate::lexicon::Lookups;
-use crate::lexicon::wsd::{Catalog, Features, Inventory, Method, Pool};
+use crate::lexicon::wsd::{Catalog, FeatureKind, Inventory, Method, Pool};
 use crate::senses::SenseName;
 
 settings! {
@@ -33,14 +32,14 @@ impl ByRange for Stage {
     type Settings = Settings;
 
     fn load(_: Settings, job: &Job) -> Result<Self> {
-        let lookups = Arc::new(Lookups::of_tables(Self::INPUTS, job)?);
+        let tables = Arc::new(Tables::of_job(Self::INPUTS, job)?);
         let names = read_names(&job.table("senses")?, &["sense"])?;
         let mut words: Vec<&str> = names.iter().filter_map(|name| Some(SenseName::parse(name)?.word)).collect();
         words.sort_unstable();
         let spellings =
             words.chunk_by(|a, b| a == b).filter(|same| same.len() > 1).map(|same| same[0].to_owned()).collect();
-        let pool = Pool::read(&lookups, Method::Mix, &[Features::Dependencies])?;
-        Ok(Self { spellings, pool, catalog: Catalog::open(lookups, Inventory::Senses)? })
+        let pool = Pool::read(&tables, Method::Mix, &[FeatureKind::Dependencies])?;
+        Ok(Self { spellings, pool, catalog: Catalog::open(tables, Inventory::Senses)? })
     }
 
     fn resident_memory(job: &Job) -> Result<u64> {

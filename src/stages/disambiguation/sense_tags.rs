@@ -5,9 +5,8 @@ use std::sync::Arc;
 use sensemill_base::{Interner, Result};
 use sensemill_runner::{Input, Job, Kind, Part, Tasks, settings};
 
-use crate::build::{Corpus, read_names};
-use crate::lexicon::Lookups;
-use crate::lexicon::wsd::{Method, Model, Options, Sparse, content_words};
+use crate::build::{Corpus, Tables, read_names};
+use crate::lexicon::wsd::{Method, Model, Sparse, WsdOptions, content_words};
 use crate::senses::SenseName;
 use crate::stages::corpus;
 
@@ -46,7 +45,7 @@ impl Kind for Stage {
     type Task = usize;
 
     fn open(_: Settings, job: &Job) -> Result<Self> {
-        let model = Sparse::open(Arc::new(Lookups::of_tables(Self::INPUTS, job)?), Method::Mix, &Options::default())?;
+        let model = Sparse::open(Arc::new(Tables::of_job(Self::INPUTS, job)?), Method::Mix, &WsdOptions::default())?;
         Ok(Self { corpus: corpus::open(job)?, model, senses: read_names(&job.table("senses")?, &["sense"])? })
     }
 

@@ -5,8 +5,8 @@ use sensemill_base::{Map, Result, Scored, lasting_id};
 use sensemill_runner::{Input, Job, OneTask, Part, settings};
 use sensemill_table::Table;
 
+use crate::build::substitutes::read_occurrences;
 use crate::counts::Vocabulary;
-use crate::lexicon::substitution::read_occurrences;
 use crate::senses::{SenseName, label};
 use crate::stages::sense_rows::{self, Sense};
 use crate::substitute::{InducedSense, Induction, Occurrence, Substitute};

@@ -8,10 +8,11 @@ use std::sync::Arc;
 use sensemill_base::Result;
 use sensemill_runner::{Declared, Input, Job, Kind, Part, Tasks};
 
-use crate::build::resource::{WORDNET_TABLES, read_wordnet};
+use crate::build::Tables;
+use crate::build::resource::WORDNET_TABLES;
+use crate::build::substitutes::{Estimation, read_occurrences};
 use crate::fetch::models::Meter;
-use crate::lexicon::Lookups;
-use crate::lexicon::substitution::{Options, Sources, THESAURUS, VECTORS, read_occurrences};
+use crate::lexicon::substitution::{Sources, THESAURUS, VECTORS};
 use crate::stages::id_ranges;
 use crate::substitute::{BAG_SIZE, Occurrence, Ranker, Substitute};
 
@@ -24,8 +25,9 @@ pub struct Stage {
 }
 
 /// The tables that these options read.
-fn tables(options: &Options) -> Vec<Input> {
+fn tables(options: &Estimation) -> Vec<Input> {
     let mut tables = vec![Input::table("occurrences")];
+    tables.extend(["shards", "supplied_model"].map(|name| Input::table(name).optional()));
     if options.model == VECTORS {
         tables.extend(["vectors", "context_vectors"].map(Input::table));
     }
@@ -36,13 +38,13 @@ fn tables(options: &Options) -> Vec<Input> {
 
 impl Kind for Stage {
     const NAME: &str = "substitutes";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
     const INPUTS: &[Input] = &[];
     const OUTPUTS: &[&str] = &["substitutes"];
-    type Settings = Options;
+    type Settings = Estimation;
     type Task = Range<u32>;
 
-    fn declare(options: Options, folder: &Path) -> Result<Option<Declared>, String> {
+    fn declare(options: Estimation, folder: &Path) -> Result<Option<Declared>, String> {
         if options.model == THESAURUS {
             return Err("the model `thesaurus` needs senses, so it cannot serve to find them".into());
         }
@@ -55,20 +57,20 @@ impl Kind for Stage {
         Ok(Some(Declared { inputs, outputs: crate::schemas::named(Self::NAME).into_iter().collect(), seeded: false }))
     }
 
-    fn open(mut options: Options, job: &Job) -> Result<Self> {
+    fn open(mut options: Estimation, job: &Job) -> Result<Self> {
         let path = job.pipeline_folder().join(&options.model);
         if options.model != VECTORS && path.exists() {
             options.model = path.display().to_string();
         }
-        let wordnet = options.inject.wordnet.then(|| read_wordnet(|name| job.table(name))).transpose()?.map(Arc::new);
-        let sources =
-            Sources { build: None, tables: Some(Arc::new(Lookups::of_tables(&tables(&options), job)?)), wordnet };
+        let tables = Arc::new(Tables::of_job(&tables(&options), job)?);
+        let wordnet = options.inject.wordnet.then(|| tables.wordnet()).transpose()?;
+        let sources = Sources::new(Some(tables))?;
         let (numbers, occurrences) = read_occurrences(&job.table("occurrences")?)?.into_iter().unzip();
-        Ok(Self { ranker: options.open(&sources, &|_| download_meter(job))?, numbers, occurrences })
+        Ok(Self { ranker: sources.ranker(&options, wordnet, &|_| download_meter(job))?, numbers, occurrences })
     }
 
     /// A large model in 8 bits, or a base-size one in floats.
-    fn resident_memory(_: &Options, _: &Job) -> Result<u64> {
+    fn resident_memory(_: &Estimation, _: &Job) -> Result<u64> {
         Ok(512 << 20)
     }
 

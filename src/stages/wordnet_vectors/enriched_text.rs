@@ -5,7 +5,7 @@ use sensemill_runner::{Input, Job, OneTask, Part, settings};
 
 use super::rows::{read_text, write_text};
 use super::{RELATIONS, SENSES, SYNSETS, TEXT};
-use crate::lexicon::synsets::{LINKED_TABLES, read_linked_lines};
+use crate::build::linked::{LINKED_TABLES, read_linked_lines};
 use crate::wordnet::enrichment::{Relations, add_relatives};
 use crate::wordnet::text::{Origin, retag};
 use crate::wordnet::wsd::Lesk;

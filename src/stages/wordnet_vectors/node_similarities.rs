@@ -4,10 +4,10 @@ use sensemill_base::{Error, Interner, Result, Scored, sort_best_first};
 use sensemill_runner::{Input, Job, OneTask, Part, settings};
 
 use super::{RELATIONS, SENSES, SYNSETS};
+use crate::build::network::Network;
 use crate::build::read_names;
 use crate::formats::graphs::read_edges;
 use crate::graph::{Graph, Repeats};
-use crate::lexicon::synsets::Network;
 use crate::wordnet::{Measure, Sample};
 
 settings! {

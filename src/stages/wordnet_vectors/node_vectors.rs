@@ -3,8 +3,8 @@
 use sensemill_base::{Error, Interner, Result};
 use sensemill_runner::{Input, Job, OneTask, Part, settings};
 
+use crate::build::network::Network;
 use crate::build::{read_named_graph, read_texts};
-use crate::lexicon::synsets::Network;
 use crate::wordnet::path2vec::{Path2Vec, pair_counts};
 
 settings! {

@@ -5,7 +5,7 @@ use sensemill_runner::{Input, Job, OneTask, Part, settings};
 
 use super::rows::{read_text, write_text};
 use super::{RELATIONS, SENSES, SYNSETS, TEXT};
-use crate::lexicon::synsets::read_node_vectors;
+use crate::build::synsets::read_node_vectors;
 use crate::wordnet::text::{Origin, retag};
 use crate::wordnet::wsd::SumSim;
 

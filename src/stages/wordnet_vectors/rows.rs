@@ -7,7 +7,7 @@ use sensemill_text::Pos;
 
 use super::TEXT;
 use crate::build::resource::read_wordnet;
-use crate::lexicon::synsets::read_lines;
+use crate::build::synsets::read_lines;
 use crate::wordnet::Wordnet;
 use crate::wordnet::text::{Line, Origin};
 

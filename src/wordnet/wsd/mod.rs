@@ -37,7 +37,7 @@ impl Candidates {
     }
 }
 
-pub enum Disambiguator {
+pub enum SynsetRanker {
     Mix(Mix),
     FirstSense,
     Lesk(Lesk),
@@ -45,7 +45,7 @@ pub enum Disambiguator {
     Degree(Edges),
 }
 
-impl Disambiguator {
+impl SynsetRanker {
     /// For each mention of each sentence, its synsets from the best down. Ties go to the resource's earlier sense.
     pub fn rank(&self, wordnet: &Wordnet, document: &[Passage]) -> Vec<Vec<Vec<Scored>>> {
         let candidates =

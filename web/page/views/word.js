@@ -8,11 +8,12 @@ import { bar, chips, colour, facts, features, gloss, heading, label, tagName } f
 /** @param {URLSearchParams} query */
 export default async function word(query) {
   /** @type {import("../api.js").Entry} */
-  const entry = await ask("word", { word: query.get("word") ?? "" });
+  const entry = await ask("word", { word: query.get("word") ?? "", lemma: query.get("lemma") ?? "" });
   const seen = entry.uses.flatMap((use) => (use.count ? [`${count(use.count)} as ${tagName(use.pos)}`] : []));
   const top = heading(entry.word, counted(entry.senses.length, "sense"), seen.length > 0 && ` · seen ${seen.join(", ")}`);
+  const others = facts([["or", chips(entry.others.map((other) => other.word))]]);
   if (entry.senses.length === 0) {
-    return html("div", {}, top, facts(entry.uses.map((use) => [tagName(use.pos), chips(use.neighbors)])));
+    return html("div", {}, top, entry.others.length > 0 && others, facts(entry.uses.map((use) => [tagName(use.pos), chips(use.neighbors)])));
   }
   const figure = networkFigure(await ask("network", { word: entry.word }), entry.senses.map(({ sense }) => sense));
   const cards = entry.senses.map((sense, place) => {
@@ -21,7 +22,7 @@ export default async function word(query) {
     element.addEventListener("mouseleave", () => spotlight(figure, null));
     return element;
   });
-  return html("div", {}, top, html("div", { class: "columns" }, html("div", { class: "stack" }, cards), figure));
+  return html("div", {}, top, entry.others.length > 0 && others, html("div", { class: "columns" }, html("div", { class: "stack" }, cards), figure));
 }
 
 /**
@@ -66,13 +67,15 @@ function example({ text, start, end }) {
 }
 
 /**
- * A card is whole without its picture, so a failed search is passed over.
+ * The server keeps to Wikimedia's rate, so a failed search is tried again while its card is shown.
  * @param {string} sense
  * @param {Element} beside
  */
-async function addPicture(sense, beside) {
-  /** @type {{ image: { url: string, page: string, title: string } | null }} */
-  const { image } = await ask("image", { sense }).catch(() => ({ image: null }));
+async function addPicture(sense, beside, tries = 5) {
+  /** @type {{ image: { url: string, page: string, title: string } | null } | null} */
+  const found = await ask("image", { sense }).catch(() => null);
+  if (!found && tries > 1) setTimeout(() => beside.isConnected && addPicture(sense, beside, tries - 1), 20_000);
+  const image = found?.image;
   if (!image) return;
   const credit = html("small", {}, `from “${image.title}”`);
   beside.after(html("a", { class: "picture", href: image.page }, html("img", { src: image.url, alt: image.title }), credit));

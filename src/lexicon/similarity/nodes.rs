@@ -1,33 +1,61 @@
 //! How similar two synsets or nodes are, or two words by their synsets.
 
 use rayon::prelude::*;
+use sensemill_base::{Error, Result};
 use sensemill_text::{Model, Pos};
 
-use super::Network;
-use crate::lexicon::similarity::{Mention, Ranking};
+use super::mention::{Mention, Ranking};
+use crate::build::Tables;
+use crate::build::network::Network;
+use crate::build::synsets::read_node_vectors;
 use crate::vectors::{SenseSimilarity, add_scaled, cosine, norm};
 use crate::wordnet::wsd::{self, Word};
-use crate::wordnet::{Exact, NodeVectors, Wordnet, word_of};
+use crate::wordnet::{Exact, Measure, NodeVectors, Wordnet, word_of};
 
-pub enum Scorer {
+enum Scorer {
     /// Two words are as similar as their closest synsets.
     Exact(Exact),
-    Vectors(NodeVectors, SenseSimilarity),
+    Vectors(NodeVectors),
 }
 
 pub struct NodeSimilarity {
-    pub network: Network,
-    pub scorer: Scorer,
+    network: Network,
+    scorer: Scorer,
 }
 
 impl NodeSimilarity {
-    pub fn between(&self, mentions: [Mention; 2]) -> Option<f64> {
+    /// The table whose vectors are those of synsets or nodes, if there is one.
+    pub fn vector_table(tables: &Tables) -> Option<&'static str> {
+        let of_synsets = tables.has_as("sense_vectors", "synset_vectors").then_some("sense_vectors");
+        of_synsets.or(tables.has("node_vectors").then_some("node_vectors"))
+    }
+
+    /// By an exact measure, or with none by the build's vectors.
+    pub fn open(tables: &Tables, exact: Option<Measure>) -> Result<Self> {
+        let network = match (tables.has_wordnet(), exact.is_none() || tables.has("node_edges")) {
+            (true, _) => Network::Wordnet(tables.wordnet()?),
+            (false, true) => Network::read(|name| tables.table(name), |name| tables.has(name))?,
+            _ => return Err(Error::Usage("an exact measure needs a build that has a WordNet or a graph".into())),
+        };
+        if let Some(measure) = exact {
+            return Self::exact(network, measure);
+        }
+        let table = tables.table(Self::vector_table(tables).unwrap_or("node_vectors"))?;
+        Ok(Self { scorer: Scorer::Vectors(read_node_vectors(&table, network.ids())?), network })
+    }
+
+    pub fn exact(network: Network, measure: Measure) -> Result<Self> {
+        Ok(Self { scorer: Scorer::Exact(network.exact(measure)?), network })
+    }
+
+    /// `measure` tells how the vectors of two words' synsets are compared.
+    pub fn between(&self, mentions: [Mention; 2], measure: SenseSimilarity) -> Option<f64> {
         let [first, second] = mentions.map(|mention| self.nodes(mention));
         match &self.scorer {
             Scorer::Exact(exact) => {
                 greatest(first.iter().flat_map(|&one| second.iter().map(move |&other| exact.between(one, other))))
             }
-            Scorer::Vectors(vectors, measure) => {
+            Scorer::Vectors(vectors) => {
                 let contexts =
                     mentions.map(|mention| self.context(vectors, mention).filter(|_| measure.needs_contexts()));
                 let sets = [(first, &contexts[0]), (second, &contexts[1])];
@@ -38,14 +66,14 @@ impl NodeSimilarity {
     }
 
     /// A node is compared with all nodes, and a word with all words of its part of speech.
-    pub fn against_all(&self, mention: Mention) -> Option<Ranking<'_>> {
+    pub fn against_all(&self, mention: Mention, measure: SenseSimilarity) -> Option<Ranking<'_>> {
         match (self.network.find(mention.word), &self.network) {
             (Some(node), _) => {
                 let mut scores = self.node_against_all(node)?;
                 scores[node as usize] = f64::NAN;
                 Some(Ranking { scores, name: Box::new(|node| self.network.name(node)) })
             }
-            (None, Network::Wordnet(wordnet)) => self.word_against_all(wordnet, mention),
+            (None, Network::Wordnet(wordnet)) => self.word_against_all(wordnet, mention, measure),
             (None, Network::Graph { .. }) => None,
         }
     }
@@ -53,14 +81,19 @@ impl NodeSimilarity {
     fn node_against_all(&self, node: u32) -> Option<Vec<f64>> {
         match &self.scorer {
             Scorer::Exact(exact) => Some(exact.against_all(node)),
-            Scorer::Vectors(vectors, _) => {
+            Scorer::Vectors(vectors) => {
                 let score = |other| vectors.cosine(node, other).map_or(f64::NAN, f64::from);
                 vectors.get(node).map(|_| (0..vectors.rows.len() as u32).into_par_iter().map(score).collect())
             }
         }
     }
 
-    fn word_against_all<'a>(&self, wordnet: &'a Wordnet, mention: Mention) -> Option<Ranking<'a>> {
+    fn word_against_all<'a>(
+        &self,
+        wordnet: &'a Wordnet,
+        mention: Mention,
+        measure: SenseSimilarity,
+    ) -> Option<Ranking<'a>> {
         let (own, words) = (self.nodes(mention), wordnet.words.sorted_ids());
         let synsets =
             |word| wordnet.senses_of_id(word, mention.pos.unwrap_or(Pos::X)).map(|id| wordnet.sense(id).synset);
@@ -71,7 +104,7 @@ impl NodeSimilarity {
                     greatest(synsets(word).flat_map(|id| rows.iter().map(move |row| row[id as usize])))
                 })
             }
-            Scorer::Vectors(vectors, measure) => {
+            Scorer::Vectors(vectors) => {
                 let context = self.context(vectors, mention);
                 let own = senses(vectors, own, context.as_deref());
                 Box::new(move |word| {

@@ -4,7 +4,8 @@ use sensemill_base::{Interner, Map, Result};
 use sensemill_table::Table;
 use sensemill_text::Pos;
 
-use crate::build::{read_named_graph, read_names};
+use super::{read_named_graph, read_names};
+use crate::counts::Feature;
 use crate::senses::SenseName;
 use crate::wordnet::text::{Line, Origin, Token};
 use crate::wordnet::wsd::Term;
@@ -63,12 +64,12 @@ fn read_links(links: &Table, lemmas: &Table, senses: &Interner, wordnet: &Wordne
     Ok(synsets)
 }
 
-/// The first `most` words of each sense's clues that the resource has. A clue is a relation, a space and a word.
+/// The first `most` words of each sense's clues that the resource has.
 fn read_clues(table: &Table, senses: &Interner, wordnet: &Wordnet, most: usize) -> Result<Map<u32, Line>> {
     let mut clues = Map::<u32, Line>::default();
     for batch in table.batches(&["sense", "feature"]) {
         let batch = batch?;
-        let terms = batch.text("feature").map(|feature| Term::find(wordnet, feature.split_once(' ')?.1, Pos::X));
+        let terms = batch.text("feature").map(|feature| Term::find(wordnet, Feature::word_of(feature)?, Pos::X));
         for (sense, term) in batch.text("sense").map(|name| senses.id(name)).into_iter().zip(terms) {
             if let Some(line) = sense.map(|sense| clues.entry(sense).or_default()).filter(|line| line.len() < most) {
                 line.extend(term.map(|term| Token::of_term(wordnet, term)));

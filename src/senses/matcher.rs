@@ -3,7 +3,7 @@ use sensemill_base::Scored;
 use super::Inventory;
 
 /// Picks the sense of a word whose members have the greatest cosine with a weighted bag of words (Faralli et al. 2016).
-pub struct Disambiguator<'a> {
+pub struct SenseMatcher<'a> {
     inventory: &'a Inventory,
     /// How many of a sense's best members stand for it.
     members: usize,
@@ -11,7 +11,7 @@ pub struct Disambiguator<'a> {
     context: Vec<u32>,
 }
 
-impl<'a> Disambiguator<'a> {
+impl<'a> SenseMatcher<'a> {
     pub fn new(inventory: &'a Inventory, members: usize) -> Self {
         Self { inventory, members, weights: vec![0.0; inventory.words.len()], context: Vec::new() }
     }
@@ -58,11 +58,11 @@ mod tests {
         let names = ["cobra#NOUN#0", "python#NOUN#0", "python#NOUN#1"].into_iter().collect();
         let members = [(0, 1), (1, 0), (1, 1), (2, 2)].map(|(sense, member)| (sense, Scored::new(member, 1.0)));
         let inventory = Inventory::new(words, names, Graph::from_edges(3, members.into_iter()).unwrap()).unwrap();
-        let mut disambiguator = Disambiguator::new(&inventory, 10);
+        let mut matcher = SenseMatcher::new(&inventory, 10);
         // The cosines are 1/√2 for the snake and 0.8 for the language.
-        disambiguator.set_context([Scored::new(1, 1.0), Scored::new(2, 0.8)]);
-        assert_eq!((disambiguator.best_sense([3]), disambiguator.best_sense([0])), (Some(2), Some(0)));
-        disambiguator.set_context([Scored::new(4, 1.0)]);
-        assert_eq!((disambiguator.best_sense([3]), disambiguator.best_sense([0])), (None, None));
+        matcher.set_context([Scored::new(1, 1.0), Scored::new(2, 0.8)]);
+        assert_eq!((matcher.best_sense([3]), matcher.best_sense([0])), (Some(2), Some(0)));
+        matcher.set_context([Scored::new(4, 1.0)]);
+        assert_eq!((matcher.best_sense([3]), matcher.best_sense([0])), (None, None));
     }
 }

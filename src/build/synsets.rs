@@ -1,3 +1,5 @@
+//! The tables of the builds whose senses are synsets, or whose vectors are a graph's nodes.
+
 use sensemill_base::{Error, Interner, Result};
 use sensemill_table::Table;
 use sensemill_text::Pos;

@@ -1,14 +1,16 @@
+use std::sync::Arc;
+
 use sensemill_base::{Interner, Map, Result, Scored};
 use sensemill_table::Table;
 
-use crate::build::resource::{WORDNET_TABLES, read_wordnet};
-use crate::build::{read_graph, read_names};
+use super::resource::{WORDNET_TABLES, read_wordnet};
+use super::{read_graph, read_names};
 use crate::graph::Graph;
 use crate::wordnet::{Exact, Measure, Wordnet, word_of};
 
 /// The nodes that similarities are measured between.
 pub enum Network {
-    Wordnet(Box<Wordnet>),
+    Wordnet(Arc<Wordnet>),
     Graph {
         names: Interner,
         edges: Graph,
@@ -21,7 +23,7 @@ impl Network {
     /// The lexical resource if `table` has one, and otherwise `nodes` with `node_edges`.
     pub fn read(table: impl Fn(&str) -> Result<Table>, has_table: impl Fn(&str) -> bool) -> Result<Self> {
         if has_table(WORDNET_TABLES[0]) {
-            return Ok(Self::Wordnet(Box::new(read_wordnet(table)?)));
+            return Ok(Self::Wordnet(Arc::new(read_wordnet(table)?)));
         }
         let names = read_names(&table("nodes")?, &["node"])?;
         let spellings = names.iter().map(word_of).zip(0..);

@@ -1,0 +1,104 @@
+//! The text to tag, in blocks of 64 KiB or so.
+
+use std::io::{BufRead, Read};
+use std::path::{Path, PathBuf};
+
+use crate::formats::corpus::{Format, Options, documents};
+use crate::formats::input::{MAX_LINE_BYTES, NOT_UTF8, damaged, extension, open_text};
+use crate::{Error, Passage, Result};
+
+const BLOCK_BYTES: usize = 1 << 16;
+
+pub type Blocks = Box<dyn Iterator<Item = Result<Vec<Passage>>>>;
+
+/// A file is read as a corpus would be, unless its name leaves it plain text.
+pub fn of_file(file: PathBuf, options: &Options) -> Result<Blocks> {
+    if file.is_dir() {
+        let advice = "this is a folder; give one file, or tag a whole corpus with `sensemill run lexicon sense_tags`";
+        return Err(Error::bad_file(&file, advice));
+    }
+    let is_plain = Format::of_name(&file) == Format::Auto && extension(&file) != "xml";
+    if is_plain && options.column.is_empty() {
+        Ok(lines_of(open_text(&file)?, file))
+    } else {
+        documents_of(&file, options)
+    }
+}
+
+fn documents_of(file: &Path, options: &Options) -> Result<Blocks> {
+    let has_records = matches!(Format::of_name(file), Format::Jsonl | Format::Parquet | Format::Csv | Format::Tsv);
+    let (mut documents, mut last) = (documents(file, options)?, Passage::default());
+    let mut read = move || {
+        let (mut block, mut bytes) = (Vec::new(), 0);
+        while bytes < BLOCK_BYTES
+            && let Some(document) = documents.next().transpose()?
+        {
+            let name = if document.id.is_empty() && has_records { document.line.to_string() } else { document.id };
+            let name = (!name.is_empty()).then(|| name.into());
+            // A long document comes in several parts.
+            if has_records || name != last.document {
+                last = Passage { document: name, ..Passage::default() };
+            }
+            let passage = Passage {
+                text: document.text,
+                lines_before: (document.line as usize).saturating_sub(1),
+                ..last.clone()
+            };
+            last.characters_before += passage.text.chars().count();
+            bytes += block.push_mut(passage).text.len();
+        }
+        Ok(Some(block).filter(|block| !block.is_empty()))
+    };
+    Ok(Box::new(std::iter::from_fn(move || read().transpose())))
+}
+
+/// A block is what one read gave, so that a line that comes alone is answered at once.
+pub fn lines_of(mut source: impl BufRead + 'static, name: PathBuf) -> Blocks {
+    let mut next = Passage::default();
+    let mut read = move || {
+        let mut text = read_lines(&mut source, &name, next.lines_before)?;
+        while Passage::ends_within_a_word(&text) {
+            let more = read_lines(&mut source, &name, next.lines_before + count_lines(text.as_bytes()))?;
+            if more.is_empty() {
+                break;
+            }
+            text += &more;
+        }
+        if text.is_empty() {
+            return Ok(None);
+        }
+        // A byte order mark is no character of the text.
+        if next.bytes_before == 0 && text.starts_with('\u{FEFF}') {
+            text.remove(0);
+        }
+        let block = Passage { text, ..next.clone() };
+        next.characters_before += block.text.chars().count();
+        next.bytes_before += block.text.len();
+        next.lines_before += count_lines(block.text.as_bytes());
+        Ok(Some(vec![block]))
+    };
+    Box::new(std::iter::from_fn(move || read().transpose()))
+}
+
+fn count_lines(bytes: &[u8]) -> usize {
+    memchr::memchr_iter(b'\n', bytes).count()
+}
+
+/// What is ready, up to the end of its last line, or else one whole line. It is empty at the end.
+fn read_lines(source: &mut impl BufRead, name: &Path, lines_before: usize) -> Result<String> {
+    let error =
+        |passed: &[u8], cause: &str| Error::bad_line(name, (lines_before + count_lines(passed) + 1) as u64, cause);
+    let ready = source.fill_buf().map_err(|cause| error(&[], &damaged(cause)))?;
+    if ready.is_empty() {
+        return Ok(String::new());
+    }
+    let mut bytes = ready[..memchr::memrchr(b'\n', ready).map_or(0, |last| last + 1)].to_vec();
+    source.consume(bytes.len());
+    if bytes.is_empty() {
+        let line = source.by_ref().take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut bytes);
+        if line.map_err(|cause| error(&[], &damaged(cause)))? == MAX_LINE_BYTES {
+            return Err(error(&[], &format!("the line is longer than {} MiB", MAX_LINE_BYTES >> 20)));
+        }
+    }
+    String::from_utf8(bytes).map_err(|bad| error(&bad.as_bytes()[..bad.utf8_error().valid_up_to()], NOT_UTF8))
+}

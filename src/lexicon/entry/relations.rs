@@ -1,0 +1,80 @@
+//! The words that a word is related to, with their scores.
+
+use std::cmp::Reverse;
+
+use sensemill_base::{Result, keep_best};
+use sensemill_text::Pos;
+use serde::Serialize;
+
+use super::spelling::Word;
+use crate::build::{Rows, Tables};
+
+/// A word that occurs in similar contexts.
+#[derive(Clone, Debug, Serialize)]
+pub struct Neighbor {
+    pub word: String,
+    pub pos: Pos,
+    /// A cosine, or a count of shared features.
+    pub score: f32,
+}
+
+/// A word that can stand for another.
+#[derive(Clone, Debug, Serialize)]
+pub struct Synonym {
+    pub word: String,
+    /// `synonym`, `variant` for another spelling, or `acronym`.
+    pub kind: String,
+    /// From 0 to 1.
+    pub score: f32,
+}
+
+/// A broader word.
+#[derive(Clone, Debug, Serialize)]
+pub struct Hypernym {
+    pub word: String,
+    /// Its own sense, if one fits.
+    pub sense: Option<String>,
+    /// The sense of the narrower word that it holds for, if one fits.
+    pub of_sense: Option<String>,
+    pub score: f32,
+}
+
+pub fn neighbors(tables: &Tables, lemma: &str, word: Word, limit: usize) -> Result<Vec<Neighbor>> {
+    let rows = tables.rows("thesaurus", lemma, &["pos", "neighbor", "neighbor_pos", "score"])?;
+    let cells =
+        rows.text("neighbor").zip(rows.text("neighbor_pos").map(Pos::from_name_or_x)).zip(rows.float32("score"));
+    let own = rows.matching("pos", tag(tables, lemma, word, &rows)?.name(), cells).take(limit);
+    Ok(own.map(|((word, pos), score)| Neighbor { word: word.into(), pos, score }).collect())
+}
+
+pub fn synonyms(tables: &Tables, lemma: &str, word: Word, limit: usize) -> Result<Vec<Synonym>> {
+    let rows = tables.rows("synonyms", lemma, &["pos", "synonym", "kind", "score"])?;
+    let cells = rows.text("synonym").zip(rows.text("kind")).zip(rows.float32("score"));
+    let own = rows.matching("pos", tag(tables, lemma, word, &rows)?.name(), cells).take(limit);
+    Ok(own.map(|((word, kind), score)| Synonym { word: word.into(), kind: kind.into(), score }).collect())
+}
+
+pub fn hypernyms(tables: &Tables, lemma: &str, _: Word, limit: usize) -> Result<Vec<Hypernym>> {
+    let rows = tables.rows("hypernyms", lemma, &["sense", "hypernym", "hypernym_sense", "score"])?;
+    let senses = |column| rows.text(column).map(|name| (!name.is_empty()).then(|| name.to_owned()));
+    let cells = rows.text("hypernym").zip(senses("hypernym_sense")).zip(senses("sense").zip(rows.float32("score")));
+    let mut found = Vec::from_iter(cells.map(|((word, sense), (of_sense, score))| Hypernym {
+        word: word.into(),
+        sense,
+        of_sense,
+        score,
+    }));
+    keep_best(&mut found, limit, |a, b| {
+        b.score.total_cmp(&a.score).then_with(|| (&a.word, &a.of_sense).cmp(&(&b.word, &b.of_sense)))
+    });
+    Ok(found)
+}
+
+/// The tag that was asked for, or else the most frequent of those that the rows have.
+fn tag(tables: &Tables, lemma: &str, word: Word, rows: &Rows) -> Result<Pos> {
+    let mut tags: Vec<Pos> = rows.text("pos").map(Pos::from_name_or_x).collect();
+    tags.dedup();
+    let counted =
+        tags.into_iter().map(|pos| Ok((Reverse(tables.count(lemma, pos)?), pos))).collect::<Result<Vec<_>>>()?;
+    Ok(word.pos.or(counted.into_iter().min().map(|(_, pos)| pos)).unwrap_or(Pos::X))
+}

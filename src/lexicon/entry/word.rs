@@ -1,0 +1,155 @@
+//! A word's entry.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::ops::Deref;
+
+use sensemill_base::Result;
+use sensemill_text::Pos;
+use serde::Serialize;
+
+use super::spelling::{Word, readings};
+use crate::build::Tables;
+use crate::build::senses::{self, Detail, Sense, Synset};
+
+/// How many members, clues and neighbours an entry holds.
+pub(super) const SHOWN: usize = 12;
+const LABELS_SHOWN: usize = 5;
+const TYPES_SHOWN: usize = 2;
+/// Another word of the form is worth showing if it has senses or neighbours, or so many uses for each of the likeliest.
+const LEAST_USES: f64 = 0.05;
+
+/// All that a build says of one word. It serialises to what `sensemill show --json` prints.
+#[derive(Clone, Debug, Serialize)]
+pub struct Entry {
+    /// The lemma that was found.
+    pub word: String,
+    /// One for each tag, the most frequent first.
+    pub uses: Vec<Use>,
+    /// In the order of `uses`, then by falling share.
+    pub senses: Vec<SenseEntry>,
+    /// The less likely words that the same form stands for: "leave" beside "leaf", for "leaves".
+    pub others: Vec<Entry>,
+}
+
+/// A word under one tag.
+#[derive(Clone, Debug, Serialize)]
+pub struct Use {
+    /// A Universal POS tag.
+    pub pos: String,
+    /// In the corpus, if the build counted words.
+    pub count: Option<i64>,
+    /// The best in the thesaurus.
+    pub neighbors: Vec<String>,
+}
+
+/// A `Sense`, whose fields it has too, with what only an entry shows. Each list holds its best few, the best first.
+#[derive(Clone, Debug, Serialize)]
+pub struct SenseEntry {
+    /// Its name, such as `python#NOUN#0`.
+    #[serde(skip)]
+    pub sense: String,
+    #[serde(flatten)]
+    core: Sense,
+    /// Features of its contexts.
+    pub clues: Vec<String>,
+    /// The senses of other words whose vectors are nearest.
+    pub nearest: Vec<String>,
+    /// From the stage `sense_examples`.
+    pub examples: Vec<Example>,
+    /// For a sense with no link: what it is a kind of.
+    pub types: Vec<Synset>,
+}
+
+/// A sentence of the corpus.
+#[derive(Clone, Debug, Serialize)]
+pub struct Example {
+    /// As it was written.
+    pub text: String,
+    /// The word's characters in `text`.
+    pub start: i32,
+    /// Exclusive.
+    pub end: i32,
+}
+
+impl Entry {
+    pub(crate) fn find(tables: &Tables, word: Word) -> Result<Option<Self>> {
+        // Each takes about as long as all the rest.
+        let readings = rayon::join(|| readings(tables, word), || tables.classes()).0?;
+        let Some((likeliest, others)) = readings.split_first() else { return Ok(None) };
+        let mut entry = Self::read(tables, &likeliest.lemma, word)?;
+        for reading in others {
+            let other = Self::read(tables, &reading.lemma, word)?;
+            if other.has_relations() || reading.uses > LEAST_USES * likeliest.uses {
+                entry.others.push(other);
+            }
+        }
+        Ok(Some(entry))
+    }
+
+    fn has_relations(&self) -> bool {
+        !self.senses.is_empty() || self.uses.iter().any(|it| !it.neighbors.is_empty())
+    }
+
+    fn read(tables: &Tables, lemma: &str, word: Word) -> Result<Self> {
+        let senses = senses_of(tables, lemma, word, [SHOWN, LABELS_SHOWN])?.into_iter();
+        let senses = senses.map(|sense| SenseEntry::read(tables, sense)).collect::<Result<_>>()?;
+        Ok(Self { word: lemma.to_owned(), uses: uses(tables, lemma, word)?, senses, others: Vec::new() })
+    }
+}
+
+fn uses(tables: &Tables, lemma: &str, word: Word) -> Result<Vec<Use>> {
+    let words = tables.rows("words", lemma, &["pos", "count"])?;
+    let thesaurus = tables.rows("thesaurus", lemma, &["pos", "neighbor"])?;
+    let of_tag = |pos: &str| Use {
+        pos: pos.to_owned(),
+        count: words.matching("pos", pos, words.int64("count")).next(),
+        neighbors: thesaurus.matching("pos", pos, thesaurus.text("neighbor")).take(SHOWN).map(String::from).collect(),
+    };
+    let tags: BTreeSet<&str> = words.text("pos").chain(thesaurus.text("pos")).collect();
+    let mut uses: Vec<Use> = tags.into_iter().filter(|tag| word.admits(Pos::from_name_or_x(tag))).map(of_tag).collect();
+    uses.sort_by_key(|it| Reverse(it.count));
+    Ok(uses)
+}
+
+/// Those of the most frequent tag first, and then by falling share. Each has so many members and hypernyms.
+pub fn senses_of(tables: &Tables, lemma: &str, word: Word, [members, hypernyms]: [usize; 2]) -> Result<Vec<Sense>> {
+    // All members have a say in which words show the class.
+    let detail = Detail { members: usize::MAX, hypernyms, class_words: Some(members) };
+    let mut counted = Vec::new();
+    for mut sense in senses::of_word(tables, lemma, detail)?.into_iter().filter(|sense| word.admits(sense.pos)) {
+        sense.truncate(members, hypernyms);
+        counted.push(((Reverse(tables.count(lemma, sense.pos)?), sense.pos.name()), sense));
+    }
+    counted.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.share.unwrap_or(0.0).total_cmp(&a.1.share.unwrap_or(0.0))));
+    Ok(counted.into_iter().map(|(_, sense)| sense).collect())
+}
+
+impl SenseEntry {
+    pub(super) fn new(core: Sense, nearest: Vec<String>) -> Self {
+        Self { sense: core.name.clone(), core, clues: Vec::new(), nearest, examples: Vec::new(), types: Vec::new() }
+    }
+
+    fn read(tables: &Tables, sense: Sense) -> Result<Self> {
+        let name = &sense.name;
+        let (clues, types) =
+            (tables.rows("sense_clues", name, &["feature"])?, tables.rows("wordnet_types", name, &["synset"])?);
+        let examples = tables.rows("sense_examples", name, &["text", "start", "end"])?;
+        let examples = examples.text("text").zip(examples.int32("start")).zip(examples.int32("end"));
+        let nearest = tables.sense_vectors()?.map(|vectors| vectors.nearest(name, SHOWN)).unwrap_or_default();
+        Ok(Self {
+            clues: clues.text("feature").take(SHOWN).map(String::from).collect(),
+            examples: examples.map(|((text, start), end)| Example { text: text.to_owned(), start, end }).collect(),
+            types: types.text("synset").take(TYPES_SHOWN).map(|id| Synset::read(tables, id)).collect::<Result<_>>()?,
+            ..Self::new(sense, nearest)
+        })
+    }
+}
+
+impl Deref for SenseEntry {
+    type Target = Sense;
+
+    fn deref(&self) -> &Sense {
+        &self.core
+    }
+}

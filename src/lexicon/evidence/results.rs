@@ -1,0 +1,100 @@
+//! What evidence is asked for, and what is found.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+/// Why two words are neighbours, or one is a hypernym of the other. It serialises to what `sensemill why --json` prints.
+#[derive(Clone, Debug, Serialize)]
+pub struct Explanation {
+    pub word: String,
+    pub other: String,
+    /// In both directions.
+    pub neighbors: Vec<NeighborRank>,
+    pub shared_feature_count: usize,
+    /// The most significant first.
+    pub shared_features: Vec<SharedFeature>,
+    /// Pairs of sentences in which the two have the same feature.
+    pub sentences: Vec<Quote>,
+    /// In both directions.
+    pub hypernyms: Vec<Hypernymy>,
+}
+
+/// How much evidence is gathered.
+#[derive(Clone, Copy, Debug)]
+pub struct EvidenceLimits {
+    /// The shared features to list.
+    pub features: usize,
+    /// The sentences to quote for a hypernym, and the pairs of them for a neighbour.
+    pub sentences: usize,
+    /// The most shards to search for a neighbour's sentences.
+    pub shards: usize,
+}
+
+impl Default for EvidenceLimits {
+    fn default() -> Self {
+        Self { features: 12, sentences: 3, shards: 6 }
+    }
+}
+
+/// The place of one word in the other's list.
+#[derive(Clone, Debug, Serialize)]
+pub struct NeighborRank {
+    pub word: String,
+    pub pos: String,
+    pub neighbor: String,
+    pub neighbor_pos: String,
+    pub rank: i32,
+    pub score: f32,
+}
+
+/// A context that both words occur in.
+#[derive(Clone, Debug, Serialize)]
+pub struct SharedFeature {
+    pub feature: String,
+    /// With the first word, and with the other.
+    pub counts: [i64; 2],
+    /// The lesser of its two significances.
+    pub score: f32,
+}
+
+/// How often one pattern found a pair.
+#[derive(Clone, Debug, Serialize)]
+pub struct PatternCount {
+    pub pattern: String,
+    pub count: i64,
+    pub weight: f32,
+}
+
+/// What denoising did with a pair, in one sense of the hyponym.
+#[derive(Clone, Debug, Serialize)]
+pub struct Verdict {
+    /// `kept`, `added` or `removed`.
+    pub outcome: String,
+    pub sense: String,
+    pub score: f32,
+    pub reason: String,
+}
+
+/// A sentence of the corpus, and where it stands.
+#[derive(Clone, Debug, Serialize)]
+pub struct Quote {
+    /// The pattern that it shows, or the context word that the two words share.
+    pub shows: String,
+    pub text: String,
+    pub file: Option<PathBuf>,
+    pub line: i64,
+    pub document: Option<String>,
+}
+
+/// Why one word is, or is not, a hyponym of another.
+#[derive(Clone, Debug, Serialize)]
+pub struct Hypernymy {
+    pub hyponym: String,
+    pub hypernym: String,
+    /// Its count in `noisy_hypernyms`; 0 if it is not there.
+    pub count: i64,
+    pub patterns: Vec<PatternCount>,
+    pub verdicts: Vec<Verdict>,
+    pub sentences: Vec<Quote>,
+}

@@ -1,0 +1,164 @@
+//! From texts to answers, through any model.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use sensemill_base::{Result, in_order};
+use sensemill_text::{Language, Pos};
+
+use super::answer::Answer;
+use super::method::WsdOptions;
+use super::model::{Model, content_words, targets};
+use super::open;
+use super::parsed::{Parsed, Passage, Split};
+use crate::build::Tables;
+use crate::build::shards::Parser;
+use crate::counts::TermMerger;
+use crate::disambiguate::Target;
+
+/// Answers may be fifty times as long as their text, so they are made in parts that stay in the processor's cache.
+const ANSWERS_AT_ONCE: usize = 500;
+
+/// Reads text as the build read its corpus, and chooses senses. Many threads can share one, and a clone costs nothing.
+#[derive(Clone)]
+pub struct Disambiguator {
+    tables: Arc<Tables>,
+    parser: Arc<Parser>,
+    model: Arc<dyn Model>,
+}
+
+/// A use of a word whose place is known, as in an evaluation set.
+pub struct Marked<'a> {
+    /// The lower-cased lemma.
+    pub word: &'a str,
+    pub context: &'a str,
+    /// In bytes of `context`.
+    pub span: Range<usize>,
+}
+
+/// Parsed passages, and the words of them that get an answer.
+pub struct Questions {
+    parsed: Parsed,
+    targets: Vec<Target>,
+}
+
+impl Questions {
+    /// Whether no word gets an answer.
+    pub fn is_empty(&self) -> bool {
+        self.targets.is_empty()
+    }
+
+    /// The targets in parts of `size` or a few more. A part has whole paragraphs, so it can be answered by itself.
+    fn parts(&self, size: usize) -> Vec<&[Target]> {
+        let line = |target: &Target| self.parsed.shard.spans[target.sentence].line;
+        let (mut parts, mut rest) = (Vec::new(), &self.targets[..]);
+        while let Some(last) = rest[..size.min(rest.len())].last().map(line) {
+            parts.extend(rest.split_off(..rest.partition_point(|target| line(target) <= last)));
+        }
+        parts
+    }
+}
+
+impl Disambiguator {
+    pub(crate) fn open(tables: Arc<Tables>, options: &WsdOptions) -> Result<Self> {
+        let model = open::model(&tables, options)?.into();
+        // A build that had no corpus is taken for English, unless its words have no tags.
+        let guess = || is_untagged(&tables).map(|is_untagged| Arc::new(Parser::new("en", None, is_untagged)));
+        Ok(Self { parser: tables.parser()?.map_or_else(guess, Ok)?, tables, model })
+    }
+
+    /// An answer for each noun, name, verb, adjective, adverb and term. A line is a paragraph.
+    pub fn all_words(&self, text: &str) -> Result<Vec<Answer>> {
+        self.answer(&self.parse(vec![text.into()], None)?)
+    }
+
+    /// An answer for each use of one word or term, in any of its forms.
+    pub fn one_word(&self, text: &str, word: &str) -> Result<Vec<Answer>> {
+        self.answer(&self.parse(vec![text.into()], Some(word))?)
+    }
+
+    /// Reads all senses now instead of word by word, which is quicker for more than a megabyte or so of text.
+    /// They then stay in memory, whatever the bound on the cache.
+    pub fn expect_long_text(&self) -> Result<()> {
+        self.model.expect_long_text()
+    }
+
+    /// Finds the uses of `word`, or else all content words and terms. Many passages at once are quicker than each alone.
+    pub fn parse(&self, passages: Vec<Passage>, word: Option<&str>) -> Result<Questions> {
+        let Some(word) = word else {
+            let parsed = Parsed::new(&self.parser, passages, Split::Lines, || self.tables.terms())?;
+            return Ok(Questions { targets: content_words(&parsed.shard), parsed });
+        };
+        let language = Language::of(self.parser.language());
+        let word = language.fold(&word.split_whitespace().collect::<Vec<_>>().join(" "));
+        let terms = terms_among([word.as_str()]);
+        let parsed = Parsed::new(&self.parser, passages, Split::Lines, || Ok(terms.as_ref()))?;
+        let spellings = parsed.shard.types.words.iter().zip(parsed.shard.types.forms.iter());
+        let is_word: Vec<bool> = spellings.map(|(lemma, form)| lemma == word || language.fold(form) == word).collect();
+        Ok(Questions { targets: targets(&parsed.shard, &is_word), parsed })
+    }
+
+    /// All the answers, in the order of the text.
+    pub fn answer(&self, questions: &Questions) -> Result<Vec<Answer>> {
+        self.answer_part(&questions.parsed, &questions.targets)
+    }
+
+    /// The same on all threads, and without holding them all: `digest` turns each few hundred answers into something
+    /// that `take` then gets in order.
+    pub fn answer_in_parts<T: Send>(
+        &self,
+        questions: &Questions,
+        digest: impl Fn(Vec<Answer>) -> T + Sync,
+        take: impl FnMut(T) -> Result<()>,
+    ) -> Result<()> {
+        let parts = questions.parts(ANSWERS_AT_ONCE);
+        in_order(parts.len(), |index| self.answer_part(&questions.parsed, parts[index]).map(&digest), take)
+    }
+
+    /// An answer for each use whose context has a token at its place.
+    pub(crate) fn marked(&self, uses: &[Marked]) -> Result<Vec<Option<Answer>>> {
+        let (contexts, terms) = (uses.iter().map(|it| it.context.into()), terms_among(uses.iter().map(|it| it.word)));
+        let mut parsed = Parsed::new(&self.parser, contexts.collect(), Split::Passages, || Ok(terms.as_ref()))?;
+        let mut targets = Vec::new();
+        for (context, Marked { word, span, .. }) in uses.iter().enumerate() {
+            let target = parsed.target_at(context, span.start);
+            target.into_iter().for_each(|target| parsed.set_word(target, word));
+            targets.push(target);
+        }
+        let mut answers =
+            self.answer_each(&parsed, &targets.iter().flatten().copied().collect::<Vec<_>>())?.into_iter();
+        Ok(targets.iter().map(|target| target.and_then(|_| answers.next())).collect())
+    }
+
+    /// The words of a term that the model itself found get one answer.
+    fn answer_part(&self, parsed: &Parsed, targets: &[Target]) -> Result<Vec<Answer>> {
+        let (mut answers, mut sentences) = (self.answer_each(parsed, targets)?, targets.iter().map(|it| it.sentence));
+        let mut last = None;
+        answers.retain(|answer| {
+            let place = Some((sentences.next(), answer.span.start));
+            std::mem::replace(&mut last, place) != place
+        });
+        Ok(answers)
+    }
+
+    fn answer_each(&self, parsed: &Parsed, targets: &[Target]) -> Result<Vec<Answer>> {
+        let choices = self.model.choose(&parsed.shard, targets)?;
+        Ok(targets.iter().zip(choices).map(|(&target, choice)| Answer::new(parsed, target, choice)).collect())
+    }
+}
+
+fn is_untagged(tables: &Tables) -> Result<bool> {
+    let Some(senses) = tables.optional_table("senses")? else { return Ok(false) };
+    let first = senses.batches(&["pos"]).next().transpose()?;
+    Ok(first.is_some_and(|batch| batch.text("pos").values().all(|tag| tag == Pos::X.name())))
+}
+
+/// Only a term that is asked for becomes one token, or the `bank` of "river bank" could not be asked for.
+fn terms_among<'a>(words: impl IntoIterator<Item = &'a str>) -> Option<TermMerger> {
+    let mut terms = None::<TermMerger>;
+    words
+        .into_iter()
+        .filter(|word| word.contains(' '))
+        .for_each(|term| terms.get_or_insert_default().add(term, Pos::X));
+    terms
+}

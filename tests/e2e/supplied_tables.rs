@@ -152,6 +152,8 @@ fn a_thesaurus_alone_gives_senses_and_classes_and_with_word_counts_the_same_as_t
     space.write("dt", TOY.rows("out/thesaurus", &columns("thesaurus")).iter().rev().map(line).collect::<String>());
     space.run("run lexicon --input thesaurus=dt --out out");
     assert!(!space.rows("out/classes", &["class"]).is_empty());
+    // Or its ids would be passed on.
+    std::fs::remove_dir_all(space.path("out")).unwrap();
     space.run(&format!("run lexicon --input thesaurus=dt --input words={} --out out", TOY.path("out/words").display()));
     for table in ["senses", "classes"] {
         let rows = |space: &Space| space.rows(&format!("out/{table}"), &columns(table));

@@ -20,12 +20,13 @@ thread_local! {
 /// The bytes that the buffers of some threads may hold in memory, and the folder that takes the rest.
 pub struct BufferBudget {
     left: AtomicUsize,
+    largest: AtomicUsize,
     folder: PathBuf,
 }
 
 impl BufferBudget {
     pub fn new(bytes: usize, folder: PathBuf) -> Arc<Self> {
-        Arc::new(Self { left: bytes.into(), folder })
+        Arc::new(Self { left: bytes.into(), largest: bytes.into(), folder })
     }
 
     /// Makes this thread's buffers draw on it. A thread with no budget has all of its buffers in memory.
@@ -33,8 +34,14 @@ impl BufferBudget {
         BUDGET.set(Some(self.clone()));
     }
 
+    /// For a process that is short of memory for other reasons: a larger buffer is a file, whatever the budget has left.
+    pub fn allow_at_once(&self, bytes: usize) {
+        self.largest.store(bytes, Relaxed);
+    }
+
     fn take(&self, bytes: usize) -> bool {
-        self.left.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(bytes)).is_ok()
+        bytes <= self.largest.load(Relaxed)
+            && self.left.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(bytes)).is_ok()
     }
 
     fn map_file(&self, bytes: usize) -> io::Result<MmapMut> {
@@ -142,6 +149,13 @@ mod tests {
         };
         let found = [100, 250].map(in_memory_within).map(|thread| thread.join().unwrap());
         assert_eq!(found, [[true, false, false], [true, true, false]]);
+    }
+
+    #[test]
+    fn a_buffer_that_the_process_has_no_room_for_is_a_file() {
+        let budget = BufferBudget::new(1000, PathBuf::new());
+        budget.allow_at_once(100);
+        assert_eq!([budget.take(101), budget.take(100)], [false, true]);
     }
 
     #[test]

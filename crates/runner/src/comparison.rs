@@ -27,7 +27,7 @@ impl Comparison<'_> {
     /// A table that is yet to be made has an empty hash, which no entry has.
     pub fn recipe(&self, node: usize, entries: &Entries) -> Recipe {
         let node = &self.plan.nodes[node];
-        let recipe = Recipe::new(node, self.plan.seed, |binding| match binding.input.source {
+        let recipe = node.recipe(self.plan.seed, |binding| match binding.input.source {
             Source::Files => inputs::fingerprint(&self.files[&binding.name]),
             Source::Table => {
                 self.source(binding, entries).map(|(entry, own)| entry.record.table_hash(own)).unwrap_or_default()

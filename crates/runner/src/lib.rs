@@ -20,6 +20,7 @@ mod manifest;
 mod one_task;
 mod opened;
 mod part;
+mod pipeline_file;
 mod plan;
 mod progress;
 mod recipe;

@@ -3,10 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use sensemill_table::Schema;
 use serde::{Deserialize, Serialize};
 
-use super::plan::{Binding, Node};
 use super::shelf::STAGES;
 use super::{Values, digest};
 
@@ -24,23 +22,6 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    pub(super) fn new(node: &Node, seed: u64, hash_of: impl Fn(&Binding) -> String) -> Self {
-        if let Some(lent) = &node.lent {
-            return lent.recipe.clone();
-        }
-        let layout = |schema: &'static Schema| {
-            (&schema.name, schema.columns.iter().map(|column| (&column.name, column.kind)).collect::<Vec<_>>())
-        };
-        Self {
-            kind: node.kind.name.to_owned(),
-            version: node.kind.version,
-            schemas: digest::of_value(&node.outputs.iter().map(|output| layout(output.1)).collect::<Vec<_>>()),
-            settings: node.settings.clone(),
-            seed: node.seeded.then_some(seed),
-            inputs: node.inputs.iter().map(|binding| (binding.input.name.to_owned(), hash_of(binding))).collect(),
-        }
-    }
-
     pub(super) fn key(&self) -> PathBuf {
         Path::new(STAGES).join(digest::of_value(self))
     }

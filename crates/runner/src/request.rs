@@ -5,8 +5,6 @@ use std::path::{Path, PathBuf};
 use sensemill_base::{AtPath, Result};
 use serde::{Deserialize, Serialize};
 
-use super::catalogue::Catalogue;
-
 /// The inputs that the runner knows by name: the text, the build whose ids a run takes over, and the build that lends
 /// the tables which a run cannot make.
 pub const CORPUS: &str = "corpus";
@@ -27,12 +25,12 @@ pub struct Request {
 
 impl Request {
     /// Makes it mean the same from any working folder.
-    pub(super) fn absolute(mut self, catalogue: &Catalogue) -> Result<Self> {
+    pub(super) fn absolute(mut self, is_built_in: bool) -> Result<Self> {
         for path in self.inputs.values_mut().flatten() {
             *path = std::path::absolute(&path).at(path)?;
         }
         let file = Path::new(&self.pipeline);
-        if catalogue.pipeline(&self.pipeline).is_none() && file.is_file() {
+        if !is_built_in && file.is_file() {
             self.pipeline = std::path::absolute(file).at(file)?.display().to_string();
         }
         Ok(self)

@@ -48,7 +48,8 @@ pub struct Runner {
 impl Runner {
     /// Makes a request mean the same from any working folder. One with no inputs takes those of the folder's build.
     pub fn complete(&self, request: Request, observe: Observer) -> Result<Request> {
-        let request = request.absolute(self.catalogue)?;
+        let is_built_in = self.catalogue.pipeline(&request.pipeline).is_some();
+        let request = request.absolute(is_built_in)?;
         let earlier = if request.inputs.is_empty() { Build::find(&self.folder)? } else { None };
         let Some(earlier) = earlier else { return Ok(request) };
         let mut request = request.inheriting(earlier.request());

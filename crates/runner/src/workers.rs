@@ -101,6 +101,7 @@ pub struct Workers {
     /// What the process had used before the run, which a program that embeds it may have much of.
     cpu_seconds_before: f64,
     memory_before: u64,
+    buffers: Arc<BufferBudget>,
     state: Mutex<State>,
     changed: Condvar,
 }
@@ -129,6 +130,7 @@ impl Workers {
             limits: limits.clone(),
             cpu_seconds_before: usage::cpu_seconds(),
             memory_before: usage::anonymous_bytes(),
+            buffers: BufferBudget::new(limits.buffer_memory() as usize, spill),
             state: Mutex::new(state),
             changed: Condvar::new(),
         });
@@ -138,9 +140,8 @@ impl Workers {
         let slot_taker = limits.jobserver.clone().map(|client| workers.take_slots(client)).transpose();
         let running = Running { workers: workers.clone(), _slot_taker: slot_taker.map_err(|cause| failed(&cause))? };
         let all_started = Barrier::new(limits.threads);
-        let budget = BufferBudget::new(limits.buffer_memory() as usize, spill);
         pool.spawn_broadcast(move |thread| {
-            budget.bind_thread();
+            workers.buffers.bind_thread();
             // Or a thread might steal half of a loop first, and start serving in the middle of it.
             all_started.wait();
             workers.serve(thread.index());
@@ -228,6 +229,9 @@ impl Workers {
     /// Measures the process, and shares the processor time since the last sample among the lanes that are at work.
     pub fn sample(&self) -> Usage {
         let (cpu_seconds, memory) = (usage::cpu_seconds() - self.cpu_seconds_before, usage::anonymous_bytes());
+        // The allocator holds on to what an earlier stage freed. Half of what is free is left for the tasks.
+        let free = self.limits.memory.saturating_sub(memory.saturating_sub(self.memory_before));
+        self.buffers.allow_at_once((free / 2) as usize);
         let mut state = self.state();
         let spent = (cpu_seconds - state.cpu_seconds).max(0.0);
         let running: usize = state.lanes.iter().map(|lane| lane.running).sum();

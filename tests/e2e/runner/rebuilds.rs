@@ -56,7 +56,7 @@ fn another_build_lends_all_that_a_run_does_not_change() {
     let lent = space.json(&format!("{RUN} --out one --set thesaurus.neighbors=3"));
     let report = space.json("run jobimtext pcz --input lexicon=one --seed 1 --out two");
     assert_eq!(in_state(&report, "built"), ["pcz"]);
-    for table in ["sentences", "words", "senses"] {
+    for table in ["words", "thesaurus", "senses"] {
         assert_eq!(stage(&report, table)["rows"], stage(&lent, table)["rows"], "{table}");
     }
     let report = space.json("run jobimtext pcz --input lexicon=one --set senses.min_size=2 --out two");

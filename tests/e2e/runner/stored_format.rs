@@ -42,10 +42,10 @@ fn assert_read_and_brought_up_to_date(space: &Space) {
     for (name, table) in &build.manifest().tables {
         assert_eq!(build.table(name).unwrap().rows() as u64, table.rows, "{name}");
     }
-    let [words, profiles] = ["words", "sense_profiles"].map(|table| build.schema(table).unwrap());
+    let [words, types] = ["words", "token_types"].map(|table| build.schema(table).unwrap());
     let columns = words.columns.iter().map(|column| (&*column.name, column.kind));
     assert!(columns.eq([("word", ColumnType::Text), ("pos", ColumnType::Text), ("count", ColumnType::Int64)]));
-    assert!(words.name == "words" && !words.internal && profiles.internal);
+    assert!(words.name == "words" && !words.internal && types.internal);
     assert!(space.rows("out/senses", &["word", "member"]).contains(&vec!["cobra".into(), "lizard".into()]));
     assert!(space.run("show cobra --out out").stdout.contains("cobra#NOUN#0"));
     assert!(!space.run("status --out out").stdout.contains("corpus:"));

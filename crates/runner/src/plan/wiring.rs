@@ -5,9 +5,10 @@ use std::path::Path;
 use sensemill_base::{Error, Result};
 use sensemill_table::Schema;
 
+use crate::recipe::Recipe;
 use crate::spec::StageSpec;
 use crate::suggest::unknown;
-use crate::{Catalogue, Declared, Input, Registered, Source, StageRecord, Values};
+use crate::{Catalogue, Declared, Input, Registered, Source, StageRecord, Values, digest};
 
 /// The kind that reads a table which the user supplies, and its one input.
 pub const IMPORT: (&str, &str) = ("import", "files");
@@ -57,6 +58,23 @@ impl Node {
         let (inputs, outputs) =
             (inputs.into_iter().map(bind).collect(), outputs.into_iter().enumerate().map(output).collect());
         Ok(Self { name: name.clone(), kind, settings: stage.settings.clone(), seeded, inputs, outputs, lent: None })
+    }
+
+    pub fn recipe(&self, seed: u64, hash_of: impl Fn(&Binding) -> String) -> Recipe {
+        if let Some(lent) = &self.lent {
+            return lent.recipe.clone();
+        }
+        let layout = |schema: &'static Schema| {
+            (&schema.name, schema.columns.iter().map(|column| (&column.name, column.kind)).collect::<Vec<_>>())
+        };
+        Recipe {
+            kind: self.kind.name.to_owned(),
+            version: self.kind.version,
+            schemas: digest::of_value(&self.outputs.iter().map(|output| layout(output.1)).collect::<Vec<_>>()),
+            settings: self.settings.clone(),
+            seed: self.seeded.then_some(seed),
+            inputs: self.inputs.iter().map(|binding| (binding.input.name.to_owned(), hash_of(binding))).collect(),
+        }
     }
 
     pub fn tables(&self) -> impl Iterator<Item = &str> {

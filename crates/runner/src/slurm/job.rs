@@ -55,7 +55,7 @@ fn rebuild_stage(order: Order, work: &Path, catalogue: &'static Catalogue, worke
     let mut plan = Plan::new(&request, spec, catalogue, &folder, Build::find(&folder)?)?;
     plan.builds = builds;
     let is_as_ordered = |index: &usize| {
-        let own = Recipe::new(&plan.nodes[*index], plan.seed, |_| String::new());
+        let own = plan.nodes[*index].recipe(plan.seed, |_| String::new());
         Recipe { inputs: recipe.inputs.clone(), ..own } == recipe
     };
     let index = plan.nodes.iter().position(|node| node.name == stage).filter(is_as_ordered);

@@ -1,11 +1,12 @@
 use std::ops::{Deref, Range};
+use std::path::Path;
 use std::sync::OnceLock;
 
 use sensemill_base::Result;
 use sensemill_table::Table;
 use serde::{Deserialize, Serialize};
 
-use super::{Input, Job, Kind, Part, Settings, Tasks};
+use super::{Declared, Input, Job, Kind, Part, Settings, Tasks};
 
 /// What `Kind::load` fills.
 ///
@@ -80,6 +81,11 @@ pub trait ByRange: Sized + Send + Sync + 'static {
     const TASK_MEMORY: u64 = super::workers::TASK_MEMORY;
     type Settings: Settings + Clone;
 
+    /// As `Kind::declare`. The first of `INPUTS` must stay among the inputs.
+    fn declare(_settings: Self::Settings, _folder: &Path) -> Result<Option<Declared>, String> {
+        Ok(None)
+    }
+
     fn load(settings: Self::Settings, job: &Job) -> Result<Self>;
 
     fn items(&self) -> usize;
@@ -108,6 +114,10 @@ impl<K: ByRange> Kind for Ranges<K> {
     const SEEDED: bool = K::SEEDED;
     type Settings = K::Settings;
     type Task = Slice;
+
+    fn declare(settings: K::Settings, folder: &Path) -> Result<Option<Declared>, String> {
+        K::declare(settings, folder)
+    }
 
     fn open(settings: K::Settings, _: &Job) -> Result<Self> {
         Ok(Self { settings, kind: Loaded::new() })

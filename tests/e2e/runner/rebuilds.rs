@@ -54,9 +54,9 @@ fn a_second_folder_reuses_the_parse_and_the_counts() {
 fn another_build_lends_all_that_a_run_does_not_change() {
     let space = project();
     let lent = space.json(&format!("{RUN} --out one --set thesaurus.neighbors=3"));
-    let report = space.json("run jobimtext pcz --input lexicon=one --seed 1 --out two");
+    let report = space.json("run jobimtext sentences words senses pcz --input lexicon=one --seed 1 --out two");
     assert_eq!(in_state(&report, "built"), ["pcz"]);
-    for table in ["words", "thesaurus", "senses"] {
+    for table in ["sentences", "words", "senses"] {
         assert_eq!(stage(&report, table)["rows"], stage(&lent, table)["rows"], "{table}");
     }
     let report = space.json("run jobimtext pcz --input lexicon=one --set senses.min_size=2 --out two");

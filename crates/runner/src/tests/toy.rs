@@ -320,7 +320,7 @@ impl Project {
 
     #[track_caller]
     pub fn error(&self) -> String {
-        self.attempt().err().expect("the run fails").to_string()
+        self.attempt().expect_err("the run fails").to_string()
     }
 
     pub fn build(&self) -> Build {

@@ -5,7 +5,7 @@ mod small_files;
 use std::io::Write;
 use std::sync::Arc;
 
-use arrow_array::{ArrayRef, Int64Array, LargeStringArray, RecordBatch, StructArray};
+use arrow_array::{ArrayRef, Date32Array, Int64Array, LargeStringArray, RecordBatch, StructArray};
 use sensemill_table::Table;
 use sensemill_text::{Link, Pos, Relation, Shard};
 
@@ -458,6 +458,11 @@ fn files_as_other_programs_store_them_are_read() {
         space.write(&format!("set/{name}"), &part);
     }
     assert_eq!(read("--corpus set --set sentences.id_column=meta.url"), ["a.example: Cranes dance."]);
+    space.write(
+        "dated.parquet",
+        parquet(vec![("day", Arc::new(Date32Array::from(vec![366]))), ("text", column("Go."))]),
+    );
+    assert_eq!(read("--corpus dated.parquet --set sentences.id_column=day"), ["1971-01-02: Go."]);
 }
 
 #[test]

@@ -32,8 +32,9 @@ pub fn agent() -> Result<Agent> {
         return Err(Error::Failed(format!("{name} is no proxy's address, such as http://HOST:PORT or socks5://HOST")));
     }
     let about = contact().unwrap_or_else(|| "a builder of lexicons, run by its user".into());
+    let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(rustls::crypto::ring::default_provider().into());
     let config = Agent::config_builder()
-        .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
+        .tls_config(tls.root_certs(RootCerts::PlatformVerifier).build())
         .user_agent(format!("sensemill/{} ({about})", env!("CARGO_PKG_VERSION")))
         // Ranges count the bytes as they are sent.
         .accept_encoding("identity")

@@ -32,6 +32,7 @@ pub fn agent() -> Result<Agent> {
         return Err(Error::Failed(format!("{name} is no proxy's address, such as http://HOST:PORT or socks5://HOST")));
     }
     let about = contact().unwrap_or_else(|| "a builder of lexicons, run by its user".into());
+    #[expect(deprecated, reason = "ring has no post-quantum key exchange, but compiles in a quarter of the time")]
     let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(rustls::crypto::ring::default_provider().into());
     let config = Agent::config_builder()
         .tls_config(tls.root_certs(RootCerts::PlatformVerifier).build())

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use sensemill_base::{Error, Result};
-use sensemill_table::{Batch, Column, ColumnType};
+use sensemill_base::Result;
+use sensemill_table::{Batch, Column, ColumnType, Schema};
 
 use super::format::{Format, Layout, Source};
 use crate::build::Build;
@@ -12,7 +12,11 @@ use crate::formats::output::{Sink, push_all, push_number, stream};
 pub const FORMAT: Format = Format { name: "csv", layout: Layout::Tables { list: tables, ending: ".csv" }, write };
 
 fn tables(build: &Build) -> Vec<&str> {
-    build.manifest().tables.keys().map(String::as_str).filter(|table| !build.schema(table).is_ok_and(|schema| schema.internal)).collect()
+    let is_for_programs =
+        |schema: Schema| schema.internal || schema.columns.iter().any(|it| it.kind == ColumnType::Bytes);
+    // A table that cannot be read is listed, so that its export fails.
+    let names = build.manifest().tables.keys().map(String::as_str);
+    names.filter(|table| !build.schema(table).is_ok_and(is_for_programs)).collect()
 }
 
 fn write(&Source { build, options, part: name }: &Source, sink: &mut Sink) -> Result<()> {
@@ -20,10 +24,7 @@ fn write(&Source { build, options, part: name }: &Source, sink: &mut Sink) -> Re
     let guarded = !options.verbatim;
     let table = build.table(name)?;
     let schema = build.schema(name)?;
-    if schema.internal {
-        return Err(Error::Failed(format!("`{name}` has no documented columns")));
-    }
-    let columns: Vec<&Column> = schema.columns.iter().collect();
+    let columns: Vec<&Column> = schema.columns.iter().filter(|column| table.has_column(&column.name)).collect();
     let names: Vec<&str> = columns.iter().map(|column| column.name.as_str()).collect();
     writeln!(sink, "{}", names.join(","))?;
     let render = |batch: &Batch| {
@@ -68,7 +69,7 @@ impl Cells {
             ColumnType::Int64 => numbers(batch.int64(name), |number| number as u64, spell),
             ColumnType::Float32 => numbers(batch.float32(name), |number| number.to_bits().into(), spell),
             ColumnType::Text => batch.text(name).map(|text| spell(&|out| push_all(out, [&field(text, guarded)]))),
-            ColumnType::Bytes => unreachable!("only internal tables hold bytes"),
+            ColumnType::Bytes => unreachable!("no table with bytes is listed"),
         };
         fields.extend([0; SHORT]);
         Self { fields, rows }

@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::OnceLock;
 
 use sensemill_base::{AtPath, Error, Map, Result, Set};
-use sensemill_runner::Request;
+use sensemill_runner::{Request, check_outside_stores};
 use sensemill_table::Matrix;
 
 use crate::build::Build;
@@ -60,6 +60,9 @@ impl Guard {
         let place = resolve(&std::path::absolute(path).at(path)?, &mut { MOST_LINKS });
         let refusal =
             |cause| Err(Error::Usage(format!("will not write {}: {cause}; choose another path", path.display())));
+        if let Err(cause) = check_outside_stores(&place) {
+            return Err(Error::Usage(format!("will not write {cause}")));
+        }
         if let Some(owned) = place.ancestors().find(|step| belongs_to_a_build(step)) {
             return refusal(format!("{} belongs to a build", owned.display()));
         }
@@ -92,7 +95,7 @@ fn resolve(path: &Path, links_left: &mut u32) -> PathBuf {
     place
 }
 
-/// Whether this is a store or a cache, or a manifest or a table in a copy of a build that has no links into its store.
+/// Whether this is a manifest or a table in a copy of a build that has no links into its store.
 fn belongs_to_a_build(path: &Path) -> bool {
     let is_shown_by = |build: Build| {
         let table = if path.extension().is_some_and(|it| it == Matrix::EXTENSION) {
@@ -102,7 +105,7 @@ fn belongs_to_a_build(path: &Path) -> bool {
         };
         path.ends_with("manifest.json") || build.manifest().tables.keys().any(|name| table == Some(name.as_ref()))
     };
-    path.join("sensemill.lock").exists() || path.parent().and_then(build_in).is_some_and(is_shown_by)
+    path.parent().and_then(build_in).is_some_and(is_shown_by)
 }
 
 fn build_in(folder: &Path) -> Option<Build> {

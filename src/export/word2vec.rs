@@ -19,25 +19,24 @@ fn write(&Source { build, options, .. }: &Source, sink: &mut Sink) -> Result<()>
     let default = TABLES.into_iter().find(|&table| build.manifest().tables.contains_key(table));
     let name = options.tables.first().map(String::as_str).or(default).unwrap_or(TABLES[0]);
     let table = build.table(name)?;
-    if table.has_column("rank") && table.has_column("row") {
-        let vectors = Vectors::read(&table)?;
-        let key = |id| (keys::spell(vectors.words.word(id), vectors.words.pos(id)), id);
-        word2vec::write(
-            &vectors.most_frequent(0).into_iter().map(key).collect::<Vec<_>>(),
-            &vectors.matrix,
-            binary,
-            sink,
-        )
-    } else if let Some(column) = table.first_column().filter(|_| table.has_column("row")) {
-        // EDS-MEMBED's vectors go by `02084071n`, and path2vec's by `dog.n.01`.
-        let column = if column == "node" && table.has_column("name") { "name" } else { column };
-        let key = |name: &str| match name.split_once('-') {
-            Some((offset, letter)) if column == "synset" && offset.parse::<u32>().is_ok() => [offset, letter].concat(),
-            _ => keys::spell(name, Pos::X),
-        };
-        let names = table.scan(&[column], |batch| Ok(batch.text(column).iter().map(key).collect::<Vec<_>>()))?;
-        word2vec::write(&names.into_iter().flatten().zip(0..).collect::<Vec<_>>(), &table.matrix()?, binary, sink)
-    } else {
-        Err(Error::Usage(format!("the table `{name}` has no vectors; try {}", TABLES.join(", "))))
-    }
+    let column = match build.schema(name)?.name.as_str() {
+        "vectors" | "context_vectors" => {
+            let vectors = Vectors::read(&table)?;
+            let key = |id| (keys::spell(vectors.words.word(id), vectors.words.pos(id)), id);
+            let rows: Vec<_> = vectors.most_frequent(0).into_iter().map(key).collect();
+            return word2vec::write(&rows, &vectors.matrix, binary, sink);
+        }
+        "sense_vectors" => "sense",
+        "poincare_vectors" => "term",
+        // path2vec's vectors go by `dog.n.01`, and EDS-MEMBED's by `02084071n`.
+        "node_vectors" => "name",
+        "synset_vectors" => "synset",
+        _ => return Err(Error::Usage(format!("the table `{name}` has no vectors; try {}", TABLES.join(", ")))),
+    };
+    let key = |name: &str| match name.split_once('-') {
+        Some((offset, letter)) if column == "synset" && offset.parse::<u32>().is_ok() => [offset, letter].concat(),
+        _ => keys::spell(name, Pos::X),
+    };
+    let names = table.scan(&[column], |batch| Ok(batch.text(column).iter().map(key).collect::<Vec<_>>()))?;
+    word2vec::write(&names.into_iter().flatten().zip(0..).collect::<Vec<_>>(), &table.matrix()?, binary, sink)
 }

@@ -90,6 +90,10 @@ fn csv_keeps_terms_as_text() {
         };
         assert_eq!(rows, pairs().into_iter().map(expected).collect::<Vec<_>>());
     }
+    assert_eq!(
+        space.json("export csv --out out")["files"],
+        serde_json::json!(["export/senses.csv", "export/thesaurus.csv"])
+    );
     space.fails("export csv --out out --table word", 2, &["senses, thesaurus"]);
 }
 

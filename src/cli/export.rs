@@ -3,10 +3,9 @@ use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
 use sensemill_base::{Error, Result};
-use sensemill_runner::Build;
 
 use super::output::{Meter, Output};
-use crate::ExportOptions;
+use crate::{ExportOptions, Lexicon};
 
 /// Write a build in another program's format
 #[derive(clap::Args)]
@@ -48,8 +47,8 @@ pub fn run(Args { format, out, to, table: tables, verbatim, binary, id, base, ou
     if output.json && options.is_printed() {
         return Err(Error::Usage("--json lists files, so it needs --to".into()));
     }
-    let (build, meter) = (Build::open(&out)?, Meter::of_bytes("export"));
-    let files = crate::export::export(&build, &options, &|bytes| meter.inc(bytes))?;
+    let (lexicon, meter) = (Lexicon::open(&out)?, Meter::of_bytes("export"));
+    let files = lexicon.export(&options, &|bytes| meter.inc(bytes))?;
     drop(meter);
     output.print(&Written { files })
 }

@@ -1,87 +1,48 @@
 //! The induced resource as WN-LMF and SKOS see it: a concept for each sense.
 
-use std::collections::BTreeMap;
+use sensemill_base::{Error, Map, Result};
 
-use sensemill_base::{Error, Result, lasting_id};
-use sensemill_table::Batch;
-
+use super::format::Source;
 use super::forms::Forms;
-use crate::build::Build;
-use crate::build::hypernyms::read_language;
+use crate::build::senses::{Detail, Sense, by_initial};
 
 pub struct Concept {
-    pub id: i64,
-    pub word: String,
-    pub pos: String,
-    /// Its best members.
-    pub label: String,
-    /// The ids of other concepts.
+    pub sense: Sense,
+    /// The ids of other senses.
     pub broader: Vec<i64>,
     pub narrower: Vec<i64>,
-    /// In the lexical resource that the build was linked to.
-    pub synset: Option<String>,
-    pub class: Option<i64>,
 }
 
-pub struct Concepts {
-    pub by_name: BTreeMap<String, Concept>,
+pub struct Concepts<'a> {
+    /// In the order of their names.
+    pub all: Vec<Concept>,
     pub forms: Forms,
-    pub language: String,
+    pub language: &'a str,
 }
 
-/// Visits each row of a table, if the build has it.
-fn each_row(build: &Build, table: &str, columns: &[&str], mut visit: impl FnMut(&Batch, usize)) -> Result<()> {
-    let Some(table) = build.optional_table(table)? else { return Ok(()) };
-    let columns: Vec<&str> = columns.iter().copied().filter(|column| table.has_column(column)).collect();
-    for batch in table.batches(&columns) {
-        let batch = batch?;
-        (0..batch.len()).for_each(|row| visit(&batch, row));
-    }
-    Ok(())
-}
-
-impl Concepts {
-    pub fn read(build: &Build) -> Result<Self> {
-        let mut by_name = read_senses(build)?;
-        each_row(build, "hypernyms", &["sense", "hypernym_sense"], |batch, row| {
-            let [narrow, broad] = ["sense", "hypernym_sense"].map(|column| batch.text(column).get(row));
-            let ids = by_name.get(narrow).zip(by_name.get(broad)).map(|(narrow, broad)| (narrow.id, broad.id));
-            if let Some((narrow_id, broad_id)) = ids.filter(|(a, b)| a != b) {
-                by_name.get_mut(narrow).into_iter().for_each(|concept| concept.broader.push(broad_id));
-                by_name.get_mut(broad).into_iter().for_each(|concept| concept.narrower.push(narrow_id));
-            }
-        })?;
-        each_row(build, "wordnet_links", &["sense", "synset"], |batch, row| {
-            if let Some(concept) = by_name.get_mut(batch.text("sense").get(row)) {
-                concept.synset = Some(batch.text("synset").get(row).to_owned());
-            }
-        })?;
-        let has_ids = build.optional_table("classes")?.is_some_and(|classes| classes.has_column("class_id"));
-        each_row(build, "classes", &["sense", "class", "class_id"], |batch, row| {
-            if let Some(concept) = by_name.get_mut(batch.text("sense").get(row)) {
-                concept.class =
-                    Some(if has_ids { batch.int64("class_id")[row] } else { batch.int32("class")[row].into() });
-            }
-        })?;
-        let forms = Forms::read(build, &by_name.values().map(|concept| concept.word.as_str()).collect())?;
-        let language = build.optional_table("shards")?.map(|shards| read_language(&shards)).transpose()?;
-        Ok(Self { by_name, forms, language: language.unwrap_or_else(|| "und".into()) })
-    }
-}
-
-/// A supplied `senses` has no summary, so its best member stands for a label.
-fn read_senses(build: &Build) -> Result<BTreeMap<String, Concept>> {
-    let has_summary = build.manifest().tables.contains_key("sense_summary");
-    let (table, label) = if has_summary { ("sense_summary", "label") } else { ("senses", "member") };
-    let (has_ids, mut concepts) = (build.table(table)?.has_column("sense_id"), BTreeMap::new());
-    each_row(build, table, &["sense", "word", "pos", label, "sense_id"], |batch, row| {
-        let name = batch.text("sense").get(row);
-        if concepts.last_key_value().is_none_or(|(last, _)| last != name) {
-            let [word, pos, label] = ["word", "pos", label].map(|column| batch.text(column).get(row).to_owned());
-            let id = if has_ids { batch.int64("sense_id")[row] } else { lasting_id(name) };
-            let (broader, narrower, synset, class) = Default::default();
-            concepts.insert(name.to_owned(), Concept { id, word, pos, label, broader, narrower, synset, class });
+impl<'a> Concepts<'a> {
+    pub fn read(&Source { build, tables, .. }: &Source<'a>) -> Result<Self> {
+        tables.require("senses")?;
+        let detail = Detail { members: 1, hypernyms: 0, class_words: Some(0) };
+        let senses = Vec::from_iter(by_initial(tables, detail, |_, senses| Ok(senses))?.into_iter().flatten());
+        if senses.is_empty() {
+            return Err(Error::Failed("the build has no senses to export".into()));
         }
-    })?;
-    if concepts.is_empty() { Err(Error::Failed("the build has no senses to export".into())) } else { Ok(concepts) }
+        let places: Map<&str, usize> = senses.iter().map(|sense| sense.name.as_str()).zip(0..).collect();
+        let mut links = vec![(Vec::new(), Vec::new()); senses.len()];
+        let (hypernyms, columns) = (build.optional_table("hypernyms")?, ["sense", "hypernym_sense"]);
+        for batch in hypernyms.iter().flat_map(|table| table.batches(&columns)) {
+            let batch = batch?;
+            let [narrow, broad] = columns.map(|column| batch.text(column).map(|name| places.get(name).copied()));
+            for (narrow, broad) in narrow.into_iter().zip(broad).filter_map(|(a, b)| a.zip(b)).filter(|(a, b)| a != b) {
+                links[narrow].0.push(senses[broad].id);
+                links[broad].1.push(senses[narrow].id);
+            }
+        }
+        let forms = Forms::read(build, &senses.iter().map(|sense| sense.word.as_str()).collect())?;
+        let all =
+            senses.into_iter().zip(links).map(|(sense, (broader, narrower))| Concept { sense, broader, narrower });
+        let language = Some(tables.language_code()?).filter(|code| !code.is_empty()).unwrap_or("und");
+        Ok(Self { all: all.collect(), forms, language })
+    }
 }

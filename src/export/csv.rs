@@ -19,7 +19,7 @@ fn tables(build: &Build) -> Vec<&str> {
     names.filter(|table| !build.schema(table).is_ok_and(is_for_programs)).collect()
 }
 
-fn write(&Source { build, options, part: name }: &Source, sink: &mut Sink) -> Result<()> {
+fn write(&Source { build, options, part: name, .. }: &Source, sink: &mut Sink) -> Result<()> {
     // No cell is to start as a spreadsheet's formula does.
     let guarded = !options.verbatim;
     let table = build.table(name)?;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use sensemill_base::{Error, Result};
 use serde::Serialize;
 
-use crate::build::Build;
+use crate::build::{Build, Tables};
 use crate::formats::output::Sink;
 
 /// What to export and where, as `sensemill export` takes it. Start from [`ExportOptions::new`].
@@ -62,6 +62,7 @@ pub enum Layout {
 
 pub struct Source<'a> {
     pub build: &'a Build,
+    pub tables: &'a Tables,
     pub options: &'a ExportOptions,
     /// The table or the file to write, in a format of several.
     pub part: &'a str,

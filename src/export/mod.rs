@@ -15,8 +15,8 @@ use sensemill_base::{AtPath, Error, Result};
 pub use self::format::ExportOptions;
 use self::format::{Format, Layout, Source};
 pub use self::guard::Guard;
-use crate::build::Build;
 use crate::formats::output::Sink;
+use crate::lexicon::Lexicon;
 
 macro_rules! formats {
     ($($module:ident,)*) => {
@@ -60,25 +60,31 @@ impl ExportOptions {
     }
 }
 
-/// Gives the files that it wrote. If one of them is refused, none is written.
-pub fn export(build: &Build, options: &ExportOptions, advance: &dyn Fn(u64)) -> Result<Vec<PathBuf>> {
-    let (format, guard) = (options.chosen()?, Guard::sparing([build.folder()]));
-    let write = |part: &str, file: Option<&Path>| {
-        guard.write(file, |path, out| {
-            let mut out = BufWriter::with_capacity(1 << 20, Counted { out, advance });
-            (format.write)(&Source { build, options, part }, &mut Sink { path, out: &mut out })?;
-            out.flush().at(path)
-        })
-    };
-    let Some((parts, ending)) = format.parts(build, &options.tables)? else {
-        return write("", options.to.as_deref()).map(|()| Vec::from_iter(options.to.clone()));
-    };
-    let folder = options.to.as_deref().unwrap_or(Path::new(DEFAULT_FOLDER));
-    let files: Vec<PathBuf> = parts.iter().map(|part| folder.join(format!("{part}{ending}"))).collect();
-    files.iter().try_for_each(|file| guard.check(file))?;
-    fs::create_dir_all(folder).at(folder)?;
-    parts.iter().zip(&files).try_for_each(|(part, file)| write(part, Some(file)))?;
-    Ok(files)
+impl Lexicon {
+    /// Writes the build in another program's format, and gives the files that it wrote. `advance` is told of each
+    /// further number of bytes.
+    ///
+    /// If a file would replace an input of the build, or lie in a store, none is written.
+    pub fn export(&self, options: &ExportOptions, advance: &dyn Fn(u64)) -> Result<Vec<PathBuf>> {
+        let (build, tables) = (self.build(), self.tables());
+        let (format, guard) = (options.chosen()?, Guard::sparing([build.folder()]));
+        let write = |part: &str, file: Option<&Path>| {
+            guard.write(file, |path, out| {
+                let mut out = BufWriter::with_capacity(1 << 20, Counted { out, advance });
+                (format.write)(&Source { build, tables, options, part }, &mut Sink { path, out: &mut out })?;
+                out.flush().at(path)
+            })
+        };
+        let Some((parts, ending)) = format.parts(build, &options.tables)? else {
+            return write("", options.to.as_deref()).map(|()| Vec::from_iter(options.to.clone()));
+        };
+        let folder = options.to.as_deref().unwrap_or(Path::new(DEFAULT_FOLDER));
+        let files: Vec<PathBuf> = parts.iter().map(|part| folder.join(format!("{part}{ending}"))).collect();
+        files.iter().try_for_each(|file| guard.check(file))?;
+        fs::create_dir_all(folder).at(folder)?;
+        parts.iter().zip(&files).try_for_each(|(part, file)| write(part, Some(file)))?;
+        Ok(files)
+    }
 }
 
 struct Counted<'a> {

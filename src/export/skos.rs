@@ -8,6 +8,7 @@ use sensemill_base::{Error, Result};
 use super::concepts::{Concept, Concepts};
 use super::format::{Format, Layout, Source};
 use crate::build::Build;
+use crate::build::senses::Sense;
 use crate::build::taxonomy::{Taxonomy, TaxonomyEdge};
 use crate::formats::output::Sink;
 
@@ -15,7 +16,7 @@ pub const FORMAT: Format = Format { name: "skos", layout: Layout::File, write };
 
 const PREFIX: &str = "@prefix skos: <http://www.w3.org/2004/02/skos/core#> .";
 
-fn write(&Source { build, options, .. }: &Source, sink: &mut Sink) -> Result<()> {
+fn write(source @ Source { build, options, .. }: &Source, sink: &mut Sink) -> Result<()> {
     let base = &options.base;
     if !base.contains(':') || base.contains(|c| c <= ' ' || "<>\"{}|^`\\".contains(c)) {
         return Err(Error::Usage(format!("--base {base}: use an absolute IRI, such as https://example.org/lexicon/")));
@@ -23,29 +24,29 @@ fn write(&Source { build, options, .. }: &Source, sink: &mut Sink) -> Result<()>
     if build.manifest().tables.contains_key("taxonomy") {
         write_terms(build, base, sink)
     } else {
-        write_senses(build, base, sink)
+        write_senses(source, base, sink)
     }
 }
 
-fn write_senses(build: &Build, base: &str, sink: &mut Sink) -> Result<()> {
-    let Concepts { by_name, forms, language } = Concepts::read(build)?;
+fn write_senses(source: &Source, base: &str, sink: &mut Sink) -> Result<()> {
+    let Concepts { all, forms, language } = Concepts::read(source)?;
     let mut classes: BTreeMap<i64, Vec<i64>> = BTreeMap::new();
     writeln!(sink, "{PREFIX}\n@prefix : <{base}> .\n")?;
     writeln!(sink, ":scheme a skos:ConceptScheme .")?;
-    for (name, Concept { id, word, pos, label, broader, narrower, synset, class }) in &by_name {
+    for Concept { sense: Sense { name, id, word, pos, label, link, class, .. }, broader, narrower } in &all {
         write!(sink, "\n:sense-{id} a skos:Concept ;\n  skos:inScheme :scheme ;\n  skos:notation {}", literal(name))?;
-        for (index, form) in forms.of(word, pos).into_iter().enumerate() {
+        for (index, form) in forms.of(word, pos.name()).into_iter().enumerate() {
             let kind = if index == 0 { "prefLabel" } else { "altLabel" };
             write!(sink, " ;\n  skos:{kind} {}@{language}", literal(form))?;
         }
         write!(sink, " ;\n  skos:scopeNote {}@{language}", literal(label))?;
         broader.iter().try_for_each(|other| write!(sink, " ;\n  skos:broader :sense-{other}"))?;
         narrower.iter().try_for_each(|other| write!(sink, " ;\n  skos:narrower :sense-{other}"))?;
-        synset
-            .iter()
-            .try_for_each(|id| write!(sink, " ;\n  skos:closeMatch <{base}synset-{}>", percent_encoded(id)))?;
+        if let Some(link) = link {
+            write!(sink, " ;\n  skos:closeMatch <{base}synset-{}>", percent_encoded(&link.synset))?;
+        }
         writeln!(sink, " .")?;
-        class.iter().for_each(|&class| classes.entry(class).or_default().push(*id));
+        class.iter().for_each(|class| classes.entry(class.class_id).or_default().push(*id));
     }
     for (class, members) in classes {
         write!(sink, "\n:class-{class} a skos:Collection")?;

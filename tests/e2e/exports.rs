@@ -133,6 +133,17 @@ fn wn_and_rdflib_read_the_exports() {
 }
 
 #[test]
+fn the_library_exports_what_the_command_does() {
+    let (space, written) = (Space::new(), std::cell::Cell::new(0));
+    let mut options = sensemill::ExportOptions::new("skos");
+    options.to = Some(space.path("toy.ttl"));
+    let lexicon = sensemill::Lexicon::open(TOY.path("out")).unwrap();
+    let files = lexicon.export(&options, &|bytes| written.set(written.get() + bytes)).unwrap();
+    let text = fs::read_to_string(&files[0]).unwrap();
+    assert!(text == TOY.run("export skos --out out").stdout && text.len() as u64 == written.get());
+}
+
+#[test]
 fn options_that_a_format_cannot_take_are_refused() {
     for (options, word) in [
         ("skos --base nowhere", "absolute IRI"),

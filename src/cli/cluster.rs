@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use sensemill_base::{AtPath, Error, Result, Strings};
 
+use super::choice::one_of;
 use super::output::{Meter, Output};
 use crate::Guard;
 use crate::formats::graphs::{ResultWriter, read_edges};
@@ -79,7 +80,7 @@ struct Steps {
     #[arg(long)]
     full: bool,
     /// How --full compares contexts; implies it [default: cosine]
-    #[arg(long)]
+    #[arg(long, value_parser = one_of::<Similarity>())]
     similarity: Option<Similarity>,
 }
 

@@ -4,15 +4,20 @@ use rayon::prelude::*;
 use sensemill_base::Scored;
 
 use super::NodeSenses;
+use crate::named::named;
 
 /// A row this many times as long as a context is searched for the context's members, and not read through.
 const SEARCH_FROM: usize = 16;
 
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
-pub enum Similarity {
-    Cosine,
-    Dot,
-    Jaccard,
+named! {
+    pub enum Similarity {
+        /// The cosine of their weights
+        Cosine "cosine",
+        /// The product of their weights
+        Dot "dot",
+        /// The share of their members that both have
+        Jaccard "jaccard",
+    }
 }
 
 impl Similarity {

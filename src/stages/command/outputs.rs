@@ -1,18 +1,16 @@
 //! The tables that a command declares, and the check of what it wrote.
 
 use std::path::Path;
+use std::str::FromStr;
 
-use arrow_array::cast::AsArray;
-use arrow_array::types::{Float32Type, Int32Type, Int64Type};
-use arrow_array::{Array, ArrayRef, RecordBatch};
-use arrow_cast::{CastOptions, cast_with_options};
+use arrow_array::{Array, Float64Array, LargeStringArray, RecordBatch};
 use arrow_schema::DataType;
 use sensemill_base::{AtPath, Error, Result};
 use sensemill_runner::{Job, Part};
 use sensemill_table::{Column, ColumnType, Schema};
 use serde::{Deserialize, Serialize};
 
-use crate::formats::{input, tables};
+use crate::formats::{arrays, input, tables};
 use crate::schemas;
 use crate::stages::supplied_rows;
 
@@ -77,13 +75,21 @@ pub fn take(schema: &'static Schema, path: &Path, job: &Job, part: &Part) -> Res
     for batch in file.with_batch_size(PART_ROWS).build().at(path)? {
         let batch = batch.map_err(|cause| Error::bad_file(path, cause))?;
         let cells = schema.columns.iter().map(|column| cells(column, &batch)).collect::<Result<Vec<_>, _>>();
-        write(schema, &cells.map_err(|cause| Error::bad_file(path, cause))?, part)?;
+        write(schema, &cells.map_err(|cause| Error::bad_file(path, cause))?, batch.num_rows(), part)?;
     }
     Ok(())
 }
 
-/// A column in its declared type. Nothing is lost on the way, but for a float's precision.
-fn cells(Column { name, kind, .. }: &Column, batch: &RecordBatch) -> Result<ArrayRef, String> {
+/// A column in its declared type.
+enum Cells {
+    Text(LargeStringArray),
+    Int32(Vec<i32>),
+    Int64(Vec<i64>),
+    Float32(Float64Array),
+}
+
+/// Nothing is lost on the way, but for a float's precision.
+fn cells(Column { name, kind, .. }: &Column, batch: &RecordBatch) -> Result<Cells, String> {
     let array = &batch[name];
     let found = if let DataType::Dictionary(_, values) = array.data_type() { values } else { array.data_type() };
     let (fits, needed) = match kind {
@@ -97,19 +103,30 @@ fn cells(Column { name, kind, .. }: &Column, batch: &RecordBatch) -> Result<Arra
     if !fits {
         return Err(format!("the column `{name}` needs {needed}, but holds {found}"));
     }
-    let strict = CastOptions { safe: false, ..CastOptions::default() };
-    cast_with_options(array, &kind.arrow(), &strict).map_err(|cause| format!("the column `{name}`: {cause}"))
+    let cells = match kind {
+        ColumnType::Text | ColumnType::Bytes => arrays::texts(array).map(Cells::Text),
+        ColumnType::Int32 => integers(array).map(Cells::Int32),
+        ColumnType::Int64 => integers(array).map(Cells::Int64),
+        ColumnType::Float32 => arrays::numbers(array).map(Cells::Float32),
+    };
+    cells.map_err(|cause| format!("the column `{name}` {cause}"))
 }
 
-fn write(schema: &Schema, cells: &[ArrayRef], part: &Part) -> Result<()> {
-    let numbers: Vec<usize> = (0..cells[0].len()).collect();
+/// By way of their digits, as a float would round the largest.
+fn integers<T: FromStr>(array: &dyn Array) -> Result<Vec<T>, String> {
+    let parse = |digits: &str| digits.parse().map_err(|_| format!("holds {digits}, which does not fit its type"));
+    arrays::texts(array)?.iter().flatten().map(parse).collect()
+}
+
+fn write(schema: &Schema, cells: &[Cells], count: usize, part: &Part) -> Result<()> {
+    let numbers: Vec<usize> = (0..count).collect();
     let mut rows = part.rows(&schema.name, &numbers);
-    for (Column { name, kind, .. }, array) in schema.columns.iter().zip(cells) {
-        rows = match kind {
-            ColumnType::Text | ColumnType::Bytes => rows.text(name, |&row| array.as_string::<i32>().value(row)),
-            ColumnType::Int32 => rows.int32(name, |&row| array.as_primitive::<Int32Type>().value(row)),
-            ColumnType::Int64 => rows.int64(name, |&row| array.as_primitive::<Int64Type>().value(row)),
-            ColumnType::Float32 => rows.float32(name, |&row| array.as_primitive::<Float32Type>().value(row)),
+    for (Column { name, .. }, cells) in schema.columns.iter().zip(cells) {
+        rows = match cells {
+            Cells::Text(texts) => rows.text(name, |&row| texts.value(row)),
+            Cells::Int32(values) => rows.int32(name, |&row| values[row]),
+            Cells::Int64(values) => rows.int64(name, |&row| values[row]),
+            Cells::Float32(values) => rows.float32(name, |&row| values.value(row) as f32),
         };
     }
     rows.write()

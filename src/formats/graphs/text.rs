@@ -18,8 +18,8 @@ const STYLE: Style = Style { may_be_aligned_by_spaces: true, ..Style::WORDS };
 pub fn read(path: &Path, head: &str, text: Box<dyn Read + Send>, shares: &mut [Share]) -> Result<()> {
     let is_header = |row: &[&str]| Columns::of_header(row, &|_| true).is_some();
     // Where no line is an edge, the first is read all the same, to say what is wrong with it.
-    let tests: [&dyn Fn(&[&str]) -> bool; 3] = [&is_edge, &|row| row.len() > 1, &|_| true];
-    let Some(mut dialect) = tests.into_iter().find_map(|is_row| Dialect::find(head, STYLE, &is_header, is_row)) else {
+    let tests: [fn(&[&str]) -> bool; 3] = [is_edge, |row| row.len() > 1, |_| true];
+    let Some(mut dialect) = tests.iter().find_map(|is_row| Dialect::find(head, STYLE, &is_header, is_row)) else {
         return Ok(());
     };
     let layout =

@@ -30,6 +30,7 @@ const NOISE_EXPONENT: f64 = 0.75;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Architecture {
+    #[serde(alias = "skip-gram")]
     Skipgram,
     Cbow,
 }

@@ -71,7 +71,8 @@ pub struct Hashes(Mutex<Memory>);
 impl Hashes {
     /// A missing or damaged file only costs time.
     pub fn load(path: &Path) -> Self {
-        let stored = std::fs::read(path).ok().and_then(|bytes| postcard::from_bytes(&bytes).ok());
+        let stored =
+            File::open(path).and_then(zstd::decode_all).ok().and_then(|bytes| postcard::from_bytes(&bytes).ok());
         let mut known: Map<Stamp, Known> = stored.unwrap_or_default();
         known.values_mut().for_each(|known| known.idle_runs = known.idle_runs.saturating_add(1));
         Self(Mutex::new(Memory { known, has_learned: false }))
@@ -84,7 +85,9 @@ impl Hashes {
         }
         memory.known.retain(|_, known| known.idle_runs < MOST_IDLE_RUNS);
         let draft = path.with_extension("new");
-        disk::write(&draft, &postcard::to_stdvec(&memory.known).expect("a map has a length"))?;
+        let bytes = postcard::to_stdvec(&memory.known).expect("a map has a length");
+        // For a corpus of small files it would otherwise be as large as the text.
+        disk::write(&draft, &zstd::bulk::compress(&bytes, 1).at(&draft)?)?;
         disk::rename(&draft, path)
     }
 

@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::Build;
 use super::read_texts;
 
+/// The tree of a `taxonomy` build, as in its tables.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Taxonomy {
     /// By term.
@@ -15,6 +16,7 @@ pub struct Taxonomy {
     pub unplaced: Vec<Unplaced>,
 }
 
+/// A term under its parent.
 #[derive(Clone, Debug, Serialize)]
 pub struct TaxonomyEdge {
     pub term: String,
@@ -23,6 +25,7 @@ pub struct TaxonomyEdge {
     pub reason: String,
 }
 
+/// A row of `taxonomy_changes`.
 #[derive(Clone, Debug, Serialize)]
 pub struct Change {
     pub term: String,
@@ -31,6 +34,7 @@ pub struct Change {
     pub reason: String,
 }
 
+/// A term that found no parent.
 #[derive(Clone, Debug, Serialize)]
 pub struct Unplaced {
     pub term: String,
@@ -38,7 +42,7 @@ pub struct Unplaced {
 }
 
 impl Taxonomy {
-    pub fn read(build: &Build) -> Result<Self> {
+    pub(crate) fn read(build: &Build) -> Result<Self> {
         let table = build.table("taxonomy")?;
         let scores = table.scan(&["score"], |batch| Ok(batch.float32("score").to_vec()))?.concat();
         let edges = read_texts(&table, ["term", "parent", "reason"])?.into_iter().zip(scores);

@@ -124,13 +124,14 @@ fn a_form_gives_its_likeliest_word_first_and_the_others_beside_it() {
         (20, "She leaves early, and he went home."),
         (30, "Patients with AIDS need care."),
         (40, "The nurse bought two aids."),
-        (2, "We sailed to Dogs and saw Mice with Mr Ran near Went."),
     ];
     let numbered = lines
         .iter()
         .flat_map(|&(times, line)| (0..times).map(move |at| line.replace('.', &format!(" in {at} cases.\n"))));
     space.write("text.txt", numbered.collect::<String>());
-    space.run("run lexicon words --corpus text.txt --out out");
+    let name = |name: &str| format!("1\t{name}\t{name}\tPROPN\t_\t_\t0\troot\t_\t_\n\n");
+    space.write("names.conllu", ["Dogs", "Mice", "Children", "Ran", "Went"].map(name).concat());
+    space.run("run lexicon words --corpus text.txt names.conllu --out out");
     let lexicon = Lexicon::open(space.path("out")).unwrap();
     let pairs =
         [("dogs", "dog"), ("mice", "mouse"), ("Children", "child"), ("ran", "run"), ("went", "go"), ("aids", "aid")];
@@ -144,6 +145,24 @@ fn a_form_gives_its_likeliest_word_first_and_the_others_beside_it() {
     assert_eq!([&leaves["word"], &leaves["others"][0]["word"]], ["leaf", "leave"]);
     let printed = space.run("show leaves --out out").stdout;
     assert!(printed.starts_with("leaf: seen 60") && printed.contains("\nor leave: seen 20"), "{printed}");
+}
+
+#[test]
+fn a_build_of_format_1_answers_by_any_form() {
+    let (space, fixture) = (Space::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1.tar.gz"));
+    assert!(
+        std::process::Command::new("tar")
+            .args(["-xzf", fixture])
+            .current_dir(space.path(""))
+            .status()
+            .unwrap()
+            .success()
+    );
+    let lexicon = Lexicon::open(space.path("out")).unwrap();
+    assert_eq!([lexicon.entry("reptiles").unwrap().word, lexicon.entry("caught").unwrap().word], ["reptile", "catch"]);
+    assert!(lexicon.senses("Cobra", 20).unwrap()[0].members.contains(&"lizard".into()));
+    assert!(lexicon.disambiguator().unwrap().one_word("They fed the cobra.", "cobra").unwrap()[0].sense().is_some());
+    assert_eq!(lexicon.language().unwrap(), Some("en"));
 }
 
 #[test]

@@ -50,7 +50,7 @@ fn bash_completes_commands_and_options() {
         String::from_utf8(output.stdout).unwrap()
     };
     assert_eq!(complete("sensemill clu"), "cluster\n");
-    assert_eq!(complete("sensemill run --dr"), "--dry-run\n");
+    assert_eq!(complete("sensemill run --dry"), "--dry-run\n");
     assert!(space.run("completions zsh").stdout.starts_with("#compdef sensemill"));
     space.fails("completions tcsh", 2, &["bash", "fish", "zsh"]);
 }

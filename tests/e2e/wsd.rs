@@ -286,3 +286,15 @@ fn a_pipe_keeps_its_build_through_a_rebuild_and_clean() {
     drop(input);
     assert!(child.wait().unwrap().success());
 }
+
+#[test]
+fn a_snapshot_answers_when_the_file_of_its_model_is_gone() {
+    let space = Space::new();
+    space.write("toy.txt", toy_corpus::text(1, 2000));
+    space.write("mine.model", include_bytes!("../../models/en.model"));
+    space.run("run lexicon senses --corpus toy.txt --input model=mine.model --out out");
+    space.run("snapshot kept --out out");
+    let before = answers(&space, "--out kept", SNAKE);
+    space.write("mine.model", "trained again");
+    assert!(before.iter().any(|answer| answer["word"] == "trap") && answers(&space, "--out kept", SNAKE) == before);
+}

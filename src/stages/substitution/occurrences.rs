@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use rayon::prelude::*;
 use sensemill_base::{Result, Set, keep_best};
 use sensemill_runner::{Input, Job, OneTask, Part, settings};
-use sensemill_text::{Pos, Sentence, Shard};
+use sensemill_text::{Pos, Sentence, Shard, folded};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::build::{WordColumns, read_words};
@@ -83,7 +83,7 @@ impl Stage {
     fn choose(&self, job: &Job) -> Result<Vocabulary> {
         let (all, counts) = read_words(&job.table("words")?, self.min_count)?;
         let count = |id: u32| counts[id as usize];
-        let mut named: Vec<String> = self.words.split(',').map(|word| word.trim().to_lowercase()).collect();
+        let mut named: Vec<String> = self.words.split(',').map(|word| folded(word.trim())).collect();
         named.retain(|word| !word.is_empty());
         for file in job.files("targets") {
             named.extend(terms::read_words(&file.path)?);

@@ -103,3 +103,18 @@ fn the_pipeline_makes_senses_that_show_and_wsd_use() {
     space.run(&run);
     assert!(space.rows("out/senses", &["member"]).contains(&vec!["adder".into()]));
 }
+
+#[test]
+fn a_text_is_parsed_in_the_language_of_the_build() {
+    let space = space();
+    space.write("de.txt", "Die Kinder singen alte Lieder, und der Hund bellt.\n");
+    space.run("run lexicon words --corpus de.txt --set sentences.language=de --out german");
+    space.write("guesses.csv", "id,substitute,probability\n1,Autos,0.6\n1,Boots,0.4\n");
+    let words = |build| {
+        column(
+            &substitute(&space, "The hotels.", &format!("--word hotels --model guesses.csv --inject masked {build}")),
+            "word",
+        )
+    };
+    assert_eq!([words(""), words("--out german")], [["auto", "boot"], ["autos", "boots"]]);
+}

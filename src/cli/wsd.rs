@@ -13,7 +13,6 @@ use self::source::lines_of;
 use super::choice::some_of;
 use super::output::{Meter, Output, STANDARD_OUTPUT};
 use super::show::list;
-use crate::formats::corpus;
 use crate::{Answer, Error, Lexicon, Method, Passage, Result};
 
 /// In bytes. From here on, all senses are read at once, and progress is shown.
@@ -29,12 +28,9 @@ pub struct Args {
     /// Read the text from this file, in any format of a corpus
     #[arg(long, value_name = "FILE", conflicts_with = "text")]
     file: Option<PathBuf>,
-    /// The field of its records that holds the text [default: as for a corpus]
-    #[arg(long, value_name = "NAME", requires = "file")]
-    column: Option<String>,
-    /// The field that names each record
-    #[arg(long, value_name = "NAME", requires = "file")]
-    id_column: Option<String>,
+    /// How to read it, as for `run`: sentences.column, id_column, format, encoding or skip_bad; repeatable
+    #[arg(long, value_name = "sentences.KEY=VALUE", value_parser = super::run::setting, requires = "file")]
+    set: Vec<(String, String)>,
     /// Only the uses of this word or term, in any of its forms
     #[arg(long, value_name = "WORD")]
     word: Option<String>,
@@ -53,11 +49,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let open = move || match (args.text.filter(|text| text != "-"), args.file) {
         (Some(text), _) => Ok(lines_of(Cursor::new(text), "the text".into())),
-        (None, Some(file)) => {
-            let usual = corpus::Options::default();
-            let (column, id_column) = (args.column.unwrap_or(usual.column), args.id_column.unwrap_or(usual.id_column));
-            source::of_file(file, &corpus::Options { column, id_column, ..usual })
-        }
+        (None, Some(file)) => source::of_file(file, &args.set),
         (None, None) => Ok(lines_of(BufReader::with_capacity(1 << 16, std::io::stdin()), "standard input".into())),
     };
     let disambiguator = Lexicon::open(&args.out)?.disambiguator_with(&args.options.with_model(args.model))?;

@@ -160,7 +160,7 @@ fn a_build_of_format_1_answers_by_any_form() {
     );
     let lexicon = Lexicon::open(space.path("out")).unwrap();
     assert_eq!([lexicon.entry("reptiles").unwrap().word, lexicon.entry("caught").unwrap().word], ["reptile", "catch"]);
-    assert!(lexicon.senses("Cobra", 20).unwrap()[0].members.contains(&"lizard".into()));
+    assert!(lexicon.senses("Cobras", 20).unwrap()[0].members.contains(&"lizard".into()));
     assert!(lexicon.disambiguator().unwrap().one_word("They fed the cobra.", "cobra").unwrap()[0].sense().is_some());
     assert_eq!(lexicon.language().unwrap(), Some("en"));
 }

@@ -242,12 +242,27 @@ fn the_text_of_records_is_tagged_and_not_their_keys() {
     space.write("docs.jsonl", record("a", format!("Zoë ran. {SNAKE}")) + &record("b", PROGRAM.into()));
     space.write("docs.csv", format!("id,python,text\r\na,python,Zoë ran. {SNAKE}\r\nb,python,{PROGRAM}\r\n"));
     for file in ["docs.jsonl", "docs.csv"] {
-        let printed = space
-            .run(&format!("wsd --json --word python --id-column id --file {file} --out {}", TOY.path("out").display()));
+        let printed = space.run(&format!(
+            "wsd --json --word python --set sentences.id_column=id --file {file} --out {}",
+            TOY.path("out").display()
+        ));
         let found = printed.stdout.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
         let found: Vec<_> = found.map(|it| json!([it["document"], it["start"], topic(&it)])).collect();
         assert_eq!(found, [json!(["a", 41, "reptile"]), json!(["b", 35, "program"])], "{file}");
     }
+}
+
+#[test]
+fn a_file_is_read_with_the_settings_that_its_errors_name() {
+    let (space, options) =
+        (Space::new(), format!("wsd --word python --file docs.csv --out {}", TOY.path("out").display()));
+    space.write("docs.csv", b"title,body\nPython,Zo\xeb fed the python.\n");
+    let in_its_encoding = format!("{options} --set sentences.encoding=latin1");
+    space.fails(&in_its_encoding, 1, &["docs.csv", "--set sentences.column=NAME"]);
+    assert!(
+        space.run(&format!("{in_its_encoding} --set sentences.column=body")).stdout.starts_with("2: python [12-18]")
+    );
+    space.fails(&format!("{options} --set senses.members=3"), 2, &["senses.members", "id_column"]);
 }
 
 #[test]

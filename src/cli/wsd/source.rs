@@ -1,7 +1,10 @@
 //! The text to tag, in blocks of 64 KiB or so.
 
+use std::fmt::Display;
 use std::io::{BufRead, Read};
 use std::path::{Path, PathBuf};
+
+use encoding_rs::Encoding;
 
 use crate::formats::corpus::{Format, Options, documents};
 use crate::formats::input::{MAX_LINE_BYTES, NOT_UTF8, damaged, extension, open_text};
@@ -11,22 +14,44 @@ const BLOCK_BYTES: usize = 1 << 16;
 
 pub type Blocks = Box<dyn Iterator<Item = Result<Vec<Passage>>>>;
 
-/// A file is read as a corpus would be, unless its name leaves it plain text.
-pub fn of_file(file: PathBuf, options: &Options) -> Result<Blocks> {
+/// A file is read as a corpus would be, unless its name leaves it plain text and nothing is set.
+pub fn of_file(file: PathBuf, settings: &[(String, String)]) -> Result<Blocks> {
     if file.is_dir() {
         let advice = "this is a folder; give one file, or tag a whole corpus with `sensemill run lexicon sense_tags`";
         return Err(Error::bad_file(&file, advice));
     }
     let is_plain = Format::of_name(&file) == Format::Auto && extension(&file) != "xml";
-    if is_plain && options.column.is_empty() {
+    if is_plain && settings.is_empty() {
         Ok(lines_of(open_text(&file)?, file))
     } else {
-        documents_of(&file, options)
+        documents_of(&file, &options(settings)?)
     }
 }
 
+fn options(settings: &[(String, String)]) -> Result<Options> {
+    let mut options = Options::default();
+    for (key, value) in settings {
+        let wrong = |cause: &dyn Display| Error::Usage(format!("--set {key}={value}: {cause}"));
+        match key.strip_prefix("sentences.").unwrap_or_default() {
+            "column" => options.column = value.clone(),
+            "id_column" => options.id_column = value.clone(),
+            "format" => {
+                options.format = serde_json::from_value(value.as_str().into()).map_err(|cause| wrong(&cause))?
+            }
+            "skip_bad" => options.skip_bad = value.parse().map_err(|cause| wrong(&cause))?,
+            "encoding" => {
+                let encoding = Encoding::for_label_no_replacement(value.as_bytes());
+                options.encoding = encoding.ok_or_else(|| wrong(&"expected a name such as `windows-1252`"))?;
+            }
+            _ => return Err(wrong(&"wsd takes sentences.column, id_column, format, encoding and skip_bad")),
+        }
+    }
+    Ok(options)
+}
+
 fn documents_of(file: &Path, options: &Options) -> Result<Blocks> {
-    let has_records = matches!(Format::of_name(file), Format::Jsonl | Format::Parquet | Format::Csv | Format::Tsv);
+    let format = if options.format == Format::Auto { Format::of_name(file) } else { options.format };
+    let has_records = matches!(format, Format::Jsonl | Format::Parquet | Format::Csv | Format::Tsv);
     let (mut documents, mut last) = (documents(file, options)?, Passage::default());
     let mut read = move || {
         let (mut block, mut bytes) = (Vec::new(), 0);

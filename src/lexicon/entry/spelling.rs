@@ -64,6 +64,12 @@ pub fn readings(tables: &Tables, word: Word) -> Result<Vec<Reading>> {
             readings.push(Reading { lemma, uses: 0.0 });
         }
     }
+    // The corpus need not have the plural of each of its nouns.
+    for lemma in tables.language()?.plurals.singulars(&folded).filter(|_| !word.is_lemma) {
+        if readings.is_empty() && has_word(tables, &lemma)? {
+            readings.push(Reading { lemma, uses: 0.0 });
+        }
+    }
     Ok(readings)
 }
 

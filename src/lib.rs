@@ -68,21 +68,6 @@ pub use sensemill_base::{Error, Result};
 pub use sensemill_text::Pos;
 pub use substitute::{Injection, Pattern, Precision, Query, Relation, View};
 
-/// What this package's own binary, tests and benchmarks need. It may change in any version.
-#[doc(hidden)]
-pub mod internals {
-    pub use sensemill_base::{Grouped, Interner, Set, Strings};
-    pub use sensemill_runner::Build;
-    pub use sensemill_table::{Matrix, Schema, Table};
-    pub use sensemill_text::{Model, Relation, Shard, annotate};
-
-    pub use crate::build::Corpus;
-    pub use crate::formats::edits::read_edits;
-    pub use crate::formats::input::Lines;
-    pub use crate::formats::resource::read_path as read_resource;
-    pub use crate::formats::tables::read as read_table;
-}
-
 /// Makes tests of that page's examples.
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

@@ -4,7 +4,7 @@ use std::fmt::Write as _;
 use std::io::Write as _;
 
 use sensemill::Pos;
-use sensemill::internals::{Model, Relation, annotate};
+use sensemill_text::{Model, Relation, annotate};
 
 use crate::support::Space;
 

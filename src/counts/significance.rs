@@ -11,7 +11,6 @@ pub enum Significance {
     /// log2(n(w,f) · N / (n(w) · n(f))).
     Pmi,
     /// Dunning's G², negative for a pair that is rarer than chance.
-    #[serde(alias = "ll", alias = "log_likelihood")]
     LogLikelihood,
 }
 

@@ -28,10 +28,6 @@ impl Vocabulary {
         self.words.len()
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.words.is_empty()
-    }
-
     #[inline]
     pub fn word(&self, id: u32) -> &str {
         &self.spellings[self.spelling(id)]

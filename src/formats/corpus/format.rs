@@ -18,7 +18,6 @@ pub enum Format {
     Tsv,
     Mediawiki,
     Leipzig,
-    #[serde(alias = "conllu")]
     Conll,
     Vertical,
     Html,

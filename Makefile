@@ -61,7 +61,7 @@ slurm-test:
 # A binary that the user names is used as it is.
 binary:
 ifeq ($(origin SENSEMILL),file)
-	$(share)cargo build --release --locked --no-default-features $(FEATURES)
+	$(share)cargo build --release --locked --no-default-features --features cli $(FEATURES)
 endif
 
 lexicon: binary

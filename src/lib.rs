@@ -5,8 +5,13 @@
 //! - [`score`] measures a lexicon against gold data.
 //! - [`cluster`] clusters any weighted graph.
 
+// Some readers and writers serve only the command line.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 // From the top layer down; each imports only from below. They are private, so that the compiler finds dead code.
+#[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
 mod serve;
 
 mod cluster;
@@ -40,6 +45,7 @@ pub use build::projection::{Prediction, Predictions};
 pub use build::senses::{Sense, Synset};
 pub use build::stages::StageSummary;
 pub use build::taxonomy::{Change, Taxonomy, TaxonomyEdge, Unplaced};
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
 pub use cluster::cluster;

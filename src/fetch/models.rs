@@ -3,7 +3,14 @@
 use sensemill_base::{Error, Result};
 
 pub use super::meter::{Meter, Meters};
+#[cfg(all(feature = "transformers", feature = "fetch"))]
+use super::hub::fetch;
 use crate::substitute::{Estimator, Injection, Pattern, Precision};
+
+#[cfg(all(feature = "transformers", not(feature = "fetch")))]
+fn fetch(name: &str, _: &[&str], _: Meters) -> Result<std::path::PathBuf> {
+    Err(Error::Failed(format!("`{name}` is no folder, and downloading a model needs the cargo feature `fetch`")))
+}
 
 #[cfg(feature = "transformers")]
 pub fn open(
@@ -19,7 +26,7 @@ pub fn open(
 
     use crate::substitute::transformer::{FILES, Transformer};
 
-    let folder = if Path::new(name).is_dir() { name.into() } else { super::hub::fetch(name, &FILES, meters)? };
+    let folder = if Path::new(name).is_dir() { name.into() } else { fetch(name, &FILES, meters)? };
     let [config, tokenizer, weights] = FILES.map(|file| {
         let path = folder.join(file);
         if !path.exists() {

@@ -1,6 +1,6 @@
 //! Stretches a real corpus to any size, with its vocabulary and its word pairs growing as in real text.
 //!
-//!     cargo bench --no-default-features --bench stretch -- OUT TIMES FILE...
+//!     cargo bench --no-default-features --features cli --bench stretch -- OUT TIMES FILE...
 //!
 //! Heaps' law, V = K·n^β, is fitted to the distinct words and the distinct bigrams of the source. Each copy after the
 //! first then changes the text just enough to stay on both curves. The slots of words seen once, whose share estimates

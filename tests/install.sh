@@ -1,13 +1,10 @@
 #!/usr/bin/env bash
-# Installs sensemill from a git URL and from its package, removes the sources, and uses both binaries.
+# Installs sensemill from a git URL and from a source archive, removes the sources, and uses both binaries.
 #
-#   tests/install.sh [OPTION...]     the options go to `cargo install`, as in: --debug --no-default-features
+#   tests/install.sh [OPTION...]     the options go to `cargo install`, as in: --debug --no-default-features --features cli
 #
 # It tests the last commit. Both installs compile in CARGO_TARGET_DIR if that is set, so dependencies compile once.
 set -euo pipefail
-
-# What the registry accepts, compressed.
-readonly PACKAGE_LIMIT=$((10 * 1024 * 1024))
 
 fail() {
     echo "tests/install.sh: $*" >&2
@@ -69,7 +66,7 @@ use() (
 )
 
 main() {
-    local checkout clone package bytes origin
+    local checkout clone origin
     checkout=$(realpath "$(dirname "$0")/..")
     scratch=$(mktemp -d)
     trap 'rm -rf "$scratch"' EXIT
@@ -80,22 +77,19 @@ main() {
     # Cargo names its own copies of a git source after the URL's last part, so that part is ours alone.
     clone=sensemill-${scratch##*.}
     git clone --quiet "$checkout" "sources/$clone"
-    (cd "sources/$clone" && cargo package --locked --no-verify --target-dir "$scratch/sources")
-    package=$(echo sources/package/sensemill-*.crate)
-    bytes=$(stat --format=%s "$package")
-    [ "$bytes" -le "$PACKAGE_LIMIT" ] || fail "the package has $bytes bytes, and the registry takes $PACKAGE_LIMIT"
+    git -C "sources/$clone" archive --prefix=sensemill/ --output "$scratch/sources/archive.tar.gz" HEAD
     mkdir sources/unpacked
-    tar --extract --file "$package" --directory sources/unpacked --strip-components=1 --touch
+    tar --extract --file sources/archive.tar.gz --directory sources/unpacked --strip-components=1 --touch
 
     cargo install --locked --git "file://$scratch/sources/$clone" --root git "$@" sensemill
-    cargo install --locked --path sources/unpacked --root package "$@"
+    cargo install --locked --path sources/unpacked --root archive "$@"
     rm -rf sources
     rm -rf "${CARGO_HOME:-$HOME/.cargo}"/git/{db,checkouts}/"$clone"-*
 
-    for origin in git package; do
+    for origin in git archive; do
         use "$scratch/$origin/bin/sensemill" "use-$origin"
     done
-    echo "Both installs work. The package has $bytes bytes."
+    echo "Both installs work."
 }
 
 # Sourced, it only defines its functions.

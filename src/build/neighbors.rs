@@ -18,7 +18,7 @@ pub fn read_lists(thesaurus: &Table, wanted: &Set<&str>) -> Result<Map<String, V
     let groups: BTreeSet<usize> =
         wanted.iter().flat_map(|&word| thesaurus.groups_between(&(word..&format!("{word}\0")))).collect();
     let rows = groups.into_par_iter().map(|group| {
-        let batch = thesaurus.look_in_group(group, &["word", "pos", "neighbor", "score"])?;
+        let batch = thesaurus.read_group(group, &["word", "pos", "neighbor", "score"])?;
         let (words, tags, neighbors) = (batch.text("word"), batch.text("pos"), batch.text("neighbor"));
         let rows = words.map(|word| wanted.get(word).copied()).into_iter().zip(batch.float32("score")).enumerate();
         let row = |(row, (word, &score)): (usize, (Option<_>, _))| {

@@ -2,6 +2,8 @@
 
 pub mod parser;
 pub mod pieces;
+#[cfg(test)]
+mod places_tests;
 
 use std::hint::select_unpredictable;
 

@@ -253,7 +253,7 @@ impl Group<'_> {
     fn column(&self, name: Option<&'static str>) -> Result<Arc<Batch>> {
         self.cache.get(&Key::Column { table: self.table, name, group: self.index }, || {
             let name = name.or(self.stored.first_column()).unwrap_or_default();
-            let batch = self.stored.look_in_group(self.index, &[name])?;
+            let batch = self.stored.read_group(self.index, &[name])?;
             let bytes = batch.column(name).get_array_memory_size();
             Ok((batch, bytes))
         })

@@ -3,7 +3,7 @@ mod source;
 mod stream;
 
 use std::fmt::{self, Display, Formatter};
-use std::io::{BufReader, Cursor, Write};
+use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
 use sensemill_base::AtPath;
@@ -28,8 +28,8 @@ pub struct Args {
     /// Read the text from this file, in any format of a corpus
     #[arg(long, value_name = "FILE", conflicts_with = "text")]
     file: Option<PathBuf>,
-    /// How to read it, as for `run`: sentences.column, id_column, format, encoding or skip_bad; repeatable
-    #[arg(long, value_name = "sentences.KEY=VALUE", value_parser = super::run::setting, requires = "file")]
+    /// How to read the file or the input, as for `run`: sentences.column, id_column, format, encoding or skip_bad; repeatable
+    #[arg(long, value_name = "sentences.KEY=VALUE", value_parser = super::run::setting, conflicts_with = "text")]
     set: Vec<(String, String)>,
     /// Only the uses of this word or term, in any of its forms
     #[arg(long, value_name = "WORD")]
@@ -50,7 +50,7 @@ pub fn run(args: Args) -> Result<()> {
     let open = move || match (args.text.filter(|text| text != "-"), args.file) {
         (Some(text), _) => Ok(lines_of(Cursor::new(text), "the text".into())),
         (None, Some(file)) => source::of_file(file, &args.set),
-        (None, None) => Ok(lines_of(BufReader::with_capacity(1 << 16, std::io::stdin()), "standard input".into())),
+        (None, None) => source::of_standard_input(&args.set),
     };
     let disambiguator = Lexicon::open(&args.out)?.disambiguator_with(&args.options.with_model(args.model))?;
     let for_people = |answer: &Answer, out: &mut Vec<u8>| write!(out, "{answer}").expect("a vector takes any bytes");

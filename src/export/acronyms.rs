@@ -18,6 +18,11 @@ pub fn is_in_capitals(form: &str) -> bool {
     !form.contains(' ') && count(char::is_uppercase) >= count(char::is_lowercase).max(2)
 }
 
+/// Unlike `mph` and `rpm`, which are acronyms in any case.
+fn may_be_word(spelling: &str) -> bool {
+    !spelling.is_ascii() || spelling.contains(['a', 'e', 'i', 'o', 'u', 'y'])
+}
+
 /// Those of the folded `spellings` that the corpus uses for ordinary words, under any lemma and tag.
 pub fn ordinary(build: &Build, spellings: &Set<String>) -> Result<Set<String>> {
     let Some(table) = build.optional_table("forms")? else { return Ok(Set::default()) };
@@ -32,8 +37,9 @@ pub fn ordinary(build: &Build, spellings: &Set<String>) -> Result<Set<String>> {
     for ((spelling, in_capitals), count) in groups.into_iter().flat_map(|group| group.0) {
         uses.entry(spelling).or_default()[usize::from(in_capitals)] += count as f64;
     }
-    uses.retain(|_, &mut [plain, capitals]| {
-        plain >= (plain + capitals) * if plain >= common { COMMON_SHARE } else { ORDINARY_SHARE }
+    uses.retain(|spelling, &mut [plain, capitals]| {
+        may_be_word(spelling)
+            && plain >= (plain + capitals) * if plain >= common { COMMON_SHARE } else { ORDINARY_SHARE }
     });
     Ok(uses.into_keys().cloned().collect())
 }

@@ -2,9 +2,9 @@
 
 use sensemill_base::{Error, Result};
 
-pub use super::meter::{Meter, Meters};
 #[cfg(all(feature = "transformers", feature = "fetch"))]
 use super::hub::fetch;
+pub use super::meter::{Meter, Meters};
 use crate::substitute::{Estimator, Injection, Pattern, Precision};
 
 #[cfg(all(feature = "transformers", not(feature = "fetch")))]

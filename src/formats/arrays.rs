@@ -1,13 +1,14 @@
 //! The columns of other people's Parquet files as text or numbers, in whichever layout their writer chose.
 
 use arrow_array::cast::AsArray;
+use arrow_array::temporal_conversions::{as_date, as_datetime};
 use arrow_array::types::{
-    ArrowPrimitiveType, Decimal32Type, Decimal64Type, Decimal128Type, Float16Type, Float32Type, Float64Type,
+    self, ArrowPrimitiveType, Decimal32Type, Decimal64Type, Decimal128Type, Float16Type, Float32Type, Float64Type,
 };
 use arrow_array::{Array, Float64Array, LargeBinaryArray, LargeStringArray, downcast_integer_array};
-use arrow_schema::DataType;
+use arrow_schema::{DataType, TimeUnit};
 
-/// Text that is not yet known to be UTF-8, or numbers written out. An error follows the column's name in a sentence.
+/// Text that is not yet known to be UTF-8, or numbers and dates written out. An error follows the column's name in a sentence.
 pub fn bytes(array: &dyn Array) -> Result<LargeBinaryArray, String> {
     if let Some((values, places)) = dictionary(array) {
         let values = bytes(values)?;
@@ -22,11 +23,28 @@ pub fn bytes(array: &dyn Array) -> Result<LargeBinaryArray, String> {
         DataType::LargeBinary => array.as_binary::<i64>().clone(),
         DataType::BinaryView => array.as_binary_view().iter().collect(),
         DataType::FixedSizeBinary(_) => array.as_fixed_size_binary().iter().collect(),
+        DataType::Date32 => times::<types::Date32Type>(array),
+        DataType::Date64 => times::<types::Date64Type>(array),
+        DataType::Timestamp(TimeUnit::Second, _) => times::<types::TimestampSecondType>(array),
+        DataType::Timestamp(TimeUnit::Millisecond, _) => times::<types::TimestampMillisecondType>(array),
+        DataType::Timestamp(TimeUnit::Microsecond, _) => times::<types::TimestampMicrosecondType>(array),
+        DataType::Timestamp(TimeUnit::Nanosecond, _) => times::<types::TimestampNanosecondType>(array),
         _ => match numbers(array) {
             Ok(numbers) => numbers.iter().map(|number| number.map(|number| format!("{number:?}"))).collect(),
             Err(_) => return Err(format!("needs text, but holds {}", array.data_type())),
         }
     })
+}
+
+fn times<T: ArrowPrimitiveType>(array: &dyn Array) -> LargeBinaryArray
+where
+    i64: From<T::Native>,
+{
+    let written = |time: T::Native| match T::DATA_TYPE {
+        DataType::Timestamp(..) => Some(format!("{:?}", as_datetime::<T>(time.into())?)),
+        _ => Some(as_date::<T>(time.into())?.to_string()),
+    };
+    array.as_primitive::<T>().iter().map(|time| written(time?)).collect()
 }
 
 pub fn texts(array: &dyn Array) -> Result<LargeStringArray, String> {
@@ -87,6 +105,7 @@ mod tests {
         ];
         assert!(layouts.iter().all(|&array| numbers(array).unwrap().iter().eq([Some(25.0), None, Some(25.0)])));
         assert!(layouts[..3].iter().all(|&array| texts(array).unwrap().iter().eq(cells)));
+        assert_eq!(texts(&arrow_array::Date32Array::from(vec![31])).unwrap().value(0), "1970-02-01");
         assert_eq!(texts(&NullArray::new(2)).unwrap().null_count(), 2);
         assert_eq!(texts(&BooleanArray::from(vec![true])).unwrap_err(), "needs text, but holds Boolean");
     }

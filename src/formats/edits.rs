@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use sensemill_base::{Error, Result};
-use sensemill_text::folded;
+use sensemill_text::Language;
 
 use super::delimited::{SEPARATORS, Sheet, Style, column};
 use super::terms::tidy;
@@ -14,8 +14,8 @@ const ACTION: &[&str] = &["action"];
 const SUBJECT: &[&str] = &["subject", "word"];
 const OBJECT: &[&str] = &["object", "target", "value"];
 
-/// With `fold_case`, words are lower-cased as the corpus's are. A `#` starts a comment line.
-pub fn read_edits(path: &Path, fold_case: bool) -> Result<Vec<Rule>> {
+/// With a `language`, words are lower-cased as a corpus's in it are. A `#` starts a comment line.
+pub fn read_edits(path: &Path, language: Option<&Language>) -> Result<Vec<Rule>> {
     let is_header = |row: &[&str]| column(row, ACTION).is_some_and(|at| at == 0 || column(row, SUBJECT).is_some());
     let holds_separator = |cell: &str| cell.bytes().any(|byte| SEPARATORS.contains(&byte));
     let Some(mut sheet) = Sheet::find(path, STYLE, &is_header, &|row| !holds_separator(row[0]))? else {
@@ -46,7 +46,7 @@ pub fn read_edits(path: &Path, fold_case: bool) -> Result<Vec<Rule>> {
                 let separator = sheet.dialect.separator as char;
                 return Err(format!("the other lines have {separator:?} between their cells, and this one has not"));
             }
-            Some(_) => rules.push(rule(&cells, fold_case)?),
+            Some(_) => rules.push(rule(&cells, language)?),
             None => {}
         }
         Ok(())
@@ -54,7 +54,7 @@ pub fn read_edits(path: &Path, fold_case: bool) -> Result<Vec<Rule>> {
     Ok(rules)
 }
 
-fn rule(cells: &[&str], fold_case: bool) -> Result<Rule, String> {
+fn rule(cells: &[&str], language: Option<&Language>) -> Result<Rule, String> {
     let action = Action::from_name(cells[0]).ok_or_else(|| {
         let names = Action::NAMED.map(|(_, name)| name).join(", ");
         format!("`{}` is not an action. A line is an action, a tab and its subject, or a comment after `#`. The actions are {names}", cells[0])
@@ -73,7 +73,7 @@ fn rule(cells: &[&str], fold_case: bool) -> Result<Rule, String> {
     if !wanted.contains(&cells.len()) {
         return Err(misuse());
     }
-    let read = |text: &str| tidy(text).map(|text| Subject::parse(&if fold_case { folded(&text) } else { text }));
+    let read = |text: &str| tidy(text).map(|text| Subject::parse(&language.map(|it| it.fold(&text)).unwrap_or(text)));
     let (subject, object) = (read(cells[1])?, cells.get(2).copied().unwrap_or_default());
     let (other, names_sense) = (read(object)?, subject.member.is_some());
     let fits = match action {

@@ -12,6 +12,7 @@ fn a_term_keeps_its_commas_and_a_table_gives_only_its_terms() {
         "# Ours\nTerm\rBell’s palsy\r2,4‑dinitrophenol\r\"Portland, Maine\"\r",
         "Bell's palsy,3\n\"2,4-dinitrophenol\",2\n\"Portland, Maine\",1\nTotal,6\n",
         "Our list;\n;\nBell's palsy;3\n2,4-dinitrophenol;2,5\nPortland, Maine;1\n",
+        "<b>Bell&#39;s palsy</b>&nbsp;\n**2,4-dinitrophenol**\0\n\x1b[1mPortland, Maine\x1b[0m\n",
         "1\tBell's palsy\n2\t2,4-dinitrophenol\n3\tPortland, Maine\n",
         "```csv\nDetails,Values\ncount,Name\n3,Bell's palsy\n2,\"2,4-dinitrophenol\"\n1,\"Portland, Maine\"\n```\n",
     ] {
@@ -41,7 +42,7 @@ fn a_list_without_terms_is_refused() {
 
 #[test]
 fn a_header_names_the_columns_of_edits_in_any_order() {
-    let edits = |path: &std::path::Path| read_edits(path, true);
+    let edits = |path: &std::path::Path| read_edits(path, Some(sensemill_text::Language::any()));
     for text in [
         "# Mine, \"so far\nstop\t\tetc\t# noise\nadd-synonym\tCouch\tsofa\n",
         "action,what,other\nstop,etc\nadd-synonym,couch,sofa\n",

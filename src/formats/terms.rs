@@ -5,6 +5,7 @@ use std::path::Path;
 use sensemill_base::{Error, Result};
 use sensemill_text::normal;
 
+use super::corpus::without_markup;
 use super::delimited::{Dialect, Sheet, Style, column, is_number};
 use crate::wordnet::word_of;
 
@@ -15,12 +16,12 @@ const STYLE: Style = Style { may_be_list: true, comment: Some("# "), ..Style::WO
 /// Far above any real term.
 const MAX_TERM_BYTES: usize = 1000;
 
-/// With single spaces.
+/// With single spaces, and without the padding of a fixed-width export or the markup that a corpus's text loses too.
 pub(super) fn tidy(term: &str) -> Result<String, String> {
     if term.len() > MAX_TERM_BYTES {
         return Err(format!("a term is longer than {MAX_TERM_BYTES} bytes"));
     }
-    Ok(normal(term).split_whitespace().collect::<Vec<_>>().join(" "))
+    Ok(normal(without_markup(term).trim_end_matches('\0')).split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
 /// The terms as they are spelled: one a line, or a column of a table. There must be one.

@@ -12,10 +12,12 @@ use crate::build::Build;
 #[derive(Clone, Debug)]
 pub struct SqlRows(DataFrame);
 
-/// Every table is known by its name, and is read only as far as the query needs.
+/// Every table is known by its name, and is decoded only as far as the query needs.
 pub fn query(build: &Build, text: &str) -> Result<SqlRows> {
     let (mut context, tables) = (SQLContext::new(), &build.manifest().tables);
     for (name, record) in tables.iter().filter(|(name, _)| text.contains(name.as_str())) {
+        // Polars knows nothing of our checksums.
+        build.table(name)?.verify()?;
         let folder = build.table_folder(name)?;
         let paths = record.files.keys().map(|file| PlRefPath::try_from_pathbuf(folder.join(file)));
         let literal = ScanArgsParquet { glob: false, hive_options: HiveOptions::new_disabled(), ..Default::default() };

@@ -58,10 +58,6 @@ impl Inventory {
         self.owners.len()
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.owners.is_empty()
-    }
-
     /// The word that the sense belongs to.
     #[inline]
     pub fn word_of(&self, sense: u32) -> u32 {

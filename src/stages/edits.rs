@@ -2,7 +2,9 @@
 
 use sensemill_base::Result;
 use sensemill_runner::{Input, Job, OneTask, Part, settings};
+use sensemill_text::Language;
 
+use crate::build::hypernyms::read_language;
 use crate::curation::{Action, Rule, Rules, Subject};
 use crate::formats::edits::read_edits;
 
@@ -46,13 +48,18 @@ pub fn rules(job: &Job, input: Input) -> Result<Rules> {
 
 impl OneTask for Stage {
     const NAME: &str = "edits";
-    const VERSION: u32 = 2;
-    const INPUTS: &[Input] = &[Input::files("edits").or_skip("to correct the resource, pass --input edits=FILE")];
+    const VERSION: u32 = 3;
+    const INPUTS: &[Input] = &[
+        Input::files("edits").or_skip("to correct the resource, pass --input edits=FILE"),
+        Input::table("shards").optional(),
+    ];
     const OUTPUTS: &[&str] =
         &[STOP_WORDS.name, SENSE_EDITS.name, HYPERNYM_EDITS.name, SYNONYM_EDITS.name, LINK_EDITS.name];
 
     fn run(&self, job: &Job, part: &Part) -> Result<()> {
-        let files = job.files("edits").iter().map(|file| read_edits(&file.path, self.fold_case));
+        let code = job.optional_table("shards")?.as_ref().map_or(Ok(String::new()), read_language)?;
+        let language = self.fold_case.then(|| Language::of(&code));
+        let files = job.files("edits").iter().map(|file| read_edits(&file.path, language));
         let rules = Rules::new(files.collect::<Result<Vec<_>>>()?.concat());
         job.count("rules", rules.all().len() as u64);
         Self::OUTPUTS.iter().try_for_each(|&table| {

@@ -83,7 +83,7 @@ struct Cut {
 
 impl Kind for Stage {
     const NAME: &str = "sentences";
-    const VERSION: u32 = 6 + 1000 * sensemill_text::VERSION;
+    const VERSION: u32 = 7 + 1000 * sensemill_text::VERSION;
     const INPUTS: &[Input] = &[Input::files("corpus"), Input::files("model").optional()];
     const OUTPUTS: &[&str] = &["sentences", "token_types", "shards", "shard_counts", "shard_pieces", "supplied_model"];
     type Settings = Settings;

@@ -199,3 +199,12 @@ fn damaged_edits_are_read_or_refused_by_line() {
         assert!(said.status == Some(0) || said.stderr.contains("edits.tsv, line"), "seed {seed}: {}", said.stderr);
     }
 }
+
+#[test]
+fn an_edit_is_lowered_as_its_language_is() {
+    let space = Space::new();
+    space.write("text.txt", "Ilık su içtik. Bu çay çok ılık.");
+    space.write("edits.tsv", "stop\tILIK\n");
+    space.run("run lexicon edits --corpus text.txt --set sentences.language=tr --input edits=edits.tsv --out out");
+    assert_eq!(space.rows("out/stop_words", &["subject"]), [["ılık"]]);
+}

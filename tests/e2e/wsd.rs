@@ -241,12 +241,12 @@ fn the_text_of_records_is_tagged_and_not_their_keys() {
     let record = |id, body| json!({ "python": "python", "id": id, "text": body }).to_string() + "\n";
     space.write("docs.jsonl", record("a", format!("Zoë ran. {SNAKE}")) + &record("b", PROGRAM.into()));
     space.write("docs.csv", format!("id,python,text\r\na,python,Zoë ran. {SNAKE}\r\nb,python,{PROGRAM}\r\n"));
-    for file in ["docs.jsonl", "docs.csv"] {
-        let printed = space.run(&format!(
-            "wsd --json --word python --set sentences.id_column=id --file {file} --out {}",
-            TOY.path("out").display()
-        ));
-        let found = printed.stdout.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    for file in ["--file docs.jsonl", "--file docs.csv", ""] {
+        let out = TOY.path("out");
+        let mut wsd = space
+            .command(&format!("wsd --json --word python --set sentences.id_column=id {file} --out {}", out.display()));
+        let printed = crate::exports::stdout_of(wsd.stdin(std::fs::File::open(space.path("docs.jsonl")).unwrap()));
+        let found = printed.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
         let found: Vec<_> = found.map(|it| json!([it["document"], it["start"], topic(&it)])).collect();
         assert_eq!(found, [json!(["a", 41, "reptile"]), json!(["b", 35, "program"])], "{file}");
     }

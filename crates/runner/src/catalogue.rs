@@ -1,7 +1,7 @@
 use sensemill_base::Result;
 use sensemill_table::Schema;
 
-use super::kind::Registered;
+use super::registered::Registered;
 use super::suggest::unknown;
 
 /// All that the runner knows of the program that it serves.

@@ -13,8 +13,7 @@ use std::time::Instant;
 use bytesize::ByteSize;
 use sensemill_base::Result;
 
-pub use self::schedule::TICK;
-pub use self::session::Session;
+pub use self::session::{Session, TICK};
 use super::plan::Plan;
 use super::progress::Observer;
 use super::slurm::Cluster;

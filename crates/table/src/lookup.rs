@@ -16,7 +16,7 @@ impl Table {
     pub fn between(&self, keys: Range<&str>, columns: &[&str]) -> Result<Vec<Batch>> {
         let (first, mut found) = (self.first_column().unwrap_or_default(), Vec::new());
         for group in self.groups_between(&keys) {
-            let batch = self.look_in_group(group, &[&[first], columns].concat())?;
+            let batch = self.read_group(group, &[&[first], columns].concat())?;
             let rows = batch.rows_between(first, &keys);
             found.extend((!rows.is_empty()).then(|| Batch(batch.0.slice(rows.start, rows.len()))));
         }

@@ -124,12 +124,7 @@ impl Table {
         let part = &self.groups[index].part;
         let checksum = part.path.file_name().and_then(|name| self.stored.checksums.get(name.to_str()?));
         checksum.map_or(Ok(()), |checksum| part.verify_unsealed(checksum))?;
-        self.look_in_group(index, columns)
-    }
-
-    /// Reads nothing but the group, and so does not check a file that has no seal.
-    pub fn look_in_group(&self, index: usize, columns: &[&str]) -> Result<Batch> {
-        self.groups[index].part.read(self.groups[index].index, columns)
+        part.read(self.groups[index].index, columns)
     }
 
     /// The row groups in order, one at a time.

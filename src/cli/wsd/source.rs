@@ -1,12 +1,12 @@
 //! The text to tag, in blocks of 64 KiB or so.
 
 use std::fmt::Display;
-use std::io::{BufRead, Read};
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 
-use crate::formats::corpus::{Format, Options, documents};
+use crate::formats::corpus::{Document, Format, Options, documents, json_documents};
 use crate::formats::input::{MAX_LINE_BYTES, NOT_UTF8, damaged, extension, open_text};
 use crate::{Error, Passage, Result};
 
@@ -26,6 +26,40 @@ pub fn of_file(file: PathBuf, settings: &[(String, String)]) -> Result<Blocks> {
     } else {
         documents_of(&file, &options(settings)?)
     }
+}
+
+/// Plain lines, or JSON Lines if the first one is a record.
+pub fn of_standard_input(settings: &[(String, String)]) -> Result<Blocks> {
+    let (options, name) = (options(settings)?, Path::new("standard input"));
+    if !matches!(options.format, Format::Auto | Format::Text | Format::Jsonl) || options.encoding != encoding_rs::UTF_8
+    {
+        return Err(Error::Usage(
+            "standard input is plain lines or JSON Lines, in UTF-8; give others as --file".into(),
+        ));
+    }
+    let mut has_records = (options.format != Format::Auto).then_some(options.format == Format::Jsonl);
+    let blocks = lines_of(BufReader::with_capacity(BLOCK_BYTES, std::io::stdin()), name.into());
+    Ok(Box::new(blocks.map(move |block| {
+        let block = block?;
+        let [Passage { text, lines_before, .. }] = &block[..] else { return Ok(block) };
+        has_records = has_records.or_else(|| text.lines().map(str::trim).find(|line| !line.is_empty()).map(is_record));
+        if has_records != Some(true) {
+            return Ok(block);
+        }
+        let documents = json_documents(text, *lines_before as u64 + 1, name, &options)?;
+        Ok(documents.into_iter().map(|document| passage_of(document, true)).collect())
+    })))
+}
+
+fn is_record(line: &str) -> bool {
+    line.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"') && rest.ends_with('}'))
+}
+
+/// A record with no id is known by its line.
+fn passage_of(Document { id, line, text }: Document, is_record: bool) -> Passage {
+    let name = if id.is_empty() && is_record { line.to_string() } else { id };
+    let document = (!name.is_empty()).then(|| name.into());
+    Passage { text, document, lines_before: (line as usize).saturating_sub(1), ..Passage::default() }
 }
 
 fn options(settings: &[(String, String)]) -> Result<Options> {
@@ -52,24 +86,19 @@ fn options(settings: &[(String, String)]) -> Result<Options> {
 fn documents_of(file: &Path, options: &Options) -> Result<Blocks> {
     let format = if options.format == Format::Auto { Format::of_name(file) } else { options.format };
     let has_records = matches!(format, Format::Jsonl | Format::Parquet | Format::Csv | Format::Tsv);
-    let (mut documents, mut last) = (documents(file, options)?, Passage::default());
+    let (mut documents, mut last, mut characters) = (documents(file, options)?, None, 0);
     let mut read = move || {
         let (mut block, mut bytes) = (Vec::new(), 0);
         while bytes < BLOCK_BYTES
             && let Some(document) = documents.next().transpose()?
         {
-            let name = if document.id.is_empty() && has_records { document.line.to_string() } else { document.id };
-            let name = (!name.is_empty()).then(|| name.into());
+            let mut passage = passage_of(document, has_records);
             // A long document comes in several parts.
-            if has_records || name != last.document {
-                last = Passage { document: name, ..Passage::default() };
+            if has_records || passage.document != last {
+                (last, characters) = (passage.document.clone(), 0);
             }
-            let passage = Passage {
-                text: document.text,
-                lines_before: (document.line as usize).saturating_sub(1),
-                ..last.clone()
-            };
-            last.characters_before += passage.text.chars().count();
+            passage.characters_before = characters;
+            characters += passage.text.chars().count();
             bytes += block.push_mut(passage).text.len();
         }
         Ok(Some(block).filter(|block| !block.is_empty()))

@@ -78,6 +78,15 @@ pub fn documents(path: &Path, options: &Options) -> Result<impl Iterator<Item = 
     }))
 }
 
+/// The documents of some whole lines of a stream of JSON Lines.
+pub fn json_documents(lines: &str, first_line: u64, name: &Path, options: &Options) -> Result<Vec<Document>> {
+    let mut paragraphs = Paragraphs::default();
+    paragraphs.outline.open_piece("");
+    json::read_lines(lines, options, &mut paragraphs, &mut Tally::new(options.skip_bad))
+        .map_err(|fault| Error::bad_line(name, first_line + u64::from(fault.line), fault.cause))?;
+    Ok(paragraphs.documents(first_line))
+}
+
 /// Adds each tagged sentence as a paragraph.
 fn spell_out(
     piece: &mut Piece,

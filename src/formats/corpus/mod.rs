@@ -34,10 +34,14 @@ mod vertical;
 mod wikitext;
 
 pub use self::bundle::{Bundle, Parsed, for_each_bundle};
-pub use self::decode::documents;
+pub use self::decode::{documents, json_documents};
 pub use self::format::Format;
 pub use self::groups::group_files;
 pub use self::options::Options;
 pub use self::other_files::{Choice, choose_files};
-pub use self::outline::{Extent, Offsets};
+pub use self::outline::Extent;
+#[cfg(test)]
+pub use self::outline::Offsets;
+pub use self::paragraphs::Document;
+pub use self::stray_markup::without_markup;
 pub use self::tally::{Count, Tally};

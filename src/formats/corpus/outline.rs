@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use sensemill_base::Strings;
-use sensemill_text::{SentenceSpan, Shard};
+use sensemill_text::Shard;
 use serde::{Deserialize, Serialize};
 
 /// What a piece adds to its shard. Nothing in it depends on the pieces before it in its file.
@@ -29,10 +29,11 @@ pub struct Offsets {
     irregular: Vec<(u32, u32, u32)>,
 }
 
+#[cfg(test)]
 impl Offsets {
     /// Visits each token of the piece whose sentences are `spans`, with its document and characters. Document 0 was
     /// opened by an earlier piece, and its characters count from this one's start.
-    pub fn visit(&self, shard: &Shard, spans: &[SentenceSpan], mut visit: impl FnMut(u32, Range<u32>)) {
+    pub fn visit(&self, shard: &Shard, spans: &[sensemill_text::SentenceSpan], mut visit: impl FnMut(u32, Range<u32>)) {
         let (mut document, mut start, mut since_entry) = (0, 0, 0);
         let mut irregular = self.irregular.iter().peekable();
         for (span, &(opened, step)) in spans.iter().zip(&self.sentences) {

@@ -36,6 +36,11 @@ pub fn is_footnote_mark(before: &str, mark: &str, is_link: bool) -> bool {
     is_number(mark) && !mark.starts_with('-') && !is_base && !opens_word
 }
 
+/// Without one before the raised text, ten to the sixth would be a hundred and six.
+pub fn needs_caret(before: &str, raised: &str) -> bool {
+    before.ends_with(|c: char| c.is_ascii_digit()) && !raised.starts_with(char::is_alphabetic)
+}
+
 /// Whether text that is laid out by hand is prose rather than code or a table.
 pub fn is_preformatted_prose(text: &str) -> bool {
     let is_plain = |word: &&str| {
@@ -83,8 +88,7 @@ impl<'a> Prose<'a> {
         if is_footnote_mark(&self.block, text, is_link) {
             return self.tally.leave_out(FOOTNOTE_MARKS, text);
         }
-        // Or ten to the sixth would be a hundred and six.
-        if self.block.ends_with(|c: char| c.is_ascii_digit()) && !text.starts_with(char::is_alphabetic) {
+        if needs_caret(&self.block, text) {
             self.block.push('^');
         }
         self.push(line, text);

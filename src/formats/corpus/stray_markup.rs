@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use html_escape::decode_html_entities;
 use memchr::{memchr2, memmem};
 
-use super::prose::{FOOTNOTE_MARKS, INLINE, is_footnote_mark};
+use super::prose::{FOOTNOTE_MARKS, INLINE, is_footnote_mark, needs_caret};
 
 /// Elements that end a paragraph.
 #[rustfmt::skip]
@@ -15,6 +15,14 @@ const BLOCKS: [&str; 38] = [
     "footer", "h1", "h2", "h3", "h4", "h5", "h6", "head", "header", "hr", "html", "iframe", "li", "main", "meta", "ol",
     "p", "pre", "section", "table", "tbody", "td", "th", "thead", "tr", "ul",
 ];
+/// Elements whose names are also words, and placeholders as in `cp <source> <table>`.
+#[rustfmt::skip]
+const WORDS: [&str; 20] = [
+    "article", "aside", "big", "caption", "center", "code", "data", "figure", "font", "footer", "header", "label",
+    "main", "mark", "picture", "section", "small", "source", "table", "time",
+];
+/// Bounds the search for the tag that closes one of those.
+const FAR: usize = 1 << 14;
 /// What has no text to show, by its end.
 const HIDDEN: [(&str, &str); 3] =
     [("-->", "comments"), ("</script>", "scripts and styles"), ("</style>", "scripts and styles")];
@@ -49,9 +57,26 @@ pub fn find(text: &[u8]) -> Option<usize> {
     text[passed..].iter().position(may_start).map(|at| passed + at)
 }
 
+/// What a reader sees of a short text whose offsets nobody needs, such as a listed term.
+pub fn without_markup(text: &str) -> String {
+    let (mut markup, mut seen, mut rest) = (StrayMarkup::default(), String::new(), text);
+    while let Some(start) = find(rest.as_bytes()) {
+        seen += &rest[..start];
+        let (length, shown) = markup.at(&seen, &rest[start..]).unwrap_or((1, Shown::Text(rest[start..=start].into())));
+        match shown {
+            Shown::Text(text) => seen += &text,
+            Shown::Break => seen.push(' '),
+            Shown::Nothing | Shown::Hidden(..) => {}
+        }
+        rest = &rest[start + length..];
+    }
+    seen + rest
+}
+
 struct Tag<'a> {
     name: &'a str,
     opens: bool,
+    has_attributes: bool,
     length: usize,
 }
 
@@ -88,9 +113,14 @@ impl StrayMarkup {
     }
 
     fn element<'a>(&mut self, before: &str, text: &'a str) -> Option<(usize, Shown<'a>)> {
-        let Tag { name, opens, length } = tag(text)?;
-        let rest = &text[length..];
-        match &*name.to_ascii_lowercase() {
+        let Tag { name, opens, has_attributes, length } = tag(text)?;
+        let (rest, lower) = (&text[length..], name.to_ascii_lowercase());
+        // As in `Vec<U>`.
+        let may_be_type = before.ends_with(char::is_alphanumeric) && name != lower && INLINE.contains(&&*lower);
+        if opens && !has_attributes && (may_be_type || WORDS.contains(&&*lower)) && !closes(rest, name) {
+            return None;
+        }
+        match &*lower {
             "script" if opens => self.hide(1, text, length),
             "style" if opens => self.hide(2, text, length),
             "br" if tag(rest.trim_start()).is_some_and(|next| next.name.eq_ignore_ascii_case("br")) => {
@@ -101,6 +131,7 @@ impl StrayMarkup {
                 Some((mark, _)) if is_footnote_mark(before, without_link(mark), mark.starts_with("<a")) => {
                     Some((length + mark.len(), Shown::Hidden(FOOTNOTE_MARKS, without_link(mark))))
                 }
+                _ if needs_caret(before, rest) => Some((length, Shown::Text("^".into()))),
                 _ => Some((length, Shown::Nothing)),
             },
             name if BLOCKS.contains(&name) => Some((length, Shown::Break)),
@@ -114,6 +145,11 @@ impl StrayMarkup {
         self.never_closed[kind] = length.is_none();
         length.map(|length| (start + length + closer.len(), Shown::Hidden(reason, &text[start..start + length])))
     }
+}
+
+fn closes(text: &str, name: &str) -> bool {
+    let text = &text[..text.floor_char_boundary(FAR)];
+    ["</", "&lt;/"].iter().any(|start| text.contains(&format!("{start}{name}")))
 }
 
 fn short(text: &str) -> &str {
@@ -150,11 +186,13 @@ fn tag(text: &str) -> Option<Tag<'_>> {
     };
     let named = inside.strip_prefix('/').unwrap_or(inside);
     let (name, attributes) = named.split_at(named.bytes().take_while(u8::is_ascii_alphanumeric).count());
-    // "a<b and c>d" is no tag.
-    let is_tag = attributes.trim_matches([' ', '/']).is_empty()
-        || attributes.starts_with(char::is_whitespace)
-            && attributes.split_whitespace().take(2).any(|word| word.contains('='));
-    is_tag.then_some(Tag { name, opens: named.len() == inside.len(), length })
+    // "a<b and c>d", "a<b or c=d or e>f" and "i<p && q>=r" are no tags.
+    let (has_attributes, mut words) = (!attributes.trim_matches([' ', '/']).is_empty(), attributes.split_whitespace());
+    let (first, second) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
+    let has_value = first.contains('=') || second.contains('=') && (name.len() > 1 || second.contains(['"', '\'']));
+    let is_tag = !has_attributes
+        || attributes.starts_with(char::is_whitespace) && first.starts_with(char::is_alphabetic) && has_value;
+    is_tag.then_some(Tag { name, opens: named.len() == inside.len(), has_attributes, length })
 }
 
 /// `&amp;`, `&#39;`, or one that was escaped twice, as in `&amp;nbsp;`.
@@ -168,6 +206,18 @@ fn entity(text: &str) -> Option<(usize, Shown<'_>)> {
         Some((start.len() + name.len() + 1, Shown::Text(shown.into())))
     };
     decode("&amp;").or_else(|| decode("&"))
+}
+
+/// A token without the colour codes around it.
+pub fn uncoloured(token: &str) -> &str {
+    fn after_escapes(mut text: &str) -> &str {
+        while text.starts_with('\x1B') {
+            text = &text[escape_length(text)..];
+        }
+        text
+    }
+    let token = after_escapes(token);
+    token.find('\x1B').filter(|&end| after_escapes(&token[end..]).is_empty()).map_or(token, |end| &token[..end])
 }
 
 /// Of a terminal's escape sequence, as ECMA-48 lays them out.

@@ -3,10 +3,9 @@
 use std::io::Read;
 use std::path::Path;
 
+use arrow_array::LargeBinaryArray;
 use arrow_array::cast::AsArray;
-use arrow_array::temporal_conversions::{as_date, as_datetime};
-use arrow_array::{ArrayRef, ArrowPrimitiveType, LargeBinaryArray, types};
-use arrow_schema::{DataType, Fields, TimeUnit};
+use arrow_schema::{DataType, Fields};
 use parquet::arrow::ProjectionMask;
 use sensemill_base::{AtPath, Error, Result};
 
@@ -97,7 +96,7 @@ pub fn of_parquet(path: &Path, options: &Options) -> Result<impl Iterator<Item =
         let Some(batch) = batches.next().transpose().map_err(|cause| cause.to_string())? else { return Ok(None) };
         let column = |leaf: usize| {
             let steps = &leaves[leaf].0;
-            as_bytes(steps[1..].iter().fold(&batch[&steps[0]], |outer, name| &outer.as_struct()[name.as_str()]))
+            arrays::bytes(steps[1..].iter().fold(&batch[&steps[0]], |outer, name| &outer.as_struct()[name.as_str()]))
                 .map_err(|cause| format!("the column `{}` {cause}", names[leaf]))
         };
         Ok(Some((id.map(column).transpose()?, column(text)?)))
@@ -133,27 +132,4 @@ fn list_leaves(fields: &Fields, above: &[String], leaves: &mut Vec<(Vec<String>,
             kind => leaves.push((steps, kind.clone())),
         }
     }
-}
-
-/// Text of any layout, or numbers and dates written out.
-fn as_bytes(column: &ArrayRef) -> Result<LargeBinaryArray, String> {
-    fn times<T: ArrowPrimitiveType>(column: &ArrayRef) -> LargeBinaryArray
-    where
-        i64: From<T::Native>,
-    {
-        let written = |time: T::Native| match T::DATA_TYPE {
-            DataType::Timestamp(..) => Some(format!("{:?}", as_datetime::<T>(time.into())?)),
-            _ => Some(as_date::<T>(time.into())?.to_string()),
-        };
-        column.as_primitive::<T>().iter().map(|time| written(time?)).collect()
-    }
-    Ok(match column.data_type() {
-        DataType::Date32 => times::<types::Date32Type>(column),
-        DataType::Date64 => times::<types::Date64Type>(column),
-        DataType::Timestamp(TimeUnit::Second, _) => times::<types::TimestampSecondType>(column),
-        DataType::Timestamp(TimeUnit::Millisecond, _) => times::<types::TimestampMillisecondType>(column),
-        DataType::Timestamp(TimeUnit::Microsecond, _) => times::<types::TimestampMicrosecondType>(column),
-        DataType::Timestamp(TimeUnit::Nanosecond, _) => times::<types::TimestampNanosecondType>(column),
-        _ => arrays::bytes(column)?,
-    })
 }

@@ -6,6 +6,7 @@ use html_escape::decode_html_entities;
 
 use super::options::Options;
 use super::piece::{Columns, Context};
+use super::stray_markup::uncoloured;
 use super::tagged::{Tagged, Token, fields};
 use super::tally::{Fault, Tally};
 use crate::formats::foreign_tags::{c5_tag, universal_tag};
@@ -61,7 +62,7 @@ fn document_id<'a>(markup: &'a str, options: &Options) -> Cow<'a, str> {
 /// Corpora differ in their columns, so those that the user did not name are told from the file's start.
 pub fn find_columns(head: &str, options: &Options) -> Result<Columns, String> {
     let lines = head.split(['\n', '\r']).map(str::trim_ascii).filter(|line| markup_name(line).is_none());
-    let mut sample: Vec<[&str; MAX_COLUMNS]> = lines.map(|line| fields(line).0).collect();
+    let mut sample: Vec<[&str; MAX_COLUMNS]> = lines.map(cells).collect();
     sample.retain(|token| token[0].contains(char::is_alphabetic) && token[1..].iter().any(|field| !field.is_empty()));
     let count = |test: &dyn Fn(&[&str; MAX_COLUMNS]) -> bool| sample.iter().filter(|token| test(token)).count();
     if options.tokenized || sample.is_empty() {
@@ -91,8 +92,13 @@ pub fn find_columns(head: &str, options: &Options) -> Result<Columns, String> {
     Ok(Columns { tag: Some(tag), is_c5, lemma, lemma_has_class: 2 * with_class > sample.len() })
 }
 
+fn cells(line: &str) -> [&str; MAX_COLUMNS] {
+    let (cells, _) = fields(line);
+    if line.contains('\x1B') { cells.map(uncoloured) } else { cells }
+}
+
 fn token(line: &str, columns: Columns) -> Token<'_> {
-    let (fields, _) = fields::<MAX_COLUMNS>(line);
+    let fields = cells(line);
     let [tag, lemma] = [columns.tag, columns.lemma].map(|column| column.map_or("", |column| fields[column]));
     let lemma = without_class(lemma).filter(|_| columns.lemma_has_class).unwrap_or(lemma);
     let lemma = if matches!(lemma, "<unknown>" | "@card@" | "@ord@" | "[number]") { "" } else { lemma };

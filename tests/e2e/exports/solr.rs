@@ -27,7 +27,7 @@ fn rules(space: &Space, options: &str) -> Vec<String> {
 #[test]
 fn an_acronym_never_expands_a_common_word() {
     let pairs = "fan,free access node,acronym,0.9\nfan,admirer,synonym,0.5\nsaw,surface acoustic wave,acronym,0.9\n\
-                 gdp,gross domestic product,acronym,0.9\nmph,mile per hour,acronym,1\n";
+                 gdp,gross domestic product,acronym,0.9\nmph,mile per hour,acronym,0.9\npie,pastry envelope,acronym,1\n";
     let sentences = |n| {
         format!(
             "The fan saw {n} cars at 9 mph. One fan ate {n} pies. A FAN with {n} ports is slow. The SAW has {n} peaks. Our GDP grew by {n}.\n"
@@ -35,7 +35,10 @@ fn an_acronym_never_expands_a_common_word() {
     };
     let rules = rules(&build(pairs, &(1..9).map(sentences).collect::<String>()), "");
     let words: Vec<&str> = rules.iter().map(|rule| rule.split(" =>").next().unwrap()).collect();
-    assert_eq!(words, ["admirer", "fan", "gdp", "gross domestic product", "mile per hour", "mph"]);
+    assert_eq!(
+        words,
+        ["admirer", "fan", "gdp", "gross domestic product", "mile per hour", "mph", "pastry envelope", "pie, pies"]
+    );
     assert_eq!(rules[1], "fan => fan, admirer");
 }
 

@@ -74,11 +74,35 @@ fn a_build_of_format_1_passes_on_its_ids() {
 }
 
 #[test]
-fn a_damaged_table_of_any_format_is_not_exported() {
+fn a_damaged_table_of_any_format_is_neither_exported_nor_asked() {
     for space in [1, 2].map(unpacked) {
         damage(&space, "out/thesaurus/part-000000.parquet");
         space.fails("export csv --out out --to csv", 1, &["thesaurus/part-000000.parquet: it is damaged"]);
+        if cfg!(feature = "sql") {
+            space.fails("sql SELECT*FROM(thesaurus) --out out", 1, &["it is damaged"]);
+        }
     }
+    // Its files have no checksums of their own, so a lookup checks a whole one.
+    let space = unpacked(1);
+    damage(&space, "out/thesaurus/part-000000.parquet");
+    space.fails("show cobra --out out", 1, &["it is damaged"]);
+}
+
+#[test]
+fn a_build_that_only_recorded_its_model_reads_that_file_and_no_other() {
+    let space = unpacked(1);
+    std::fs::copy(concat!(env!("CARGO_MANIFEST_DIR"), "/models/en.model"), space.path("own.model")).unwrap();
+    space.run(&format!("{RUN} --input model=own.model --out own"));
+    let answer = space.run("wsd cobras --out own").stdout;
+    assert!(answer.contains("cobra#"), "{answer}");
+    // Format 1 had no such table.
+    let mut manifest: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(space.path("own/manifest.json")).unwrap()).unwrap();
+    manifest["tables"].as_object_mut().unwrap().remove("supplied_model").unwrap();
+    space.write("own/manifest.json", manifest.to_string());
+    assert_eq!(space.run("wsd cobras --out own").stdout, answer);
+    space.write("own.model", "retrained");
+    space.fails("wsd cobras --out own", 1, &["own.model", "has changed or gone"]);
 }
 
 #[test]

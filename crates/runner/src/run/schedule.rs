@@ -6,25 +6,15 @@ use std::time::{Duration, Instant};
 
 use sensemill_base::Result;
 
-use super::session::Session;
+use super::session::{Message, Session, TICK};
 use crate::progress::Observer;
 use crate::shelf::Entry;
-use crate::stage::Stage;
 use crate::workers::guarded;
 use crate::{Event, StageReport, State};
 
-/// How often memory and processor time are sampled.
-pub const TICK: Duration = Duration::from_millis(10);
 const PROGRESS_EVERY: Duration = Duration::from_millis(200);
 /// How long a run that is stopping waits for the tasks that have started.
 const GRACE: Duration = Duration::from_secs(2);
-
-pub enum Message {
-    Opened(Arc<Stage>),
-    Note(String),
-    /// With nothing if the stage failed or is left out.
-    Ended(usize, Option<Box<(Entry, StageReport)>>),
-}
 
 impl Session {
     pub(super) fn schedule(

@@ -1,10 +1,10 @@
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, mpsc};
+use std::time::Duration;
 
 use sensemill_base::{Error, Result};
 
-use super::schedule::{Message, TICK};
 use crate::comparison::Comparison;
 use crate::inputs::{self, Files};
 use crate::plan::Plan;
@@ -14,6 +14,16 @@ use crate::stage::Stage;
 use crate::store::Store;
 use crate::workers::{Need, Workers};
 use crate::{Source, StageReport, State};
+
+/// How often memory and processor time are sampled.
+pub const TICK: Duration = Duration::from_millis(10);
+
+pub enum Message {
+    Opened(Arc<Stage>),
+    Note(String),
+    /// With nothing if the stage failed or is left out.
+    Ended(usize, Option<Box<(Entry, StageReport)>>),
+}
 
 /// What the threads of a run share.
 pub struct Session {

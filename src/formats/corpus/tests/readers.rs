@@ -83,7 +83,17 @@ fn records_and_logs_lose_their_markup_but_not_what_looks_like_it() {
     let post = "**Read** [the *big* list](https://a.example/b_(c)), **now**!";
     assert_eq!(sentences("a.jsonl", serde_json::json!({ "text": post }).to_string()), ["Read the *big* list, now!"]);
     let plain = "If a<b and c>d then Vec<T> &c; holds R&D at 2**8 or a ** b in f[i](x) d***";
-    assert_eq!(sentences("a.txt", plain), [plain]);
+    for plain in [
+        plain,
+        "Both List<String> and Set<Label> need <time.h> at AT&T if x<y and y>z or a < b",
+        "Run copy <source> <table> on a Vec<U> while a<b or c=d or e>f and i<p && q>=r",
+    ] {
+        assert_eq!(sentences("a.txt", plain), [plain]);
+    }
+    assert_eq!(sentences("a.txt", "See <code>it</code> for<B>ever</B>"), ["See it forever"]);
+    assert_eq!(sentences("a.txt", "Of 10<sup>9</sup> the 2<sup>nd</sup>"), ["Of 10^9 the 2nd"]);
+    let coloured = "<s>\n\x1b[1m\x1b[31mHerons\x1b[m\x1b[K\tNNS\theron\nwade\t\x1b[1mVVP\x1b[0m\twade\n</s>\n";
+    assert_eq!(sentences("a.vert", coloured), ["Herons wade"]);
 }
 
 #[test]

@@ -34,6 +34,7 @@ mod graph;
 mod senses;
 mod substitute;
 mod taxonomy;
+mod uses;
 mod vectors;
 mod wordnet;
 

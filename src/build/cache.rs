@@ -12,6 +12,8 @@ pub enum Key {
     Column { table: &'static str, name: Option<&'static str>, group: usize },
     /// What one model of disambiguation knows of a spelling.
     Word { model: usize, spelling: String },
+    /// A word's row of `cue_vectors`.
+    Cue(String),
 }
 
 #[derive(Default)]

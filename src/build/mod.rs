@@ -25,6 +25,7 @@ pub mod stages;
 pub mod substitutes;
 pub mod synsets;
 pub mod taxonomy;
+pub mod uses;
 
 pub use cache::{Cache, Key};
 pub use corpus::Corpus;

@@ -26,7 +26,7 @@ pub struct Sense {
     pub pos: Pos,
     /// A few words that tell it from the word's other senses.
     pub label: String,
-    /// Of the word's uses under its tag: as counted by `sense_tags`, or else as estimated.
+    /// Of the word's uses under its tag: as counted by `sense_tags`, or else as `sense_summary` has it.
     pub share: Option<f32>,
     /// What the models of disambiguation start from. They cannot take a count, which is made of their own answers.
     #[serde(skip)]

@@ -93,7 +93,8 @@ impl Display for Answer {
             .map(|(other, confidence)| format!("{} {:.0}%", other.name, confidence * 100.0))
             .collect();
         match self.confidence() {
-            _ if others.is_empty() => writeln!(out, "{}  its only sense", sense.name)?,
+            1.0 if others.is_empty() => writeln!(out, "{}  its only sense", sense.name)?,
+            sure if others.is_empty() => writeln!(out, "{}  {:.0}%, its only sense", sense.name, sure * 100.0)?,
             0.0 => writeln!(out, "{}  a guess: the context tells nothing", sense.name)?,
             confidence => writeln!(out, "{}  {:.0}%", sense.name, confidence * 100.0)?,
         }

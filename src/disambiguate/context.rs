@@ -27,15 +27,20 @@ impl Target {
         shard.spans[self.sentence].start as usize + self.at
     }
 
-    /// Visits the positions of the other tokens of its paragraph that lie within `reach`, nearest first.
-    pub fn for_each_around(self, shard: &Shard, reach: usize, mut visit: impl FnMut(usize)) {
+    /// The positions of the tokens of its paragraph that lie within `reach`.
+    pub fn around(self, shard: &Shard, reach: usize) -> Range<usize> {
         let (token, own) = (self.token(shard), &shard.spans[self.sentence]);
         let (first, last) = (token.saturating_sub(reach), token + reach);
         let before = shard.spans[..self.sentence].iter().rev();
         let before = before.take_while(|span| span.line == own.line && span.end as usize > first);
         let after = shard.spans[self.sentence..].iter();
         let after = after.take_while(|span| span.line == own.line && span.start as usize <= last);
-        let paragraph = before.last().unwrap_or(own).start as usize..after.last().unwrap_or(own).end as usize;
+        first.max(before.last().unwrap_or(own).start as usize)..(last + 1).min(after.last().unwrap_or(own).end as usize)
+    }
+
+    /// Visits those other than its own, nearest first.
+    pub fn for_each_around(self, shard: &Shard, reach: usize, mut visit: impl FnMut(usize)) {
+        let (token, paragraph) = (self.token(shard), self.around(shard, reach));
         for distance in 1..reach + 1 {
             [token.wrapping_sub(distance), token + distance]
                 .into_iter()

@@ -8,7 +8,7 @@ use super::profile::Weights;
 use super::{Context, Profile};
 use crate::counts::{Feature, Role};
 
-const REASONS: usize = 4;
+pub const REASONS: usize = 4;
 /// A word this many tokens away counts half as much as it would beside the target.
 const HALF_DISTANCE: f32 = 8.0;
 /// The senses' frequencies are estimates, and count only so much.
@@ -31,7 +31,7 @@ pub struct Candidate {
 pub struct Verdict {
     /// An index of the candidates.
     pub best: usize,
-    /// For each candidate. They sum to 1, or are all 0 where the context said nothing.
+    /// For each candidate. What they lack of 1 is the chance that none fits.
     pub confidences: Vec<f32>,
     /// The strongest first.
     pub reasons: Vec<Reason>,
@@ -112,27 +112,23 @@ impl Scoring {
         leads.retain(|lead| lead.0 > 0.0);
         keep_best(&mut leads, REASONS, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
         let reason = |(weight, index): (f32, Option<usize>)| match index.map(|index| &context.cues[index]) {
-            Some(cue) => Reason { feature: context.spell(cue), weight, token: cue.token },
-            None => Reason {
-                feature: case.map_or("", Case::name).into(),
-                weight,
-                token: context.target.token(context.shard),
-            },
+            Some(cue) => Some(Reason { feature: context.spell(cue), weight, token: cue.token }),
+            None => case.map(|case| case.reason(context.target.token(context.shard), weight)),
         };
         let confidences = if self == Self::Bayes { softmax(scores) } else { shares(scores) };
-        Some(Verdict { best, confidences, reasons: leads.into_iter().map(reason).collect() })
+        Some(Verdict { best, confidences, reasons: leads.into_iter().filter_map(reason).collect() })
     }
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Case {
+pub enum Case {
     Lower,
     Capital,
 }
 
 impl Case {
     /// None where it tells nothing: for a sentence's first word, and from a writer who does not start with a capital.
-    pub(super) fn of(sentence: Sentence, at: usize) -> Option<Self> {
+    pub fn of(sentence: Sentence, at: usize) -> Option<Self> {
         let first = (0..at).map(|before| sentence.form(before)).find(|form| form.starts_with(char::is_alphanumeric))?;
         if sentence.form(at).starts_with(char::is_uppercase) {
             Some(Self::Capital)
@@ -141,7 +137,7 @@ impl Case {
         }
     }
 
-    pub(super) fn odds(self, candidate: &Candidate) -> f32 {
+    pub fn odds(self, candidate: &Candidate) -> f32 {
         match (self, candidate.is_name) {
             (Self::Lower, false) => LOWER_CASE_ODDS,
             (Self::Capital, true) => CAPITAL_ODDS,
@@ -149,16 +145,17 @@ impl Case {
         }
     }
 
-    fn name(self) -> &'static str {
-        match self {
+    pub fn reason(self, token: usize, weight: f32) -> Reason {
+        let feature = match self {
             Self::Lower => "case lower",
             Self::Capital => "case capital",
-        }
+        };
+        Reason { feature: feature.into(), weight, token }
     }
 }
 
 /// The places of the greatest of two scores or more, and of the next. A tie goes to the earlier.
-pub(super) fn leaders(scores: &[f32]) -> [usize; 2] {
+pub fn leaders(scores: &[f32]) -> [usize; 2] {
     let greatest_but = |left_out| {
         let others = (0..scores.len()).filter(|&index| Some(index) != left_out);
         others.reduce(|best, next| if scores[next] > scores[best] { next } else { best }).expect("there are two scores")

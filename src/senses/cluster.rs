@@ -8,21 +8,25 @@ pub struct Cluster {
     pub word: u32,
     /// Best first.
     pub members: Vec<Scored>,
+    /// For a sense that uses bear out: how many, and their clusters, each a word and a place among that one's.
+    pub uses: Option<f32>,
+    pub centres: Vec<(u32, u32)>,
 }
 
 impl Cluster {
     pub fn new(word: u32, mut members: Vec<Scored>) -> Self {
         sort_best_first(&mut members);
-        Self { word, members }
+        Self { word, members, uses: None, centres: Vec::new() }
     }
 
     /// The members of both, as a sense of this one's word.
     pub fn joined(&self, other: &Self) -> Self {
-        let new = other
-            .members
-            .iter()
-            .filter(|member| other.word == self.word || self.members.iter().all(|own| own.id != member.id));
-        Self::new(self.word, self.members.iter().chain(new).filter(|member| member.id != self.word).copied().collect())
+        let mut members: Vec<Scored> = self.members.iter().chain(&other.members).copied().collect();
+        members.retain(|member| member.id != self.word);
+        members.sort_by_key(|member| member.id);
+        members.dedup_by_key(|member| member.id);
+        let uses = self.uses.zip(other.uses).map(|(own, other)| own + other);
+        Self { uses, centres: [&self.centres[..], &other.centres].concat(), ..Self::new(self.word, members) }
     }
 
     /// The members that speak for it. The rest are a tail whose length says little.
@@ -35,10 +39,11 @@ impl Cluster {
         self.members.iter().take(5).map(|member| member.score).sum::<f32>() / 5.0
     }
 
-    /// Its estimated share of its word's uses, given all senses of its spelling. A word's features are its senses'
-    /// in proportion to their use, and a cosine with one sense's neighbours goes roughly with the root of that part.
+    /// Its share of its word's uses, given all senses of its spelling. Without uses it is an estimate: a word's features
+    /// are its senses' in proportion to their use, and a cosine with one sense's neighbours goes roughly with the root
+    /// of that part.
     pub fn share(&self, senses: &[Self]) -> f32 {
-        let mass = |sense: &Self| sense.strength().powi(2).max(f32::MIN_POSITIVE);
+        let mass = |sense: &Self| sense.uses.unwrap_or(sense.strength().powi(2)).max(f32::MIN_POSITIVE);
         mass(self) / senses.iter().filter(|sense| sense.word == self.word).map(mass).sum::<f32>()
     }
 }

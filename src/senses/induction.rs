@@ -75,16 +75,25 @@ impl EgoNetworks {
 }
 
 impl Inducer<'_> {
-    /// The clusters of the word's ego network, largest first.
-    pub fn clusters(&mut self, word: u32, rng: &mut fastrand::Rng) -> Result<Vec<Cluster>> {
-        let EgoNetworks { thesaurus, admirers, ranked, granularity } = self.networks;
+    /// The nodes of the word's ego network: its neighbours, then its admirers.
+    pub fn nodes(&mut self, word: u32) -> Vec<Scored> {
+        let EgoNetworks { thesaurus, admirers, granularity, .. } = self.networks;
         let mut nodes = thesaurus.first(word, granularity.neighbors).to_vec();
-        let Some(&Scored { score: last_score, .. }) = nodes.last() else { return Ok(Vec::new()) };
+        let Some(&Scored { score: last_score, .. }) = nodes.last() else { return nodes };
         self.ego.select(nodes.iter().map(|node| node.id));
         let unnamed = admirers[word].iter().filter(|admirer| self.ego.place(admirer.id).is_none());
         nodes.extend(
             unnamed.take(granularity.admirers).map(|admirer| Scored::new(admirer.id, admirer.score.min(last_score))),
         );
+        nodes
+    }
+
+    /// The clusters of the word's ego network, largest first.
+    pub fn clusters(&mut self, word: u32, rng: &mut fastrand::Rng) -> Result<Vec<Cluster>> {
+        let (EgoNetworks { thesaurus, ranked, granularity, .. }, nodes) = (self.networks, self.nodes(word));
+        if nodes.is_empty() {
+            return Ok(Vec::new());
+        }
         self.ego.extend(nodes.iter().map(|node| node.id));
         let edges = ranked.as_ref().unwrap_or(thesaurus);
         self.ego.connect(self.ego.nodes().len(), |node| edges.first(node, granularity.connectivity));

@@ -29,6 +29,7 @@ mod synonyms;
 mod taxonomy;
 mod thesaurus;
 mod thesaurus_rows;
+mod use_clusters;
 mod word_features;
 mod word_rows;
 mod wordnet;
@@ -47,6 +48,7 @@ pub static KINDS: &[Registered] = &[
     Registered::of::<words::Stage>(),
     Registered::of::<word_features::Stage>(),
     Registered::of::<thesaurus::Stage>(),
+    Registered::of::<use_clusters::Stage>(),
     Registered::of::<Ranges<senses::Stage>>(),
     Registered::of::<Ranges<sense_clues::Stage>>(),
     Registered::of::<noisy_hypernyms::Stage>(),

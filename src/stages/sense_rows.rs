@@ -51,8 +51,8 @@ pub fn spelling_order(words: &Vocabulary) -> Vec<u32> {
     (0..).zip(words.spellings().iter()).map(prefix).collect::<Strings>().sorted_ids()
 }
 
-/// Each word's senses lie together, and are numbered in the order given.
-pub fn write(senses: &[Sense], words: &Vocabulary, part: &Part) -> Result<()> {
+/// Each word's senses lie together, and are numbered in the order given. Returns their names, in that order.
+pub fn write(senses: &[Sense], words: &Vocabulary, part: &Part) -> Result<Strings> {
     let (mut names, mut named) = (Strings::default(), Vec::new());
     for (sense, number) in senses.chunk_by(|a, b| a.word == b.word).flat_map(|of_word| of_word.iter().zip(0..)) {
         let name = SenseName { word: words.word(sense.word), pos: words.pos(sense.word), number };
@@ -77,5 +77,6 @@ pub fn write(senses: &[Sense], words: &Vocabulary, part: &Part) -> Result<()> {
         .int32("size", |row| row.1.members.len() as i32)
         .float32("share", |row| row.1.share)
         .int64("sense_id", |row| row.1.id)
-        .write()
+        .write()?;
+    Ok(names)
 }

@@ -1,18 +1,25 @@
-//! `senses` and `sense_summary`: each word's ego network is clustered, a range of spellings to a task.
+//! `senses` and `sense_summary`: each word's ego network is clustered and held against its uses, a range of
+//! spellings to a task.
 
 use std::cmp::Reverse;
 use std::ops::Range;
+use std::path::Path;
 
-use sensemill_base::{Result, lasting_id, rng_for};
-use sensemill_runner::{ByRange, Input, Job, Part, settings};
+use sensemill_base::{Buffer, Result, lasting_id, rng_for};
+use sensemill_runner::{ByRange, Declared, Input, Job, Part, settings};
+use sensemill_table::Table;
+use sensemill_text::Pos;
 
 use super::edits;
 use super::sense_rows::{self, EarlierIds, Sense};
+use crate::build::uses::{read_centres, read_word_vectors};
 use crate::build::{Thesaurus, read_counts};
 use crate::counts::Vocabulary;
 use crate::curation::Rules;
 use crate::graph::{DenseGraph, Method};
+use crate::schemas;
 use crate::senses::{Cluster, EgoNetworks, Granularity, Inducer, Refiner, SenseTests, label};
+use crate::uses::{Centre, Grounder, Grouping, Packed, WordUses};
 
 settings! {
     pub struct Settings {
@@ -36,6 +43,12 @@ settings! {
         min_size: usize = 5 => 1..,
         /// The best members that a sense keeps.
         members: usize = 50 => 1..,
+        /// Find the senses among each word's uses, if there is a corpus. The clusters of its neighbours then only help.
+        from_uses: bool = false,
+        /// With `from_uses`: two clusters of uses are one sense if their likeness, from about 0 to 2, is above this.
+        join_above: f32 = 1.12 => 0.0..=2.0,
+        /// With `from_uses`: a word has several senses only if the likeness of some two is below this.
+        ambiguous_below: f32 = 0.62 => 0.0..=2.0,
     }
 }
 
@@ -47,6 +60,14 @@ pub struct Stage {
     order: Vec<u32>,
     edits: Rules,
     earlier_ids: EarlierIds,
+    uses: Option<Uses>,
+}
+
+/// `use_clusters`, of which each task reads its own words' centres.
+struct Uses {
+    table: Table,
+    vectors: Buffer<Packed>,
+    all: u64,
 }
 
 impl ByRange for Stage {
@@ -64,6 +85,14 @@ impl ByRange for Stage {
     const ROWS_PER_TASK: usize = 550_000;
     const TASK_MEMORY: u64 = 64 << 20;
     type Settings = Settings;
+
+    fn declare(settings: Settings, _: &Path) -> Result<Option<Declared>, String> {
+        Ok(settings.from_uses.then(|| Declared {
+            inputs: [Self::INPUTS, &[Input::table("use_clusters").optional()]].concat(),
+            outputs: Self::OUTPUTS.iter().chain(&["sense_centres"]).filter_map(|name| schemas::named(name)).collect(),
+            seeded: true,
+        }))
+    }
 
     fn load(settings: Settings, job: &Job) -> Result<Self> {
         let Thesaurus { words, neighbors: mut thesaurus } = Thesaurus::read(&job.table("thesaurus")?)?;
@@ -84,7 +113,9 @@ impl ByRange for Stage {
             .iter()
             .filter(|rule| words.spelled(&rule.subject.word).is_empty())
             .for_each(|rule| job.note(rule.unmatched()));
-        Ok(Self { settings, words, counts, networks, order, edits, earlier_ids: EarlierIds::read(job)? })
+        let with_vectors = |table| read_word_vectors(&table, &words).map(|(vectors, all)| Uses { table, vectors, all });
+        let uses = job.optional_table("use_clusters")?.map(with_vectors).transpose()?;
+        Ok(Self { settings, words, counts, networks, order, edits, earlier_ids: EarlierIds::read(job)?, uses })
     }
 
     fn items(&self) -> usize {
@@ -96,21 +127,35 @@ impl ByRange for Stage {
         let tests = SenseTests { min_size, merge_above, min_support, min_uses };
         let mut refiner = Refiner::new(&self.networks.thesaurus, &self.words, self.counts.as_deref(), tests);
         let (mut inducer, mut senses) = (self.networks.inducer(self.settings.method), Vec::new());
-        for spelling in places.map(|place| self.order[place as usize]) {
-            let mut found = self.induce(spelling, &mut inducer, &mut refiner, job)?;
-            found.sort_by_key(|sense| (sense.word, Reverse(sense.members.len())));
+        let spellings = &self.order[places.start as usize..places.end as usize];
+        let (centres, mut owned) = (self.centres(spellings)?, Vec::new());
+        for &spelling in spellings {
+            let mut found = self.induce(spelling, &centres, &mut inducer, &mut refiner, job)?;
+            found.sort_by_key(|sense| {
+                (sense.word, Reverse(sense.uses.map_or(sense.members.len(), |uses| uses as usize)))
+            });
             found.iter_mut().for_each(|sense| sense.members.truncate(self.settings.members));
             for of_word in found.chunk_by(|a, b| a.word == b.word) {
                 let word = of_word[0].word;
                 for cluster in of_word {
                     let (label, members) = (label(&cluster.members, &self.words), cluster.members.clone());
                     let id = lasting_id(&format!("{}#{}~{label}", self.words.word(word), self.words.pos(word)));
+                    owned.extend(cluster.centres.iter().map(|&centre| (senses.len() as u32, centre)));
                     senses.push(Sense { word, id, label, members, share: cluster.share(of_word) });
                 }
             }
         }
         self.earlier_ids.pass_on(&mut senses, &self.words);
-        sense_rows::write(&senses, &self.words, part)
+        let names = sense_rows::write(&senses, &self.words, part)?;
+        if !self.settings.from_uses {
+            return Ok(());
+        }
+        owned.sort_by_key(|&(sense, centre)| (&names[sense], centre));
+        part.rows("sense_centres", &owned)
+            .ids("sense", |row| row.0, |sense| &names[sense])
+            .ids("pos", |row| self.words.pos(row.1.0) as u32, Pos::name_at)
+            .int32("centre", |row| row.1.1 as i32)
+            .write()
     }
 
     fn finish(job: &Job) -> Result<()> {
@@ -122,11 +167,35 @@ impl ByRange for Stage {
 }
 
 impl Stage {
+    /// Those of the words of these spellings, by rising word.
+    fn centres(&self, spellings: &[u32]) -> Result<Vec<(u32, Vec<Centre>)>> {
+        let ends = spellings.iter().min().zip(spellings.iter().max());
+        let Some((uses, (&first, &last))) = self.uses.as_ref().zip(ends) else { return Ok(Vec::new()) };
+        read_centres(&uses.table, &self.words, [first, last].map(|spelling| &self.words.spellings()[spelling]))
+    }
+
     /// The senses of each word of a spelling, as edited.
-    fn induce(&self, spelling: u32, inducer: &mut Inducer, refiner: &mut Refiner, job: &Job) -> Result<Vec<Cluster>> {
+    fn induce(
+        &self,
+        spelling: u32,
+        centres: &[(u32, Vec<Centre>)],
+        inducer: &mut Inducer,
+        refiner: &mut Refiner,
+        job: &Job,
+    ) -> Result<Vec<Cluster>> {
         let words = &self.words;
         let clusters = |word| inducer.clusters(word, &mut rng_for(job.seed(), words.word(word)));
         let mut senses = refiner.senses(words.with_spelling(spelling).map(clusters).collect::<Result<_>>()?);
+        if let Some(Uses { vectors, all, .. }) = &self.uses {
+            let Settings { join_above, ambiguous_below, min_size, .. } = self.settings;
+            let grouping = Grouping { join_above, ambiguous_below, min_size };
+            let with_uses = |word| {
+                let at = centres.binary_search_by_key(&word, |it| it.0).ok()?;
+                Some(WordUses { word, centres: &centres[at].1, neighbors: inducer.nodes(word) })
+            };
+            let used = words.with_spelling(spelling).filter_map(with_uses).collect();
+            senses = Grounder { words, vectors, all_uses: *all as f32, grouping }.senses(used, senses);
+        }
         for rule in self.edits.of(&words.spellings()[spelling]) {
             if !rule.edit_senses(&mut senses, words) {
                 job.note(rule.unmatched());

@@ -135,7 +135,7 @@ impl Kind for Stage {
 }
 
 /// A larger corpus has more misspellings and one-off names at any count, so the bar rises with its square root.
-fn usual_min_count(tokens: u64) -> u64 {
+pub(super) fn usual_min_count(tokens: u64) -> u64 {
     ((tokens as f64).sqrt() / 900.0).max(5.0) as u64
 }
 

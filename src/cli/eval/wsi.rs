@@ -7,7 +7,7 @@ use crate::cli::wsd::options::OptionArgs;
 use crate::score::{self, Inducer};
 use crate::{Error, Lexicon, Method, Named, Result};
 
-/// Induced senses in context, on SemEval-2013, SemEval-2010, TWSI or RUSSE, beside the trivial baselines
+/// Induced senses in context, on SemEval, TWSI, RUSSE or your own labelled uses, beside the trivial baselines
 ///
 /// --model names a model of `wsd` for the build, or else an estimator of substitutes, such as `roberta-base`, by which the
 /// set's own contexts are clustered.

@@ -13,7 +13,7 @@ pub fn score(dataset: &Dataset, system: System) -> Scores {
         // As in the official scorer, the instances with no answer make one cluster.
         let system: Vec<_> = labels.iter().map(best).collect();
         let gold: Vec<_> = item.iter().map(|Instance { gold, .. }| best(gold)).collect();
-        let sizes = [sizes(&system), sizes(&gold), sizes(system.iter().zip(&gold))];
+        let sizes = sizes_of(&system, &gold);
         let measures = [paired(&system, &gold).f(), v_measure(&sizes), adjusted_rand(&sizes)];
         sums.iter_mut().zip(measures).for_each(|(sum, measure)| *sum += measure * item.len() as f64);
     }
@@ -24,6 +24,10 @@ pub fn score(dataset: &Dataset, system: System) -> Scores {
 
 /// The sizes of the system's clusters, of the gold ones, and of their intersections.
 type Sizes = [Vec<usize>; 3];
+
+pub(super) fn sizes_of<L: Ord>(system: &[L], gold: &[L]) -> Sizes {
+    [sizes(system), sizes(gold), sizes(system.iter().zip(gold))]
+}
 
 /// The sum of −p · log p, where each p is a count's share of `total`.
 pub fn entropy(counts: impl IntoIterator<Item = usize>, total: usize) -> f64 {
@@ -37,7 +41,7 @@ fn v_measure(sizes: &Sizes) -> f64 {
     Agreement { precision: explained(gold), recall: explained(system) }.f()
 }
 
-fn adjusted_rand(sizes: &Sizes) -> f64 {
+pub(super) fn adjusted_rand(sizes: &Sizes) -> f64 {
     let [system, gold, both] = sizes.each_ref().map(|sizes| pairs_within(sizes));
     let expected = quotient(system * gold, pairs_within(&[sizes[0].iter().sum()]));
     let room = (system + gold) / 2.0 - expected;
@@ -51,7 +55,7 @@ mod tests {
     #[test]
     fn measures_match_the_examples_of_scikit_learn() {
         let (system, gold) = ([0, 0, 1, 1, 2, 2], [0, 0, 0, 1, 1, 1]);
-        let sizes = [sizes(system), sizes(gold), sizes(system.iter().zip(gold))];
+        let sizes = sizes_of(&system, &gold);
         assert!((v_measure(&sizes) - 0.515_803_7).abs() < 1e-6 && (adjusted_rand(&sizes) - 8.0 / 33.0).abs() < 1e-9);
     }
 }

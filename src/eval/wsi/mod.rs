@@ -2,6 +2,7 @@
 
 mod fuzzy;
 mod hard;
+mod sample;
 mod twsi;
 
 use sensemill_base::{Error, Result};
@@ -35,6 +36,7 @@ pub fn score(dataset: &Dataset, answers: &Answers) -> Scores {
     let measures = match dataset.task {
         Task::SemEval2013 => with_baselines(&given, |system| fuzzy::score(dataset, system)),
         Task::SemEval2010 | Task::Russe => with_baselines(&given, |system| hard::score(dataset, system)),
+        Task::Sample => with_baselines(&given, |system| sample::score(dataset, system)),
         Task::Twsi => twsi::score(dataset, &given, &answers.related),
     };
     measures.and(counts)
@@ -68,7 +70,7 @@ pub fn answer(lexicon: &Lexicon, options: &WsdOptions, dataset: &Dataset, graded
     let found = lexicon.disambiguator_with(options)?.marked(&uses)?;
     let mut answers = Answers::default();
     for (instance, answer) in dataset.instances.iter().zip(found) {
-        let labels = answer.map(|answer| labels_of(&answer, graded)).unwrap_or_default();
+        let labels = answer.map(|answer| labels_of(&answer, dataset.task, graded)).unwrap_or_default();
         if let Some(sense) = best(&labels).filter(|_| dataset.task == Task::Twsi) {
             let members =
                 members(lexicon.tables(), sense)?.into_iter().map(|it| (it.word.to_lowercase(), f64::from(it.weight)));
@@ -88,12 +90,13 @@ pub(super) fn no_context(id: &str) -> Error {
     Error::Failed(format!("found no context for `{id}`: give --gold the whole set as it was published"))
 }
 
-fn labels_of(answer: &Answer, graded: bool) -> Labels {
+fn labels_of(answer: &Answer, task: Task, graded: bool) -> Labels {
+    let weight = if task == Task::Sample { answer.confidence() } else { 1.0 };
     let grades = answer.alternatives().into_iter().map(|(sense, confidence)| (sense, confidence / answer.confidence()));
     let others = grades.filter(|&(_, grade)| graded && grade >= LEAST_GRADE);
     answer
         .sense()
-        .map(|sense| (sense, 1.0))
+        .map(|sense| (sense, weight))
         .into_iter()
         .chain(others)
         .map(|(sense, grade)| (sense.name.clone(), grade.into()))

@@ -1,6 +1,7 @@
 //! Lexical samples for word sense induction, as published: SemEval-2010 and 2013, TWSI and RUSSE.
 
 mod key;
+mod labelled;
 mod offsets;
 mod sample;
 mod table;
@@ -28,6 +29,8 @@ impl Dataset {
         } else if ["tar", "tgz"].contains(&extension(path).as_str()) {
             Self::of_archive(path)?
         } else if let Some(dataset) = table::read_dataset(path)? {
+            dataset
+        } else if let Some(dataset) = labelled::read(path)? {
             dataset
         } else {
             Self::of_key(path)?

@@ -16,6 +16,8 @@ pub enum Task {
     SemEval2013,
     Twsi,
     Russe,
+    /// Uses that the user has labelled.
+    Sample,
 }
 
 /// Senses, each with a weight. There are none in an abstention.

@@ -46,6 +46,10 @@ fn group_of(pos: Pos) -> Pos {
 }
 
 impl<T> Word<T> {
+    pub fn covers(&self, pos: Pos) -> bool {
+        group_of(pos) == self.pos
+    }
+
     pub fn uses(&self) -> f32 {
         self.candidates.iter().map(|candidate| candidate.uses).sum()
     }
@@ -74,6 +78,19 @@ impl<T: Send + Sync + 'static> Catalog<T> {
         targets: &[Target],
         mut decide: impl FnMut(&Word<T>, Target) -> Result<Option<Verdict>>,
     ) -> Result<Vec<Option<Choice>>> {
+        self.choose_even_of_one(shard, targets, |word, target| match word.senses.len() {
+            1 => Ok(Some(Verdict::certain())),
+            _ => decide(word, target),
+        })
+    }
+
+    /// For a model that can doubt a word's only sense.
+    pub fn choose_even_of_one(
+        &self,
+        shard: &Shard,
+        targets: &[Target],
+        mut decide: impl FnMut(&Word<T>, Target) -> Result<Option<Verdict>>,
+    ) -> Result<Vec<Option<Choice>>> {
         let mut words = Map::<u32, Option<Arc<Word<T>>>>::default();
         words.reserve(targets.len().min(shard.types.len()));
         let choose = |&target: &Target| {
@@ -85,8 +102,7 @@ impl<T: Send + Sync + 'static> Catalog<T> {
                 }
             };
             let Some(word) = word else { return Ok(None) };
-            let verdict = if word.senses.len() == 1 { Some(Verdict::certain()) } else { decide(word, target)? };
-            Ok(verdict.map(|verdict| Choice { senses: word.senses.clone(), verdict, term: None }))
+            Ok(decide(word, target)?.map(|verdict| Choice { senses: word.senses.clone(), verdict, term: None }))
         };
         targets.iter().map(choose).collect()
     }

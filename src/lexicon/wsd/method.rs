@@ -9,6 +9,8 @@ named! {
     /// How a sense is chosen: among induced senses (`wsd --model`), among WordNet's own (`--method`), or both.
     #[non_exhaustive]
     pub enum Method {
+        /// The likeness of the use to those from which each sense was induced
+        Uses "uses",
         /// The sense's frequency with all that the context tells: dependencies and nearby words, or for WordNet's
         /// senses their vectors and collocations
         Mix "mix",
@@ -49,7 +51,7 @@ impl Method {
     /// Whether it can choose among the senses that a build induced.
     pub fn chooses_induced_senses(self) -> bool {
         use Method::*;
-        matches!(self, Mix | Features | ClusterWords | ContextWords | Clues | Cosine | Probability)
+        matches!(self, Uses | Mix | Features | ClusterWords | ContextWords | Clues | Cosine | Probability)
     }
 
     /// Whether it can choose among WordNet's own senses.
@@ -68,7 +70,10 @@ impl Method {
 
     /// The best that there are tables for.
     pub(super) fn for_induced_senses(tables: &Tables, options: &WsdOptions) -> Result<Self> {
-        Ok(if tables.has("sense_vectors") {
+        let has_centres = tables.optional_table("sense_centres")?.is_some_and(|table| table.rows() > 0);
+        Ok(if has_centres && !options.asks_for_features() {
+            Self::Uses
+        } else if tables.has("sense_vectors") {
             if tables.context_vectors()?.is_some() { Self::Probability } else { Self::Cosine }
         } else if tables.has("word_features") || !options.features.is_empty() {
             Self::Mix
@@ -127,6 +132,13 @@ pub struct WsdOptions {
     pub filter: usize,
     /// Where nothing in the context matches, take the largest cluster and do not abstain.
     pub back_off: bool,
+}
+
+impl WsdOptions {
+    /// Whether it needs a model that knows a sense by its members' features.
+    pub(super) fn asks_for_features(&self) -> bool {
+        !self.features.is_empty() || self.expand || self.inventory == Inventory::Classes
+    }
 }
 
 impl Default for WsdOptions {

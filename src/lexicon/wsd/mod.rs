@@ -15,13 +15,14 @@ mod pool;
 mod sparse;
 mod synsets;
 mod tagger;
+mod uses;
 
 pub use answer::{Answer, Clue};
 pub use catalog::Catalog;
 pub use disambiguator::{Disambiguator, Marked, Questions};
 pub use method::{FeatureKind, Inventory, Method, WsdOptions};
 pub use model::{Model, content_words};
+pub use open::corpus_model;
 pub use parsed::Passage;
 pub use pool::Pool;
-pub use sparse::Sparse;
 pub use tagger::Tagger;

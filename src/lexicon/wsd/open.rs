@@ -10,8 +10,18 @@ use super::model::Model;
 use super::sparse::Sparse;
 use super::synsets::SynsetModel;
 use super::tagger::Tagger;
+use super::uses::Uses;
 use crate::build::Tables;
 use crate::disambiguate::Measure;
+
+/// The default one, for a stage that keeps no reasons.
+pub fn corpus_model(tables: &Arc<Tables>) -> Result<Box<dyn Model>> {
+    let options = WsdOptions::default();
+    match Method::for_induced_senses(tables, &options)? {
+        Method::Uses => Ok(Box::new(Uses::open(tables.clone(), false)?)),
+        _ => model(tables, &options),
+    }
+}
 
 pub fn model(tables: &Arc<Tables>, options: &WsdOptions) -> Result<Box<dyn Model>> {
     let needs_synsets = options.method.is_some_and(|method| !method.chooses_induced_senses());
@@ -22,6 +32,12 @@ pub fn model(tables: &Arc<Tables>, options: &WsdOptions) -> Result<Box<dyn Model
         return Ok(Box::new(SynsetModel::new(Tagger::open(tables, options.method)?)));
     }
     Ok(match options.method.map_or_else(|| Method::for_induced_senses(tables, options), Ok)? {
+        Method::Uses if !options.asks_for_features() => Box::new(Uses::open(tables.clone(), true)?),
+        Method::Uses => {
+            return Err(Error::Usage(
+                "--features, --expand and --inventory classes need another model, such as `mix`".into(),
+            ));
+        }
         Method::Cosine => Box::new(Dense::open(tables.clone(), Measure::Cosine, options)?),
         Method::Probability => Box::new(Dense::open(tables.clone(), Measure::Probability, options)?),
         method => Box::new(Sparse::open(tables.clone(), method, options)?),

@@ -1,6 +1,7 @@
 //! The stages that prepare disambiguation, and those that apply it to the corpus.
 
 pub mod feature_thesaurus;
+mod model;
 pub mod sense_examples;
 pub mod sense_profiles;
 pub mod sense_tags;

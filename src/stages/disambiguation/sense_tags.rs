@@ -1,12 +1,11 @@
 //! `sense_tags` and `sense_counts`: the corpus is disambiguated, a shard to a task, and then counted.
 
-use std::sync::Arc;
-
 use sensemill_base::{Interner, Result};
 use sensemill_runner::{Input, Job, Kind, Part, Tasks, settings};
 
-use crate::build::{Corpus, Tables, read_names};
-use crate::lexicon::wsd::{Method, Model, Sparse, WsdOptions, content_words};
+use super::model;
+use crate::build::{Corpus, read_names};
+use crate::lexicon::wsd::{Model, content_words};
 use crate::senses::SenseName;
 use crate::stages::corpus;
 
@@ -16,7 +15,7 @@ settings! {
 
 pub struct Stage {
     corpus: Corpus,
-    model: Sparse,
+    model: Box<dyn Model>,
     senses: Interner,
 }
 
@@ -29,23 +28,14 @@ struct Tag {
 
 impl Kind for Stage {
     const NAME: &str = "sense_tags";
-    const VERSION: u32 = 1;
-    const INPUTS: &[Input] = &[
-        corpus::SENTENCES,
-        corpus::TOKEN_TYPES,
-        corpus::DUPLICATES,
-        corpus::TERMS,
-        Input::table("senses"),
-        Input::table("sense_profiles"),
-        Input::table("sense_summary").optional(),
-        Input::table("words").optional(),
-    ];
+    const VERSION: u32 = 2;
+    const INPUTS: &[Input] = model::INPUTS;
     const OUTPUTS: &[&str] = &["sense_tags", "sense_counts"];
     type Settings = Settings;
     type Task = usize;
 
     fn open(_: Settings, job: &Job) -> Result<Self> {
-        let model = Sparse::open(Arc::new(Tables::of_job(Self::INPUTS, job)?), Method::Mix, &WsdOptions::default())?;
+        let model = model::open(job)?;
         Ok(Self { corpus: corpus::open(job)?, model, senses: read_names(&job.table("senses")?, &["sense"])? })
     }
 
@@ -54,7 +44,7 @@ impl Kind for Stage {
     }
 
     fn resident_memory(_: &Settings, job: &Job) -> Result<u64> {
-        Ok(job.table("sense_profiles")?.rows() as u64 * (40 << 10) + job.table("senses")?.rows() as u64 * 50)
+        model::resident_memory(job)
     }
 
     fn plan(&self, _: usize, _: &Job, tasks: &mut Tasks<usize>) -> Result<()> {

@@ -94,7 +94,7 @@ impl Kind for Stage {
             }
         }
         self.earlier_ids.pass_on(&mut senses, words);
-        sense_rows::write(&senses, words, part)
+        sense_rows::write(&senses, words, part).map(drop)
     }
 
     fn finish(&self, _: &Job, part: &Part) -> Result<()> {

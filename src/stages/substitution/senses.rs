@@ -79,7 +79,7 @@ fn write_senses(induced: &[(&Uses, Vec<InducedSense>)], ids: &sense_rows::Earlie
         }
     }
     ids.pass_on(&mut rows, &words);
-    sense_rows::write(&rows, &words, part)
+    sense_rows::write(&rows, &words, part).map(drop)
 }
 
 fn write_occurrences(induced: &[(&Uses, Vec<InducedSense>)], part: &Part) -> Result<()> {

@@ -1,0 +1,75 @@
+//! The members of a group of uses: the neighbours that could stand in them.
+
+use sensemill_base::Scored;
+
+use super::groups::Group;
+use crate::senses::Cluster;
+
+/// A cluster of neighbours is borne out if it has this part of the substitutes that the best one has.
+const LEAST_SUPPORT: f32 = 0.5;
+/// And one of another tag, if it has this part of all.
+const LEAST_FOREIGN_MASS: f32 = 0.3;
+/// A member's share of the substitutes, beside its share in the sense that it fits best.
+const LEAST_PREFERENCE: f32 = 0.3;
+/// Beside the best member's.
+const LEAST_WEIGHT: f32 = 0.1;
+/// The fit alone would put rare words first, and the score alone the members of the commonest sense.
+const FIT_POWER: f32 = 0.3;
+/// The company of a neighbour that lies in no cluster with others that fit.
+const ALONE: f32 = 0.3;
+/// A cluster with this part of the substitutes is good company.
+const GOOD_COMPANY: f32 = 0.5;
+
+/// A word's neighbours, and the clusters that they fall into by themselves.
+pub struct Neighbors<'a> {
+    /// By rising id.
+    pub candidates: Vec<Scored>,
+    pub clusters: &'a [Cluster],
+    /// For each of those, its members' places among the candidates.
+    pub places: Vec<Vec<usize>>,
+}
+
+impl<'a> Neighbors<'a> {
+    /// A neighbour that comes twice keeps its best score.
+    pub fn new(neighbors: impl Iterator<Item = Scored>, clusters: &'a [Cluster]) -> Self {
+        let mut candidates: Vec<Scored> = neighbors.filter(|near| near.score > 0.0).collect();
+        candidates.sort_unstable_by(|a, b| a.id.cmp(&b.id).then(b.score.total_cmp(&a.score)));
+        candidates.dedup_by_key(|near| near.id);
+        let place = |member: &Scored| candidates.binary_search_by_key(&member.id, |candidate| candidate.id).ok();
+        let places = clusters.iter().map(|it| it.members.iter().filter_map(place).collect()).collect();
+        Self { candidates, clusters, places }
+    }
+
+    /// For a word's only sense: the members of those clusters that its uses bear out.
+    pub fn of_only_sense(&self, group: &Group, word: u32) -> Vec<Scored> {
+        let has_own = self.clusters.iter().any(|cluster| cluster.word == word);
+        let masses = self.clusters.iter().zip(&self.places).map(|(cluster, places)| (cluster, group.mass_in(places)));
+        let usable = masses.filter(|&(cluster, mass)| cluster.word == word || !has_own && mass > LEAST_FOREIGN_MASS);
+        let most = usable.clone().map(|it| it.1).fold(0.0, f32::max);
+        let supported = usable.filter(|it| it.1 >= LEAST_SUPPORT * most).map(|it| it.0.clone());
+        let joined = supported.reduce(|all, next| all.joined(&next));
+        joined.into_iter().flat_map(|all| all.members).filter(|member| member.id != word).collect()
+    }
+
+    /// For one of several senses: the neighbours that fit its uses, and fit them about as well as any other's.
+    pub fn of_rival_sense(&self, group: &Group, all: &[Group]) -> Vec<Scored> {
+        let fit = |at: usize| group.substitutes[at] / self.candidates[at].score;
+        let best_fit = (0..self.candidates.len()).map(fit).fold(0.0, f32::max);
+        let mut company = vec![ALONE; self.candidates.len()];
+        let most = self.places.iter().map(|places| group.mass_in(places)).fold(GOOD_COMPANY, f32::max);
+        for places in &self.places {
+            let share = group.mass_in(places) / most;
+            places.iter().for_each(|&at| company[at] = company[at].max(share));
+        }
+        let is_preferred =
+            |&at: &usize| all.iter().all(|it| group.substitutes[at] >= LEAST_PREFERENCE * it.substitutes[at]);
+        let member = |at: usize| {
+            let Scored { id, score } = self.candidates[at];
+            Scored::new(id, score * (fit(at) / best_fit).powf(FIT_POWER) * company[at].sqrt())
+        };
+        let mut members: Vec<Scored> = (0..self.candidates.len()).filter(is_preferred).map(member).collect();
+        let best = members.iter().map(|member| member.score).fold(0.0, f32::max);
+        members.retain(|member| member.score >= LEAST_WEIGHT * best);
+        members
+    }
+}

@@ -1,0 +1,24 @@
+//! Senses from uses: a use becomes a point, a word's points are clustered, and the clusters are joined into senses.
+
+mod centres;
+mod classifier;
+mod cues;
+mod grounding;
+mod groups;
+mod members;
+mod predictor;
+mod reader;
+mod sample;
+mod space;
+mod training;
+mod vector;
+
+pub use centres::{Centre, find_centres};
+pub use classifier::{Classifier, Evidence};
+pub use cues::{CueWord, Model, Use};
+pub use grounding::{Grounder, Grouping, WordUses};
+pub use reader::UseReader;
+pub use sample::Sampling;
+pub use space::CueVectors;
+pub use training::{CueRecord, Training, WordRecord};
+pub use vector::Packed;

@@ -4,3 +4,4 @@ mod counts;
 mod normal_form;
 mod senses;
 mod terms;
+mod uses;

@@ -82,16 +82,18 @@ fn a_stream_is_answered_line_by_line_as_a_file_is() {
 #[test]
 fn every_model_and_kind_of_feature_tells_the_senses_apart() {
     let (space, lender) = borrowing();
-    space.run(&format!("run lexicon senses cooccurrences trigrams feature_thesaurus {lender} --out out"));
+    space.run(&format!("run lexicon sense_profiles cooccurrences trigrams feature_thesaurus {lender} --out out"));
     let kinds = ["--features cooccurrences", "--features dependencies,trigrams", "--expand"];
     kinds.iter().for_each(|kind| assert_tells_pythons_apart(&space, &format!("--out out --model features {kind}")));
-    for options in ["", "--model cluster-words", "--model context-words", "--model clues", "--inventory classes"] {
+    for options in
+        ["", "--model mix", "--model cluster-words", "--model context-words", "--model clues", "--inventory classes"]
+    {
         assert_tells_pythons_apart(&TOY, &format!("--out out {options}"));
     }
     let sense =
         |space, options: &str, text| answers(space, &format!("--out out --word python {options}"), text).remove(0);
     // Without `sense_profiles` the same is pooled on the spot.
-    assert_eq!(sense(&space, "", SNAKE)["features"], sense(&TOY, "", SNAKE)["features"]);
+    assert_eq!(sense(&space, "--model mix", SNAKE)["features"], sense(&TOY, "--model mix", SNAKE)["features"]);
     assert_eq!(sense(&TOY, "--model features --no-backoff", "Oh, a python!")["sense"], Value::Null);
     assert_eq!(sense(&TOY, "--model features", "Oh, a python!")["confidence"], 0.0);
     TOY.fails("wsd python --out out --features trigrams", 1, &["sensemill run lexicon trigrams"]);
@@ -119,10 +121,10 @@ fn sense_vectors_answer_in_an_untagged_language() {
 }
 
 #[test]
-fn tags_and_examples_are_built_on_request_and_then_kept_fresh() {
+fn tags_are_built_on_request_and_examples_follow_their_settings() {
     assert!(!TOY.path("out/sense_tags").exists());
     let (space, lender) = borrowing();
-    space.run(&format!("run lexicon sense_examples {lender} --out out"));
+    space.run(&format!("run lexicon sense_tags sense_examples {lender} --out out"));
     let of_python = |table: &str, column| -> Vec<Vec<String>> {
         space.rows(table, &["sense", column]).into_iter().filter(|row| row[0].starts_with("python#NOUN")).collect()
     };

@@ -62,6 +62,11 @@ impl Tables {
         Ok(Self { build: None, opened: opened.into(), cache, whole: Whole::default() })
     }
 
+    /// Before anything is read.
+    pub fn with_cache_of(self, bytes: usize) -> Self {
+        Self { cache: Cache::new(bytes), ..self }
+    }
+
     pub fn cache(&self) -> &Cache {
         &self.cache
     }

@@ -5,6 +5,7 @@ use std::ops::{Range, RangeInclusive};
 
 use sensemill_base::Set;
 use sensemill_text::{Pos, Sentence};
+use xxhash_rust::xxh3::xxh3_64;
 
 /// What a name, a number, a mark or a pronoun costs, against a confidence of 1. Each needs something from outside.
 const DISTRACTION_COST: f32 = 0.03;
@@ -19,8 +20,8 @@ pub struct Example {
     pub text: String,
     /// The word's characters in `text`.
     pub span: Range<usize>,
-    /// The words on either side of it. Formulaic text repeats them.
-    frame: String,
+    /// A hash of the words on either side of it. Formulaic text repeats them.
+    frame: u64,
 }
 
 /// How well a sentence stands alone, 0 at best; none if it is no whole sentence of such a length.
@@ -41,7 +42,9 @@ impl Example {
         let end = sentence.text(0..at + 1).chars().count();
         let neighbors = [at.wrapping_sub(1), at + 1].map(|at| if at < sentence.len() { sentence.word(at) } else { "" });
         let span = end - sentence.form(at).chars().count()..end;
-        Self { score, text: sentence.text(0..sentence.len()), span, frame: neighbors.join(" ") }
+        let mut text = sentence.text(0..sentence.len());
+        text.shrink_to_fit();
+        Self { score, text, span, frame: xxh3_64(neighbors.join(" ").as_bytes()) }
     }
 
     fn best_first(&self, other: &Self) -> Ordering {
@@ -71,7 +74,11 @@ impl Shortlist {
         match self.0.iter_mut().find(|kept| kept.frame == example.frame) {
             Some(rival) if example.best_first(rival).is_lt() => *rival = example,
             Some(_) => {}
-            None => self.0.push(example),
+            None => {
+                // There is a list for every sense, so none takes more room than it may fill.
+                self.0.reserve_exact(1);
+                self.0.push(example);
+            }
         }
         self.0.sort_by(Example::best_first);
         self.0.truncate(room);

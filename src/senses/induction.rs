@@ -88,13 +88,13 @@ impl Inducer<'_> {
         nodes
     }
 
-    /// The clusters of the word's ego network, largest first.
-    pub fn clusters(&mut self, word: u32, rng: &mut fastrand::Rng) -> Result<Vec<Cluster>> {
-        let (EgoNetworks { thesaurus, ranked, granularity, .. }, nodes) = (self.networks, self.nodes(word));
+    /// The clusters of some nodes of the word's ego network, largest first.
+    pub fn clusters(&mut self, word: u32, nodes: &[Scored], rng: &mut fastrand::Rng) -> Result<Vec<Cluster>> {
+        let EgoNetworks { thesaurus, ranked, granularity, .. } = self.networks;
         if nodes.is_empty() {
             return Ok(Vec::new());
         }
-        self.ego.extend(nodes.iter().map(|node| node.id));
+        self.ego.select(nodes.iter().map(|node| node.id));
         let edges = ranked.as_ref().unwrap_or(thesaurus);
         self.ego.connect(self.ego.nodes().len(), |node| edges.first(node, granularity.connectivity));
         let cluster =
@@ -116,7 +116,9 @@ mod tests {
         let members = |admirers| {
             let granularity = Granularity { neighbors: 9, admirers, connectivity: 9, rank_weights: false };
             let networks = EgoNetworks::new(Graph::from_edges(7, edges.clone()).unwrap(), granularity).unwrap();
-            let clusters = networks.inducer(Method::WHISPERS).clusters(0, &mut fastrand::Rng::with_seed(1)).unwrap();
+            let mut inducer = networks.inducer(Method::WHISPERS);
+            let nodes = inducer.nodes(0);
+            let clusters = inducer.clusters(0, &nodes, &mut fastrand::Rng::with_seed(1)).unwrap();
             clusters
                 .iter()
                 .map(|cluster| cluster.members.iter().map(|member| member.id).collect())

@@ -183,17 +183,21 @@ impl Stage {
         refiner: &mut Refiner,
         job: &Job,
     ) -> Result<Vec<Cluster>> {
-        let words = &self.words;
-        let clusters = |word| inducer.clusters(word, &mut rng_for(job.seed(), words.word(word)));
-        let mut senses = refiner.senses(words.with_spelling(spelling).map(clusters).collect::<Result<_>>()?);
+        let (words, mut clusters, mut used) = (&self.words, Vec::new(), Vec::new());
+        for word in words.with_spelling(spelling) {
+            let own = centres.binary_search_by_key(&word, |it| it.0).ok().map(|at| &centres[at].1[..]);
+            let mut neighbors = inducer.nodes(word);
+            // Its uses are too few to show a minor sense, which is what the far neighbours are for.
+            if own.is_some_and(|own| own.len() == 1) {
+                neighbors.truncate(self.settings.neighbors.div_ceil(2).max(self.settings.members));
+            }
+            clusters.push(inducer.clusters(word, &neighbors, &mut rng_for(job.seed(), words.word(word)))?);
+            used.extend(own.map(|centres| WordUses { word, centres, neighbors }));
+        }
+        let mut senses = refiner.senses(clusters);
         if let Some(Uses { vectors, all, .. }) = &self.uses {
             let Settings { join_above, ambiguous_below, min_size, .. } = self.settings;
             let grouping = Grouping { join_above, ambiguous_below, min_size };
-            let with_uses = |word| {
-                let at = centres.binary_search_by_key(&word, |it| it.0).ok()?;
-                Some(WordUses { word, centres: &centres[at].1, neighbors: inducer.nodes(word) })
-            };
-            let used = words.with_spelling(spelling).filter_map(with_uses).collect();
             senses = Grounder { words, vectors, all_uses: *all as f32, grouping }.senses(used, senses);
         }
         for rule in self.edits.of(&words.spellings()[spelling]) {

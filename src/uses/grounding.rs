@@ -18,7 +18,7 @@ use crate::senses::Cluster;
 const SYNONYMOUS: f32 = 0.75;
 const SYNONYMOUS_VERBS: f32 = 0.82;
 /// A word whose neighbours form no cluster has senses only if its uses fill so many centres.
-const LEAST_UNCLUSTERED_CENTRES: usize = 4;
+const LEAST_UNCLUSTERED_CENTRES: usize = 3;
 /// A group with fewer uses, or a smaller share of them, does not show that a word is ambiguous.
 const LEAST_TELLING_USES: f32 = 15.0;
 const LEAST_TELLING_SHARE: f32 = 0.03;
@@ -90,10 +90,11 @@ impl Grounder<'_> {
 
         let sense = |group: &Group| {
             let word = words.iter().find(|it| is_name(it.word) == group.is_name()).unwrap_or(&words[0]).word;
-            let members = match groups.iter().filter(|other| other.is_name() == group.is_name()).count() {
-                1 => neighbors.of_only_sense(group, word),
-                _ => neighbors.of_rival_sense(group, &groups),
-            };
+            let is_only = groups.iter().filter(|other| other.is_name() == group.is_name()).count() == 1;
+            let mut members = if is_only { neighbors.of_clusters(group, word) } else { Vec::new() };
+            if !is_only || members.is_empty() && group.centres.len() >= LEAST_UNCLUSTERED_CENTRES {
+                members = neighbors.that_fit(group, &groups);
+            }
             let centres = group.centres.iter().map(|&at| owners[at]).collect();
             Cluster { centres, uses: Some(group.uses), ..Cluster::new(word, members) }
         };

@@ -41,7 +41,7 @@ impl<'a> Neighbors<'a> {
     }
 
     /// For a word's only sense: the members of those clusters that its uses bear out.
-    pub fn of_only_sense(&self, group: &Group, word: u32) -> Vec<Scored> {
+    pub fn of_clusters(&self, group: &Group, word: u32) -> Vec<Scored> {
         let has_own = self.clusters.iter().any(|cluster| cluster.word == word);
         let masses = self.clusters.iter().zip(&self.places).map(|(cluster, places)| (cluster, group.mass_in(places)));
         let usable = masses.filter(|&(cluster, mass)| cluster.word == word || !has_own && mass > LEAST_FOREIGN_MASS);
@@ -51,8 +51,8 @@ impl<'a> Neighbors<'a> {
         joined.into_iter().flat_map(|all| all.members).filter(|member| member.id != word).collect()
     }
 
-    /// For one of several senses: the neighbours that fit its uses, and fit them about as well as any other's.
-    pub fn of_rival_sense(&self, group: &Group, all: &[Group]) -> Vec<Scored> {
+    /// The neighbours that fit the group's uses, and fit them about as well as any other group's.
+    pub fn that_fit(&self, group: &Group, all: &[Group]) -> Vec<Scored> {
         let fit = |at: usize| group.substitutes[at] / self.candidates[at].score;
         let best_fit = (0..self.candidates.len()).map(fit).fold(0.0, f32::max);
         let mut company = vec![ALONE; self.candidates.len()];

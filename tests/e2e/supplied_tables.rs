@@ -155,9 +155,11 @@ fn a_thesaurus_alone_gives_senses_and_classes_and_with_word_counts_the_same_as_t
     // Or its ids would be passed on.
     std::fs::remove_dir_all(space.path("out")).unwrap();
     space.run(&format!("run lexicon --input thesaurus=dt --input words={} --out out", TOY.path("out/words").display()));
+    let corpus = TOY.path("toy.txt");
+    space.run(&format!("run lexicon classes --corpus {} --set senses.from_uses=false --out whole", corpus.display()));
     for table in ["senses", "classes"] {
-        let rows = |space: &Space| space.rows(&format!("out/{table}"), &columns(table));
-        assert!(!rows(&space).is_empty() && rows(&space) == rows(&TOY), "{table}");
+        let rows = |out: &str| space.rows(&format!("{out}/{table}"), &columns(table));
+        assert!(!rows("out").is_empty() && rows("out") == rows("whole"), "{table}");
     }
 }
 

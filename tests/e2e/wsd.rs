@@ -49,7 +49,7 @@ fn answers_explain_themselves_and_point_into_the_text() {
     let python = of("python");
     assert_eq!((&python["hypernyms"][0], &python["line"]), (&json!("reptile"), &json!(3)));
     assert!(python["confidence"].as_f64() > Some(0.9) && python["alternatives"][0]["confidence"].as_f64() < Some(0.1));
-    let venomous = python["features"].as_array().unwrap().iter().find(|clue| clue["feature"] == "amod venomous");
+    let venomous = python["features"].as_array().unwrap().iter().find(|clue| clue["feature"] == "near venomous");
     assert_eq!(at(venomous.unwrap()), "venomous");
     let printed = TOY.command("wsd --out out --word Python").arg(SNAKE).output().unwrap().stdout;
     assert!(

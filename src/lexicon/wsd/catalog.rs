@@ -34,6 +34,8 @@ pub struct Catalog<T> {
     inventory: Inventory,
     /// Tells its words from other models' in the cache.
     number: usize,
+    /// How many of its members a sense is read with.
+    members: usize,
     /// Takes the place of the cache, and needs neither a lock nor a search for unknown words.
     all: Lazy<Spellings<T>>,
 }
@@ -59,7 +61,18 @@ impl<T: Send + Sync + 'static> Catalog<T> {
     pub fn open(tables: Arc<Tables>, inventory: Inventory) -> Result<Self> {
         static OPENED: AtomicUsize = AtomicUsize::new(0);
         tables.require(if inventory == Inventory::Classes { "classes" } else { "senses" })?;
-        Ok(Self { tables, inventory, number: OPENED.fetch_add(1, Relaxed), all: Lazy::default() })
+        Ok(Self {
+            tables,
+            inventory,
+            number: OPENED.fetch_add(1, Relaxed),
+            members: MEMBERS_SHOWN,
+            all: Lazy::default(),
+        })
+    }
+
+    /// For answers that nobody reads.
+    pub fn without_members(self) -> Self {
+        Self { members: 0, ..self }
     }
 
     pub fn tables(&self) -> &Tables {
@@ -169,9 +182,17 @@ impl<T: Send + Sync + 'static> Catalog<T> {
         self.all.get_or_make(read).map(drop)
     }
 
+    /// The words that `read_all` has read, in the order of the tables.
+    pub fn words(&self) -> Vec<&Word<T>> {
+        let mut words: Vec<&Word<T>> =
+            self.all.get().into_iter().flat_map(|all| all.values().flatten()).map(Arc::as_ref).collect();
+        words.sort_unstable_by(|a, b| a.spelling.cmp(&b.spelling));
+        words
+    }
+
     fn detail(&self) -> Detail {
         let class_words = (self.inventory == Inventory::Classes).then_some(MEMBERS_SHOWN);
-        Detail { members: MEMBERS_SHOWN, hypernyms: HYPERNYMS_SHOWN, class_words }
+        Detail { members: self.members, hypernyms: HYPERNYMS_SHOWN, class_words }
     }
 
     /// `counts` has the senses' rows of `words`.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use sensemill_base::{Map, Result, keep_best};
 use sensemill_text::Shard;
 
@@ -18,14 +19,19 @@ pub struct Uses {
     catalog: Catalog<Option<Classifier>>,
     /// For a long text: every cue word.
     cues: Lazy<Map<String, Arc<CueVectors>>>,
-    /// Whether a verdict gets its reasons, which take as long as the choice.
+    /// If not, it is for a whole corpus: nearly every word will be met, and no reason or member is read.
     explains: bool,
 }
 
 impl Uses {
     pub fn open(tables: Arc<Tables>, explains: bool) -> Result<Self> {
         ["use_clusters", "cue_vectors", "sense_centres"].into_iter().try_for_each(|table| tables.require(table))?;
-        Ok(Self { catalog: Catalog::open(tables, Inventory::Senses)?, cues: Lazy::default(), explains })
+        let catalog = Catalog::open(tables, Inventory::Senses)?;
+        Ok(Self {
+            catalog: if explains { catalog } else { catalog.without_members() },
+            cues: Lazy::default(),
+            explains,
+        })
     }
 
     fn classifier(&self, word: &Word<Option<Classifier>>) -> Result<(usize, Option<Classifier>)> {
@@ -76,7 +82,9 @@ impl Uses {
 impl Model for Uses {
     fn expect_long_text(&self) -> Result<()> {
         self.cues.get_or_make(|| read_cue_vectors(&self.catalog.tables().table("cue_vectors")?))?;
-        self.catalog.read_all()
+        self.catalog.read_all()?;
+        let words = if self.explains { Vec::new() } else { self.catalog.words() };
+        words.par_iter().try_for_each(|word| self.catalog.learnt(word, || self.classifier(word)).map(drop))
     }
 
     fn choose(&self, shard: &Shard, targets: &[Target]) -> Result<Vec<Option<Choice>>> {

@@ -24,12 +24,20 @@ pub const INPUTS: &[Input] = &[
     Input::table("word_features").optional(),
 ];
 
+/// Centres are read once and in order, so little of them need be kept.
+const SEQUENTIAL_CACHE: usize = 32 << 20;
+
 pub fn open(job: &Job) -> Result<Box<dyn Model>> {
-    corpus_model(&Arc::new(Tables::of_job(INPUTS, job)?))
+    let tables = Tables::of_job(INPUTS, job)?;
+    let has_centres = rows(job, "sense_centres")? > 0;
+    corpus_model(&Arc::new(if has_centres { tables.with_cache_of(SEQUENTIAL_CACHE) } else { tables }))
 }
 
 pub fn resident_memory(job: &Job) -> Result<u64> {
-    let rows = |table| job.optional_table(table).map(|table| table.map_or(0, |table| table.rows() as u64));
-    let centres = rows("sense_centres")?;
-    Ok(rows("senses")? * 50 + if centres > 0 { centres * 600 } else { rows("word_features")? * 40 })
+    let centres = rows(job, "sense_centres")?;
+    Ok(rows(job, "senses")? * 50 + if centres > 0 { centres * 600 } else { rows(job, "word_features")? * 40 })
+}
+
+fn rows(job: &Job, table: &str) -> Result<u64> {
+    Ok(job.optional_table(table)?.map_or(0, |table| table.rows() as u64))
 }

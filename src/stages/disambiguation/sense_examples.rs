@@ -28,9 +28,9 @@ settings! {
 }
 
 /// Some of the best are dropped for being alike, so more are held than are kept.
-const SPARE_EXAMPLES: usize = 3;
+const SPARE_EXAMPLES: usize = 1;
 /// The uses that are drawn for each example of a word's rarest sense. About a quarter are readable.
-const DRAWS_PER_EXAMPLE: f32 = 8.0;
+const DRAWS_PER_EXAMPLE: f32 = 6.0;
 /// Bounds the cost of a word, however rare a sense of it is.
 const LEAST_SHARE: f32 = 0.05;
 

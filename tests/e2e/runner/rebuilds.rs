@@ -86,7 +86,10 @@ fn every_numeric_or_boolean_setting_makes_its_stage_stale() {
             let outcome = others.iter().map(attempt).find(|outcome| outcome.status == Some(0)).expect(key);
             let report = serde_json::from_str(&outcome.stdout).unwrap();
             assert_eq!(stage(&report, name)["state"], "stale", "{name}.{key}");
-            assert!(stage(&report, name)["reason"].as_str().unwrap().starts_with(key), "{name}.{key}");
+            assert!(
+                stage(&report, name)["reason"].as_str().unwrap().contains(&format!("{key} changed")),
+                "{name}.{key}"
+            );
             tried += 1;
         }
     }

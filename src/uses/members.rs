@@ -1,6 +1,6 @@
 //! The members of a group of uses: the neighbours that could stand in them.
 
-use sensemill_base::Scored;
+use sensemill_base::{Scored, sort_best_first};
 
 use super::groups::Group;
 use crate::senses::Cluster;
@@ -13,8 +13,11 @@ const LEAST_FOREIGN_MASS: f32 = 0.3;
 const LEAST_PREFERENCE: f32 = 0.3;
 /// Beside the best member's.
 const LEAST_WEIGHT: f32 = 0.1;
-/// The fit alone would put rare words first, and the score alone the members of the commonest sense.
-const FIT_POWER: f32 = 0.3;
+/// The fit alone would put rare words first. But a neighbour owes its score to the word's common senses, so the fit
+/// counts with the first power for those, and rises to the second for a rare one.
+const FIT_POWERS: [f32; 2] = [0.3, 0.9];
+/// So many of the best are members whatever their weight.
+const CORE: usize = 10;
 /// The company of a neighbour that lies in no cluster with others that fit.
 const ALONE: f32 = 0.3;
 /// A cluster with this part of the substitutes is good company.
@@ -63,13 +66,16 @@ impl<'a> Neighbors<'a> {
         }
         let is_preferred =
             |&at: &usize| all.iter().all(|it| group.substitutes[at] >= LEAST_PREFERENCE * it.substitutes[at]);
+        let rest =
+            1.0 - group.uses / all.iter().filter(|it| it.is_name() == group.is_name()).map(|it| it.uses).sum::<f32>();
+        let power = FIT_POWERS[0] + (FIT_POWERS[1] - FIT_POWERS[0]) * rest.powi(4);
         let member = |at: usize| {
             let Scored { id, score } = self.candidates[at];
-            Scored::new(id, score * (fit(at) / best_fit).powf(FIT_POWER) * company[at].sqrt())
+            Scored::new(id, score * (fit(at) / best_fit).powf(power) * company[at].sqrt())
         };
         let mut members: Vec<Scored> = (0..self.candidates.len()).filter(is_preferred).map(member).collect();
-        let best = members.iter().map(|member| member.score).fold(0.0, f32::max);
-        members.retain(|member| member.score >= LEAST_WEIGHT * best);
+        sort_best_first(&mut members);
+        members.truncate(members.partition_point(|member| member.score >= LEAST_WEIGHT * members[0].score).max(CORE));
         members
     }
 }

@@ -14,6 +14,8 @@ pub struct PatternSet {
     patterns: Vec<Checked>,
     /// Patterns whose X and Y mean the same.
     synonyms: Vec<Checked>,
+    /// Patterns whose sentence defines X. Y, if there is one, is the kind of thing that X is.
+    pub definitions: Vec<Pattern>,
     pub grammar: Grammar,
 }
 

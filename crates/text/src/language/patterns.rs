@@ -16,6 +16,8 @@ pub struct PatternSet {
     synonyms: Vec<Checked>,
     /// Patterns whose sentence defines X. Y, if there is one, is the kind of thing that X is.
     pub definitions: Vec<Pattern>,
+    /// Letters that are written in two ways. A leading `.` stands for any letter, and a final `$` for the word's end.
+    pub spellings: Vec<(String, String)>,
     pub grammar: Grammar,
 }
 

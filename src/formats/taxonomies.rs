@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use sensemill_base::{Error, Result};
+use sensemill_base::{Error, Result, Set};
 
 use super::delimited::{Sheet, column, is_number};
 use super::gold::{is_hypernym_label, is_neighbor_label};
@@ -74,10 +74,17 @@ fn for_each_pair(path: &Path, mut visit: impl FnMut([String; 2], Option<&str>)) 
     if has_pair { Ok(()) } else { Err(Error::bad_file(path, "no row has both a term and its parent")) }
 }
 
-/// Each edge as its term and its parent, spelled as in the file.
+/// Each edge as its term and its parent, spelled as in the file. A full stop after a term that the file also has without
+/// one ends a line, and is no abbreviation's.
 pub fn read_taxonomy(path: &Path) -> Result<Vec<[String; 2]>> {
-    let mut edges = Vec::new();
+    let mut edges = Vec::<[String; 2]>::new();
     for_each_pair(path, |edge, _| edges.push(edge))?;
+    let terms: Set<String> = edges.iter().flatten().cloned().collect();
+    for term in edges.iter_mut().flatten() {
+        if term.strip_suffix('.').is_some_and(|bare| terms.contains(bare)) {
+            term.pop();
+        }
+    }
     Ok(edges)
 }
 

@@ -49,6 +49,8 @@ fn a_cell_that_is_cut_short_or_missing_is_named() {
     assert_eq!(read(read_taxonomy, "?\tcat\tpet\n2\tdog\tpet\n3\tpet\tanimal\n").unwrap()[0], ["cat", "pet"]);
     assert_eq!(read(read_taxonomy, "Broader;Narrower\npet;cat\n").unwrap(), [["cat", "pet"]]);
     assert_refused(read_taxonomy, "term,count\ncat,3\n", "needs a column `parent`");
+    let stopped = read(read_taxonomy, "cat\tpet.\npet\tanimal\nWashington D.C.\tcity\n").unwrap();
+    assert_eq!(stopped, [["cat", "pet"], ["pet", "animal"], ["Washington D.C.", "city"]]);
     let guesses = |path: &Path| probabilities::read(path, false);
     assert_refused(guesses, "id,substitute,probability\n1,,0.5\n", "line 2: the row has no `substitute`");
 }

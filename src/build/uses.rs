@@ -9,6 +9,7 @@ use sensemill_text::Pos;
 
 use super::{Key, Tables, WordColumns};
 use crate::counts::Vocabulary;
+use crate::senses::SenseName;
 use crate::uses::{Centre, CueVectors, Packed};
 
 /// A cell's records, which need not be aligned where they lie.
@@ -58,7 +59,7 @@ pub fn centres_of(
     let rows = tables.rows("use_clusters", spelling, &["pos", "centres"])?;
     let owners = tables.starting_with("sense_centres", &format!("{spelling}#"), &["pos", "centre"])?;
     let owners: Vec<_> = owners.text("pos").zip(owners.int32("centre")).zip(owners.text("sense")).collect();
-    let is_own = |sense: &str| sense.rsplitn(3, '#').last() == Some(spelling);
+    let is_own = |sense: &str| SenseName::parse(sense).is_some_and(|name| name.word == spelling);
     let mut centres = Vec::new();
     for (tag, cell) in rows.text("pos").zip(rows.bytes("centres")).filter(|row| is_wanted(Pos::from_name_or_x(row.0))) {
         let sense = |index| owners.iter().find(|it| it.0 == (tag, index) && is_own(it.1)).map(|it| it.1.to_owned());

@@ -49,6 +49,8 @@ settings! {
         join_above: f32 = 1.12 => 0.0..=2.0,
         /// With `from_uses`: a word has several senses only if the likeness of some two is below this.
         ambiguous_below: f32 = 0.62 => 0.0..=2.0,
+        /// With `from_uses`: two senses are one meaning twice if their sameness, from 0 to about 5, is above this.
+        repeat_above: f32 = 3.4 => 0.0..=6.0,
     }
 }
 
@@ -72,7 +74,7 @@ struct Uses {
 
 impl ByRange for Stage {
     const NAME: &str = "senses";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
     const INPUTS: &[Input] = &[
         Input::table("thesaurus"),
         Input::table("words").optional(),
@@ -196,9 +198,10 @@ impl Stage {
         }
         let mut senses = refiner.senses(clusters);
         if let Some(Uses { vectors, all, .. }) = &self.uses {
-            let Settings { join_above, ambiguous_below, min_size, .. } = self.settings;
-            let grouping = Grouping { join_above, ambiguous_below, min_size };
-            senses = Grounder { words, vectors, all_uses: *all as f32, grouping }.senses(used, senses);
+            let Settings { join_above, ambiguous_below, repeat_above, min_size, .. } = self.settings;
+            let grouping = Grouping { join_above, ambiguous_below, repeat_above, min_size };
+            senses = Grounder { words, thesaurus: &self.networks.thesaurus, vectors, all_uses: *all as f32, grouping }
+                .senses(used, senses);
         }
         for rule in self.edits.of(&words.spellings()[spelling]) {
             if !rule.edit_senses(&mut senses, words) {

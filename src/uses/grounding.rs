@@ -10,8 +10,10 @@ use super::centres::Centre;
 use super::cues::Model;
 use super::groups::{Group, Groups, pairs};
 use super::members::Neighbors;
+use super::repeats::join_repeats;
 use super::vector::Packed;
 use crate::counts::Vocabulary;
+use crate::graph::Graph;
 use crate::senses::Cluster;
 
 /// Groups whose substitutes have a greater cosine are one sense. A verb's senses share more of theirs.
@@ -30,6 +32,13 @@ const FREQUENCY_BONUS: f32 = 0.15;
 /// And where two groups each have this part of their substitutes in a different cluster of neighbours.
 const HOME_MASS: f32 = 0.4;
 const AGREEMENT_BONUS: f32 = 0.12;
+/// A corpus with fewer uses of content words is mostly of one field, where a word has fewer meanings.
+const BROAD_CORPUS: f32 = 2e7;
+/// What the bar of repeats falls by, each time that the corpus is e times smaller, and at most.
+const NARROWNESS: f32 = 0.15;
+const MOST_NARROWNESS: f32 = 0.225;
+/// A verb's senses stand in slots that are more alike.
+const VERB_ALLOWANCE: f32 = 0.1;
 
 #[derive(Clone, Copy)]
 pub struct Grouping {
@@ -37,6 +46,8 @@ pub struct Grouping {
     pub join_above: f32,
     /// A word has several senses only if the likeness of some two is below this.
     pub ambiguous_below: f32,
+    /// Its senses whose sameness, from 0 to about 5, is above this are one meaning twice.
+    pub repeat_above: f32,
     pub min_size: usize,
 }
 
@@ -50,6 +61,7 @@ pub struct WordUses<'a> {
 
 pub struct Grounder<'a> {
     pub words: &'a Vocabulary,
+    pub thesaurus: &'a Graph,
     /// For each of `words`, the vector by which it is predicted.
     pub vectors: &'a [Packed],
     /// The uses of all words.
@@ -85,8 +97,13 @@ impl Grounder<'_> {
         let vectors: Vec<_> = neighbors.candidates.iter().map(|it| self.vectors[it.id as usize].unpacked()).collect();
         let mut groups = Groups::new(&centres, &neighbors.candidates, &vectors);
         groups.join_alike(self.grouping.join_above);
-        groups.join_synonymous(if self.words.pos(words[0].word) == Pos::Verb { SYNONYMOUS_VERBS } else { SYNONYMOUS });
-        let groups = [false, true].map(|of_name| self.unless_plain(&groups, of_name, &neighbors)).concat();
+        let pos = self.words.pos(words[0].word);
+        groups.join_synonymous(if pos == Pos::Verb { SYNONYMOUS_VERBS } else { SYNONYMOUS });
+        let groups = [false, true].map(|of_name| self.unless_plain(&groups, of_name, pos, &neighbors));
+        let all = groups.concat();
+        let members = |group: &Group| neighbors.that_fit(group, &all);
+        let groups =
+            groups.map(|own| join_repeats(own, &centres, members, self.thesaurus, self.repeat_bar(pos))).concat();
 
         let sense = |group: &Group| {
             let word = words.iter().find(|it| is_name(it.word) == group.is_name()).unwrap_or(&words[0]).word;
@@ -101,8 +118,19 @@ impl Grounder<'_> {
         groups.iter().map(sense).filter(|sense| sense.members.len() >= self.grouping.min_size).collect()
     }
 
+    fn repeat_bar(&self, pos: Pos) -> f32 {
+        let narrowness = (NARROWNESS * (BROAD_CORPUS / self.all_uses).ln()).clamp(0.0, MOST_NARROWNESS);
+        self.grouping.repeat_above - narrowness + if pos == Pos::Verb { VERB_ALLOWANCE } else { 0.0 }
+    }
+
     /// The groups of a name, or else the others. Any word's uses fall into groups: unless two are far apart, they are one.
-    fn unless_plain(&self, Groups { groups, likeness }: &Groups, of_name: bool, neighbors: &Neighbors) -> Vec<Group> {
+    fn unless_plain(
+        &self,
+        Groups { groups, likeness }: &Groups,
+        of_name: bool,
+        pos: Pos,
+        neighbors: &Neighbors,
+    ) -> Vec<Group> {
         let own: Vec<usize> = (0..groups.len()).filter(|&at| groups[at].is_name() == of_name).collect();
         let uses: f32 = own.iter().map(|&at| groups[at].uses).sum();
         let frequency = (uses / (FREQUENT_SHARE * self.all_uses).max(FREQUENT_USES)).ln().max(0.0);
@@ -111,7 +139,12 @@ impl Grounder<'_> {
         let home = |at: usize| neighbors.places.iter().position(|places| groups[at].mass_in(places) > HOME_MASS);
         let are_apart = |[a, b]: [usize; 2]| {
             let neighbors_agree = home(a).zip(home(b)).is_some_and(|(a, b)| a != b);
-            is_telling(a) && is_telling(b) && likeness[a][b] < bar + if neighbors_agree { AGREEMENT_BONUS } else { 0.0 }
+            // With no tags, slots differ by inflection and construction as much as by meaning.
+            let is_borne_out = neighbors_agree || pos != Pos::X;
+            is_borne_out
+                && is_telling(a)
+                && is_telling(b)
+                && likeness[a][b] < bar + if neighbors_agree { AGREEMENT_BONUS } else { 0.0 }
         };
         let mut kept: Vec<Group> = own.iter().map(|&at| groups[at].clone()).collect();
         if kept.len() > 1 && !pairs(own.len()).any(|pair| are_apart(pair.map(|at| own[at]))) {

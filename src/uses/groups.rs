@@ -12,7 +12,7 @@ const SHARPNESS: f32 = 0.8;
 /// A group is a name's if more of its uses are names.
 const NAME_SHARE: f32 = 0.6;
 /// Finer senses than so many are seldom told apart in a sentence.
-const MOST_GROUPS: usize = 7;
+const MOST_GROUPS: usize = 8;
 
 /// Some centres, taken as one.
 #[derive(Clone)]

@@ -8,6 +8,7 @@ mod groups;
 mod members;
 mod predictor;
 mod reader;
+mod repeats;
 mod sample;
 mod space;
 mod training;

@@ -14,6 +14,7 @@ mod cli;
 #[cfg(feature = "cli")]
 mod serve;
 
+mod annotate;
 mod cluster;
 mod run;
 
@@ -41,6 +42,8 @@ mod wordnet;
 mod named;
 mod schemas;
 
+pub use annotate::{Corpus, CorpusSummary, DocumentText, Parser};
+pub use arrow_array::RecordBatch;
 pub use build::classes::ClassEntry;
 pub use build::projection::{Prediction, Predictions};
 pub use build::senses::{Sense, Synset};
@@ -63,6 +66,9 @@ pub use lexicon::entry::spelling::Word;
 pub use lexicon::entry::word::{Entry, Example, SenseEntry, Use};
 pub use lexicon::evidence::{EvidenceLimits, Explanation, Hypernymy, NeighborRank, Quote};
 pub use lexicon::evidence::{PatternCount, SharedFeature, Verdict};
+pub use lexicon::lines::{Breakdown, ChangedWord, Changes, SenseMix, SenseShare, Subcorpus};
+pub use lexicon::lines::{Collocate, Contrast, ContrastedCollocate, Sketch, SketchOptions};
+pub use lexicon::lines::{Concordance, ConcordanceLine, ConcordanceOptions, LineOrder, Selection};
 pub use lexicon::similarity::{Comparison, Measure, Ranking, Similarity, SimilarityOptions};
 #[cfg(feature = "sql")]
 pub use lexicon::sql::SqlRows;

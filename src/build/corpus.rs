@@ -2,8 +2,9 @@ use sensemill_base::Result;
 use sensemill_table::Table;
 use sensemill_text::{Pos, Shard, TokenTypes};
 
-use super::shards;
+use super::shards::{self, pieces::Pieces};
 use crate::counts::TermMerger;
+use crate::formats::corpus::Places;
 
 /// The one token reader: the parsed corpus, shard by shard, with repeated sentences left out and terms merged.
 pub struct Corpus {
@@ -54,6 +55,18 @@ impl Corpus {
             terms.merge(&mut shard);
         }
         Ok(shard)
+    }
+
+    /// The same, with the place of each token in its document.
+    pub fn placed_shard(&self, index: usize, pieces: &Pieces) -> Result<(Shard, Places)> {
+        let (types, _) = shards::read_types(&self.token_types.part(index))?;
+        let mut shard = shards::read_sentences(&self.sentences.part(index), types, &[])?;
+        let mut places = pieces.places(index, &shard)?;
+        places.leave_out(&mut shard, &self.duplicates[index]);
+        if let Some(terms) = &self.terms {
+            terms.merge_with_places(&mut shard, &mut places.characters);
+        }
+        Ok((shard, places))
     }
 
     /// A shard's types with their counts, which may be 0. Its tokens are read only if they change the counts.

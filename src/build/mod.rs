@@ -13,12 +13,15 @@ mod vectors;
 mod vocabulary;
 
 pub mod classes;
+pub mod documents;
 pub mod hypernyms;
+pub mod index;
 pub mod linked;
 pub mod neighbors;
 pub mod network;
 pub mod projection;
 pub mod resource;
+pub mod sense_tags;
 pub mod senses;
 pub mod shards;
 pub mod stages;

@@ -37,10 +37,7 @@ pub fn write(shard: &Shard, part: &Part) -> Result<()> {
         .bytes("heads", |span, bytes| {
             bytes.extend(shard.sentence(span).links.iter().flat_map(|link| link.head_offset.to_le_bytes()))
         })
-        .bytes("relations", |span, bytes| {
-            let pack = |link: &Link| link.relation as u8 | if link.space_after { 0 } else { NO_SPACE };
-            bytes.extend(shard.sentence(span).links.iter().map(pack));
-        })
+        .bytes("relations", |span, bytes| bytes.extend(shard.sentence(span).links.iter().map(pack_relation)))
         .write()?;
     let counted: Vec<(u32, u32)> = (0..).zip(shard.type_counts()).collect();
     let own_word = |&(id, _): &(u32, u32)| if types.words[id] == types.forms[id] { u32::MAX } else { id };
@@ -112,7 +109,11 @@ pub(super) fn read_sentences(part: &Table, types: TokenTypes, skipped: &[u32]) -
     Ok(shard)
 }
 
-fn unpack_link((&head, &relation): (&[u8; 2], &u8)) -> Link {
+pub(super) fn pack_relation(link: &Link) -> u8 {
+    link.relation as u8 | if link.space_after { 0 } else { NO_SPACE }
+}
+
+pub(super) fn unpack_link((&head, &relation): (&[u8; 2], &u8)) -> Link {
     Link {
         head_offset: i16::from_le_bytes(head),
         relation: Relation::ALL.get(usize::from(relation & !NO_SPACE)).copied().unwrap_or(Relation::Dep),

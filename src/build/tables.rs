@@ -13,6 +13,7 @@ use super::cache::{Cache, Key};
 use super::classes::Classes;
 use super::corpus::read_terms;
 use super::hypernyms::read_language;
+use super::index::Index;
 use super::lazy::Lazy;
 use super::resource::{WORDNET_TABLES, read_wordnet};
 use super::rows::{Rows, Stretch};
@@ -38,6 +39,7 @@ pub struct Tables {
 #[derive(Default)]
 struct Whole {
     classes: Lazy<Classes>,
+    index: Lazy<Index>,
     language: Lazy<String>,
     parser: Lazy<Option<Arc<Parser>>>,
     sense_vectors: Lazy<Option<Arc<SenseVectors>>>,
@@ -65,6 +67,11 @@ impl Tables {
     /// Before anything is read.
     pub fn with_cache_of(self, bytes: usize) -> Self {
         Self { cache: Cache::new(bytes), ..self }
+    }
+
+    /// The build's; none for a stage.
+    pub fn folder(&self) -> Option<&std::path::Path> {
+        self.build.as_deref().map(Build::folder)
     }
 
     pub fn cache(&self) -> &Cache {
@@ -187,6 +194,16 @@ impl Tables {
     pub fn classes(&self) -> Result<&Classes> {
         let read = || Classes::read(self.optional_table("classes")?, self.optional_table("class_labels")?);
         self.whole.classes.get_or_make(read)
+    }
+
+    pub fn index(&self) -> Result<&Index> {
+        self.whole.index.get_or_make(|| Index::open(self.table("index")?, &self.table("index_words")?))
+    }
+
+    /// Whether a sentence that repeats an earlier one counts as any other.
+    pub fn keeps_repeats(&self) -> bool {
+        let mut stages = self.build.iter().flat_map(|build| build.manifest().stages.values());
+        !stages.any(|it| it.recipe.kind == "duplicates" && it.recipe.settings.get("drop").is_some_and(|it| *it == true))
     }
 
     /// The corpus's ISO 639 code; empty if there was no corpus. It loads no model.

@@ -10,8 +10,10 @@ mod export;
 mod fetch;
 mod hypernyms;
 mod init;
+mod lines;
 mod man;
 mod output;
+mod parse;
 mod run;
 mod serve;
 mod show;
@@ -21,6 +23,7 @@ mod sql;
 mod status;
 mod substitute;
 mod sweep;
+mod text;
 mod train;
 mod why;
 mod wsd;
@@ -39,8 +42,13 @@ enum Command {
     Status(status::Args),
     Show(show::Args),
     Why(why::Args),
+    Concordance(lines::concordance::Args),
+    Sketch(lines::sketch::Args),
+    Changes(lines::changes::Args),
     Cluster(cluster::Args),
     Wsd(wsd::Args),
+    Parse(parse::Args),
+    Text(text::Args),
     Serve(serve::Args),
     Similarity(similarity::Args),
     Substitute(substitute::Args),
@@ -68,8 +76,13 @@ pub fn main() -> ExitCode {
         Command::Status(args) => status::run(args),
         Command::Show(args) => show::run(args),
         Command::Why(args) => why::run(args),
+        Command::Concordance(args) => lines::concordance::run(args),
+        Command::Sketch(args) => lines::sketch::run(args),
+        Command::Changes(args) => lines::changes::run(args),
         Command::Cluster(args) => cluster::run(args),
         Command::Wsd(args) => wsd::run(args),
+        Command::Parse(args) => parse::run(args),
+        Command::Text(args) => text::run(args),
         Command::Serve(args) => serve::run(args),
         Command::Similarity(args) => similarity::run(args),
         Command::Substitute(args) => substitute::run(args),

@@ -1,8 +1,9 @@
 use std::fmt::{self, Display, Formatter};
 use std::path::PathBuf;
 
+use super::lines::breakdown::WithBreakdown;
 use super::output::Output;
-use crate::{Entry, Error, Lexicon, Result, SenseEntry, Synset};
+use crate::{Entry, Error, Lexicon, Result, SenseEntry, SketchOptions, Synset};
 
 /// A list is cut to fit this many characters, so that a line fits a terminal.
 const LIST_WIDTH: usize = 86;
@@ -16,6 +17,9 @@ pub struct Args {
     /// The folder of a build
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// Also its frequency, senses and collocates for each value of this field of the documents
+    #[arg(long, value_name = "FIELD")]
+    by: Option<String>,
     #[command(flatten)]
     output: Output,
 }
@@ -27,7 +31,12 @@ pub fn run(args: Args) -> Result<()> {
             let hint = other_command(&lexicon).or(suggestion.map(|it| format!("; did you mean `{it}`?")));
             Err(Error::Failed(format!("`{word}` is not in {}{}", args.out.display(), hint.unwrap_or_default())))
         }
-        entry => args.output.print(&entry?),
+        entry => {
+            let (whole, options) = (entry?, SketchOptions { limit: 10, ..SketchOptions::default() });
+            let by =
+                args.by.map(|field| lexicon.breakdown(&whole.word.as_str().into(), &field, &options)).transpose()?;
+            args.output.print(&WithBreakdown { whole, by })
+        }
     }
 }
 

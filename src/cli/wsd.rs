@@ -12,6 +12,7 @@ use self::options::OptionArgs;
 use self::source::lines_of;
 use super::choice::some_of;
 use super::output::{Meter, Output, STANDARD_OUTPUT};
+use super::parse::corpus_of;
 use super::show::list;
 use crate::{Answer, Error, Lexicon, Method, Passage, Result};
 
@@ -28,13 +29,22 @@ pub struct Args {
     /// Read the text from this file, in any format of a corpus
     #[arg(long, value_name = "FILE", conflicts_with = "text")]
     file: Option<PathBuf>,
-    /// How to read the file or the input, as for `run`: sentences.column, id_column, format, encoding or skip_bad; repeatable
+    /// Tag a whole corpus into a table: a file, folder or glob in any format that `run` reads; repeatable
+    #[arg(long, value_name = "PATH", requires = "to", conflicts_with_all = ["text", "file", "word", "json"])]
+    corpus: Vec<PathBuf>,
+    /// The Parquet file for that table
+    #[arg(long, value_name = "FILE", requires = "corpus", conflicts_with_all = ["text", "file"])]
+    to: Option<PathBuf>,
+    /// Add to that table what spoke for each sense
+    #[arg(long, requires = "to")]
+    reasons: bool,
+    /// How to read the corpus, file or input, as for `run`: sentences.column, id_column, format, encoding or skip_bad; repeatable
     #[arg(long, value_name = "sentences.KEY=VALUE", value_parser = super::run::setting, conflicts_with = "text")]
     set: Vec<(String, String)>,
     /// Only the uses of this word or term, in any of its forms
     #[arg(long, value_name = "WORD")]
     word: Option<String>,
-    /// The folder of a build
+    /// The folder of a build, or an exported lexicon
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// How senses are chosen [default: the best that the build's tables allow]
@@ -47,12 +57,19 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    let disambiguator = Lexicon::open(&args.out)?.disambiguator_with(&args.options.with_model(args.model))?;
+    if let Some(to) = &args.to {
+        let (corpus, meter) = (corpus_of(args.corpus, args.set), Meter::of_bytes("wsd"));
+        let summary = disambiguator.tag_corpus(&corpus, to, args.reasons, &|bytes| meter.inc(bytes))?;
+        drop(meter);
+        _ = write!(std::io::stderr(), "{summary}");
+        return Ok(());
+    }
     let open = move || match (args.text.filter(|text| text != "-"), args.file) {
         (Some(text), _) => Ok(lines_of(Cursor::new(text), "the text".into())),
         (None, Some(file)) => source::of_file(file, &args.set),
         (None, None) => source::of_standard_input(&args.set),
     };
-    let disambiguator = Lexicon::open(&args.out)?.disambiguator_with(&args.options.with_model(args.model))?;
     let for_people = |answer: &Answer, out: &mut Vec<u8>| write!(out, "{answer}").expect("a vector takes any bytes");
     let spell = if args.output.json { Answer::write_json } else { for_people };
     let spell_all = |answers: Vec<Answer>| {

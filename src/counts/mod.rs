@@ -1,7 +1,9 @@
 //! From tokens to a thesaurus: terms, contexts, their counts and significance, and similarity.
 
 mod arcs;
+mod collocates;
 mod contexts;
+mod divergence;
 mod feature;
 mod keyness;
 mod pairs;
@@ -14,7 +16,9 @@ mod term_merger;
 mod vocabulary;
 
 pub use arcs::{Collapser, Label};
+pub use collocates::{Joined, Tie, log_dice, most_typical};
 pub use contexts::{Contexts, Extractor};
+pub use divergence::Divergence;
 pub use feature::{Dependency, Feature, Role, SENTENCE_END, SENTENCE_START};
 pub use keyness::{Frequency, Keyness};
 pub use pairs::{FeatureLimits, Pair, PairCounter};

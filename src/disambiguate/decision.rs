@@ -8,7 +8,7 @@ use super::profile::Weights;
 use super::{Context, Profile};
 use crate::counts::{Feature, Role};
 
-pub const REASONS: usize = 4;
+const REASONS: usize = 4;
 /// A word this many tokens away counts half as much as it would beside the target.
 const HALF_DISTANCE: f32 = 8.0;
 /// The senses' frequencies are estimates, and count only so much.
@@ -48,6 +48,25 @@ pub struct Reason {
 }
 
 impl Reason {
+    /// The few that speak most for a sense, among some cues with their weights and the case of the token `own`.
+    /// `spell` gives a cue's feature and token.
+    pub fn strongest<C: Ord>(
+        leads: impl Iterator<Item = (f32, C)>,
+        case: Option<(Case, f32)>,
+        own: usize,
+        spell: impl Fn(C) -> (String, usize),
+    ) -> Vec<Self> {
+        let leads = leads.map(|(weight, cue)| (weight, Some(cue))).chain(case.map(|(_, weight)| (weight, None)));
+        let mut leads = Vec::from_iter(leads);
+        leads.retain(|lead| lead.0 > 0.0);
+        keep_best(&mut leads, REASONS, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        let reason = |(weight, cue): (f32, Option<C>)| match cue.map(&spell) {
+            Some((feature, token)) => Some(Self { feature, weight, token }),
+            None => case.map(|(case, _)| case.reason(own, weight)),
+        };
+        leads.into_iter().filter_map(reason).collect()
+    }
+
     /// That the word at this position of the shard is near.
     pub fn near(shard: &Shard, token: usize, weight: f32) -> Self {
         Self { feature: Feature::Word(Role::Near, &shard.types.words[shard.tokens[token]]).spelling(), weight, token }
@@ -103,20 +122,15 @@ impl Scoring {
         }
 
         let [best, second] = leaders(&scores);
-        let mut leads = Vec::with_capacity(matches.len() + 1);
         let lead = |(index, weights): (usize, Weights)| {
-            (strength(&context.cues[index]) * (weights.of(best) - weights.of(second)), Some(index))
+            (strength(&context.cues[index]) * (weights.of(best) - weights.of(second)), index)
         };
-        leads.extend(matches.into_iter().map(lead));
-        leads.extend(case.map(|case| (case.odds(&candidates[best]) - case.odds(&candidates[second]), None)));
-        leads.retain(|lead| lead.0 > 0.0);
-        keep_best(&mut leads, REASONS, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-        let reason = |(weight, index): (f32, Option<usize>)| match index.map(|index| &context.cues[index]) {
-            Some(cue) => Some(Reason { feature: context.spell(cue), weight, token: cue.token }),
-            None => case.map(|case| case.reason(context.target.token(context.shard), weight)),
-        };
+        let of_case = case.map(|case| (case, case.odds(&candidates[best]) - case.odds(&candidates[second])));
+        let spell = |index: usize| (context.spell(&context.cues[index]), context.cues[index].token);
+        let reasons =
+            Reason::strongest(matches.into_iter().map(lead), of_case, context.target.token(context.shard), spell);
         let confidences = if self == Self::Bayes { softmax(scores) } else { shares(scores) };
-        Some(Verdict { best, confidences, reasons: leads.into_iter().filter_map(reason).collect() })
+        Some(Verdict { best, confidences, reasons })
     }
 }
 
@@ -145,7 +159,7 @@ impl Case {
         }
     }
 
-    pub fn reason(self, token: usize, weight: f32) -> Reason {
+    fn reason(self, token: usize, weight: f32) -> Reason {
         let feature = match self {
             Self::Lower => "case lower",
             Self::Capital => "case capital",

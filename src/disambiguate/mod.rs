@@ -8,7 +8,7 @@ mod pooling;
 mod profile;
 
 pub use context::{Context, Target, feature_key, word_key};
-pub use decision::{Candidate, Case, REASONS, Reason, Scoring, Verdict, leaders};
+pub use decision::{Candidate, Case, Reason, Scoring, Verdict, leaders};
 pub use examples::{Example, Shortlist, readability};
 pub use nearness::{Measure, Nearness};
 pub use pooling::{Evidence, Pooler, Weighting};

@@ -1,13 +1,11 @@
 //! A table as CSV by RFC 4180, with LF line ends.
 
-use std::borrow::Cow;
-
 use sensemill_base::Result;
 use sensemill_table::{Batch, Column, ColumnType, Schema};
 
 use super::format::{Format, Layout, Source};
 use crate::build::Build;
-use crate::formats::output::{Sink, push_all, push_number, stream};
+use crate::formats::output::{Sink, csv_field, push_all, push_number, stream};
 
 pub const FORMAT: Format = Format { name: "csv", layout: Layout::Tables { list: tables, ending: ".csv" }, write };
 
@@ -68,7 +66,7 @@ impl Cells {
             ColumnType::Int32 => numbers(batch.int32(name), |number| number as u64, spell),
             ColumnType::Int64 => numbers(batch.int64(name), |number| number as u64, spell),
             ColumnType::Float32 => numbers(batch.float32(name), |number| number.to_bits().into(), spell),
-            ColumnType::Text => batch.text(name).map(|text| spell(&|out| push_all(out, [&field(text, guarded)]))),
+            ColumnType::Text => batch.text(name).map(|text| spell(&|out| push_all(out, [&csv_field(text, guarded)]))),
             ColumnType::Bytes => unreachable!("no table with bytes is listed"),
         };
         fields.extend([0; SHORT]);
@@ -102,15 +100,4 @@ fn numbers<T: Copy + serde::Serialize>(
         }
     };
     numbers.iter().map(span).collect()
-}
-
-fn field(text: &str, guarded: bool) -> Cow<'_, str> {
-    let guard = if guarded && text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
-    if text.bytes().any(|byte| matches!(byte, b',' | b'"' | b'\n' | b'\r')) {
-        ["\"", guard, &text.replace('"', "\"\""), "\""].concat().into()
-    } else if guard.is_empty() {
-        text.into()
-    } else {
-        [guard, text].concat().into()
-    }
 }

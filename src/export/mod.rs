@@ -36,6 +36,8 @@ formats! {
     sensegram,
     taxo,
     graphviz,
+    conllu,
+    lexicon,
 }
 
 const DEFAULT_FOLDER: &str = "export";

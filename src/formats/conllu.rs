@@ -1,10 +1,13 @@
 //! CoNLL-U, the format of the Universal Dependencies treebanks.
 
+mod writer;
+
 use std::path::{Path, PathBuf};
 
 use sensemill_base::{Error, Result};
 use sensemill_text::{Pos, Relation, Tree, TreeWord};
 
+pub use self::writer::{SenseMark, Sentences, Writer};
 use super::input::Lines;
 
 /// One line of a CoNLL-U file.

@@ -14,6 +14,7 @@ pub mod input;
 mod list_tests;
 pub mod output;
 pub mod pairs;
+pub mod record_batches;
 pub mod resource;
 pub mod sense_tagged;
 pub mod substitutes;

@@ -1,5 +1,6 @@
 //! What the writers of all formats share.
 
+use std::borrow::Cow;
 use std::io::Write;
 use std::path::Path;
 
@@ -40,4 +41,16 @@ pub fn push_number(out: &mut Vec<u8>, number: impl serde::Serialize) {
 
 pub fn push_all<const N: usize>(out: &mut Vec<u8>, texts: [&str; N]) {
     texts.iter().for_each(|text| out.extend_from_slice(text.as_bytes()));
+}
+
+/// A cell of CSV. If it is `guarded`, it does not start as a spreadsheet's formula does.
+pub fn csv_field(text: &str, guarded: bool) -> Cow<'_, str> {
+    let guard = if guarded && text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
+    if text.bytes().any(|byte| matches!(byte, b',' | b'"' | b'\n' | b'\r')) {
+        ["\"", guard, &text.replace('"', "\"\""), "\""].concat().into()
+    } else if guard.is_empty() {
+        text.into()
+    } else {
+        [guard, text].concat().into()
+    }
 }

@@ -9,7 +9,7 @@ use sensemill_base::Result;
 use sensemill_runner::{Build, Catalogue, Spec};
 
 use crate::schemas;
-use crate::stages::KINDS;
+use crate::stages::{KINDS, sentences};
 
 static PIPELINES: Dir = include_dir!("$CARGO_MANIFEST_DIR/pipelines");
 
@@ -31,7 +31,17 @@ pub struct Pipeline(Spec);
 impl Pipeline {
     /// A built-in pipeline, such as `lexicon`, or a TOML file.
     pub fn load(pipeline: &str) -> Result<Self> {
-        Spec::load(pipeline, &CATALOGUE)?.resolve(&BTreeMap::new(), &CATALOGUE).map(Self)
+        Self::with_settings(pipeline, &BTreeMap::new())
+    }
+
+    pub(crate) fn with_settings(pipeline: &str, changes: &BTreeMap<String, String>) -> Result<Self> {
+        Spec::load(pipeline, &CATALOGUE)?.resolve(changes, &CATALOGUE).map(Self)
+    }
+
+    /// How it reads a corpus, if it does.
+    pub(crate) fn reading(&self) -> Option<sentences::Settings> {
+        let stage = self.0.stages.iter().find(|stage| stage.kind == "sentences")?;
+        serde_json::to_value(&stage.settings).and_then(serde_json::from_value).ok()
     }
 
     /// The pipeline of the build in a folder, with the settings that it used.

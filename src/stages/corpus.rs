@@ -7,15 +7,17 @@ use crate::build::Corpus;
 
 pub const SENTENCES: Input = Input::table("sentences");
 pub const TOKEN_TYPES: Input = Input::table("token_types");
+pub const SHARDS: Input = Input::table("shards");
+pub const SHARD_PIECES: Input = Input::table("shard_pieces");
 pub const DUPLICATES: Input = Input::table("duplicates").optional();
 pub const TERMS: Input = Input::table("multiwords").optional();
 
-/// The corpus without its repeated sentences. Needs the first three inputs above.
+/// The corpus without its repeated sentences. Needs `SENTENCES`, `TOKEN_TYPES` and `DUPLICATES`.
 pub fn open_unmerged(job: &Job) -> Result<Corpus> {
     Corpus::new(job.table("sentences")?, job.table("token_types")?).without(job.optional_table("duplicates")?)
 }
 
-/// The same, with each term as one token. Needs all four.
+/// The same, with each term as one token. Needs `TERMS` too.
 pub fn open(job: &Job) -> Result<Corpus> {
     open_unmerged(job)?.merging(job.optional_table("multiwords")?)
 }

@@ -6,12 +6,14 @@ mod clustering;
 mod command;
 mod corpus;
 mod disambiguation;
+mod documents;
 mod duplicates;
 mod edits;
 mod embeddings;
 mod hypernym_edits;
 mod hypernyms;
 mod import;
+mod index;
 mod keywords;
 mod multiwords;
 mod noisy_hypernyms;
@@ -22,7 +24,7 @@ mod sense_graph;
 mod sense_hypernyms;
 mod sense_rows;
 mod senses;
-mod sentences;
+pub mod sentences;
 mod substitution;
 mod supplied_rows;
 mod synonyms;
@@ -43,6 +45,8 @@ use sensemill_runner::{Ranges, Registered};
 /// Every kind of stage.
 pub static KINDS: &[Registered] = &[
     Registered::of::<sentences::Stage>(),
+    Registered::of::<documents::Stage>(),
+    Registered::of::<index::Stage>(),
     Registered::of::<duplicates::Stage>(),
     Registered::of::<multiwords::Stage>(),
     Registered::of::<words::Stage>(),

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use encoding_rs::Encoding;
-use sensemill_base::{AtPath, Error, Result};
+use sensemill_base::{Error, Result};
 use sensemill_runner::{Input, InputFile, Job, Kind, Part, Tasks, settings};
 use sensemill_text::{Language, Model};
 use serde::{Deserialize, Serialize};
@@ -50,6 +50,36 @@ settings! {
     }
 }
 
+impl Settings {
+    pub fn options(&self) -> Result<Options> {
+        let Self { format, encoding, column, id_column, tag_column, lemma_column, tokenized, skip_bad, .. } =
+            self.clone();
+        let encoding = Encoding::for_label_no_replacement(encoding.as_bytes()).ok_or_else(|| {
+            Error::Usage(format!("sentences.encoding must be a name such as `windows-1252`, but is `{encoding}`"))
+        })?;
+        let (keeps_texts, piece_bytes) = (false, self.shard_bytes);
+        Ok(Options {
+            format,
+            encoding,
+            column,
+            id_column,
+            tag_column,
+            lemma_column,
+            tokenized,
+            skip_bad,
+            keeps_texts,
+            piece_bytes,
+        })
+    }
+
+    pub fn parser(&self, supplied: Option<Model>) -> Result<Parser> {
+        let language = language::code(&self.language).ok_or_else(|| {
+            Error::Usage(format!("sentences.language must be a code such as `de`, but is `{}`", self.language))
+        })?;
+        Ok(Parser::new(&language, supplied, self.tokenized))
+    }
+}
+
 pub struct Stage {
     options: Options,
     parser: Parser,
@@ -83,7 +113,7 @@ struct Cut {
 
 impl Kind for Stage {
     const NAME: &str = "sentences";
-    const VERSION: u32 = 7 + 1000 * sensemill_text::VERSION;
+    const VERSION: u32 = 8 + 1000 * sensemill_text::VERSION;
     const INPUTS: &[Input] = &[Input::files("corpus"), Input::files("model").optional()];
     const OUTPUTS: &[&str] = &["sentences", "token_types", "shards", "shard_counts", "shard_pieces", "supplied_model"];
     type Settings = Settings;
@@ -92,23 +122,11 @@ impl Kind for Stage {
     fn open(settings: Settings, job: &Job) -> Result<Self> {
         let (supplied_model, model_file) = match job.files("model") {
             [] => (None, None),
-            [InputFile { path, .. }] => {
-                let bytes = std::fs::read(path).at(path)?;
-                (Some(Model::from_bytes(&bytes).map_err(|cause| Error::bad_file(path, cause))?), Some(bytes))
-            }
+            [InputFile { path, .. }] => Some(shards::parser::read_file(path)?).unzip(),
             _ => return Err(Error::Usage("`--input model` takes one file".into())),
         };
-        let Settings { format, encoding, column, id_column, tag_column, lemma_column, .. } = settings;
-        let Settings { language, check_language, tokenized, skip_bad, shard_bytes: piece_bytes, .. } = settings;
-        let encoding = Encoding::for_label_no_replacement(encoding.as_bytes()).ok_or_else(|| {
-            Error::Usage(format!("sentences.encoding must be a name such as `windows-1252`, but is `{encoding}`"))
-        })?;
-        let language = language::code(&language).ok_or_else(|| {
-            Error::Usage(format!("sentences.language must be a code such as `de`, but is `{language}`"))
-        })?;
-        let parser = Parser::new(&language, supplied_model, tokenized);
-        let options =
-            Options { format, encoding, column, id_column, tag_column, lemma_column, tokenized, skip_bad, piece_bytes };
+        let (options, parser, check_language) =
+            (settings.options()?, settings.parser(supplied_model)?, settings.check_language);
         Ok(Self {
             options,
             parser,
@@ -276,27 +294,22 @@ fn report(job: &Job) -> Result<()> {
     for batch in job.output("shard_counts")?.batches(&["name", "count", "words"]) {
         let batch = batch?;
         for (row, name) in batch.text("name").iter().enumerate() {
-            let total = totals.entry(name.into()).or_default();
-            total.items += batch.int64("count")[row] as u64;
-            total.words += batch.int64("words")[row] as u64;
+            let [items, words] = ["count", "words"].map(|column| batch.int64(column)[row] as u64);
+            totals.entry(name.into()).or_default().add(Count { items, words });
         }
     }
-    let read = [Tally::DOCUMENTS, Tally::SENTENCES, Tally::TOKENS]
-        .map(|name| (name, totals.remove(name).unwrap_or_default().items));
-    let describe = |(reason, Count { items, words }): (String, Count)| match words {
-        0 => format!("left out {reason}: {items}"),
-        1 => format!("left out {reason}: {items} (1 word)"),
-        _ => format!("left out {reason}: {items} ({words} words)"),
-    };
-    let left_out: Vec<String> = totals.into_iter().map(describe).collect();
-    if let (_, 0) = read[2] {
+    let (read, left_out) = Tally::sum_up(totals);
+    if let [_, _, 0] = read {
         let files = job.files("corpus");
         let others = if files.len() > 1 { format!(" or the {} other files", files.len() - 1) } else { String::new() };
         let first = files.first().map(|file| file.path.display().to_string()).unwrap_or_default();
         let reasons: String = left_out.iter().map(|reason| format!("; {reason}")).collect();
         return Err(Error::Failed(format!("the corpus is empty: no text in {first}{others}{reasons}")));
     }
-    read.iter().for_each(|&(name, count)| job.count(name, count));
+    [Tally::DOCUMENTS, Tally::SENTENCES, Tally::TOKENS]
+        .into_iter()
+        .zip(read)
+        .for_each(|(name, count)| job.count(name, count));
     left_out.into_iter().for_each(|reason| job.note(reason));
     Ok(())
 }

@@ -29,6 +29,13 @@ pub struct Centre {
 }
 
 impl Centre {
+    pub fn coarsened(self, step: u8) -> Self {
+        Self {
+            mean: PackedPoint { topic: self.mean.topic.coarsened(step), slot: self.mean.slot.coarsened(step) },
+            ..self
+        }
+    }
+
     /// The squared length that its mean would have over all its uses, from that over the sample and that of one use.
     pub(super) fn without_scatter(&self, square: f32, of_use: f32) -> f32 {
         (square - (of_use - square) / (self.sampled - 1.0).max(1.0)).max(0.3 * square)

@@ -20,6 +20,6 @@ pub use cues::{CueWord, Model, Use};
 pub use grounding::{Grounder, Grouping, WordUses};
 pub use reader::UseReader;
 pub use sample::Sampling;
-pub use space::CueVectors;
+pub use space::{CueVectors, Entry as CueEntry};
 pub use training::{CueRecord, Training, WordRecord};
 pub use vector::Packed;

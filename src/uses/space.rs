@@ -16,6 +16,12 @@ pub struct Entry {
     pub(super) vector: Packed,
 }
 
+impl Entry {
+    pub fn coarsened(self, step: u8) -> Self {
+        Self { vector: self.vector.coarsened(step), ..self }
+    }
+}
+
 /// All that is known of one cue word. What a near word needs comes first, and lies together.
 #[repr(C)]
 pub struct CueVectors {

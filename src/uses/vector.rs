@@ -22,6 +22,16 @@ impl Packed {
         Self { scale, values: vector.map(|value| (value / scale + 0.5f32.copysign(value)) as i8) }
     }
 
+    /// With its values rounded to multiples of `step`, and its scale to eight bits, so that it compresses well.
+    pub fn coarsened(&self, step: u8) -> Self {
+        let step = f32::from(step);
+        let values = self.values.map(|value| (f32::from(value) / step).round() as i8);
+        // Rounding adds to the length, which would pass for a stronger cue or a tighter cluster.
+        let square = |values: &[i8]| values.iter().map(|&value| f32::from(value).powi(2)).sum::<f32>();
+        let scale = self.scale * (square(&self.values) / square(&values).max(1.0)).sqrt();
+        Self { scale: f32::from_bits((scale.to_bits() + 0x8000) & 0xFFFF_0000), values }
+    }
+
     #[inline(always)]
     pub fn unpacked(&self) -> Vector {
         let mut vector = ZERO;
@@ -51,12 +61,11 @@ fn sum_of(term: impl Fn(usize) -> f32) -> f32 {
             *sum += term(start * LANES + lane);
         }
     }
-    for half in [8, 4, 2, 1] {
-        for lane in 0..half {
-            sums[lane] += sums[lane + half];
-        }
-    }
-    sums[0]
+    // Seeing both loops, the compiler shapes the first after the second, a few lanes at a time, and it is five times slower.
+    let sums = std::hint::black_box(sums);
+    let eight: [f32; 8] = std::array::from_fn(|lane| sums[lane] + sums[lane + 8]);
+    let four: [f32; 4] = std::array::from_fn(|lane| eight[lane] + eight[lane + 4]);
+    (four[0] + four[2]) + (four[1] + four[3])
 }
 
 #[inline(always)]

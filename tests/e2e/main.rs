@@ -11,6 +11,7 @@ mod hypernyms;
 mod layers;
 mod lexicon;
 mod library;
+mod lines;
 mod manual;
 mod querying;
 mod runner;

@@ -49,7 +49,7 @@ fn a_binary_without_sql_says_how_to_get_it() {
 fn the_recipes_run() {
     let page = fs::read_to_string(format!("{DOCS}/querying.md")).unwrap();
     let recipes: Vec<&str> = page.split("```python\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
-    assert_eq!(recipes.len(), 4);
+    assert_eq!(recipes.len(), 5);
     for recipe in recipes {
         let printed = stdout_of(Command::new("python3").args(["-c", recipe]).current_dir(TOY.path("")));
         assert!(["cobra", "lizard", "viper", "gecko"].iter().any(|word| printed.contains(word)), "{recipe}\n{printed}");

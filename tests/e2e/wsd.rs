@@ -121,8 +121,7 @@ fn sense_vectors_answer_in_an_untagged_language() {
 }
 
 #[test]
-fn tags_are_built_on_request_and_examples_follow_their_settings() {
-    assert!(!TOY.path("out/sense_tags").exists());
+fn tags_are_counted_and_examples_follow_their_settings() {
     let (space, lender) = borrowing();
     space.run(&format!("run lexicon sense_tags sense_examples {lender} --out out"));
     let of_python = |table: &str, column| -> Vec<Vec<String>> {
@@ -234,7 +233,7 @@ fn a_long_text_gets_the_answers_of_its_parts() {
         lines.lines().map(|line| chosen(serde_json::from_str(line).unwrap())).collect()
     };
     assert!(classes("long.txt") == classes("short.txt"));
-    TOY.fails("wsd --file out --out out", 1, &["this is a folder", "sense_tags"]);
+    TOY.fails("wsd --file out --out out", 1, &["this is a folder", "--corpus"]);
 }
 
 #[test]

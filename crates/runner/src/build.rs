@@ -10,6 +10,7 @@ use super::digest::Hashes;
 use super::layout::{self, MANIFEST, STORE};
 use super::lock;
 use super::manifest::{Manifest, StageRecord, TableRecord, Version};
+use super::packed::Packed;
 use super::request::{PREVIOUS, Request, relocate};
 use super::shelf::{Entry, Shelf};
 
@@ -22,10 +23,18 @@ pub struct Build {
     has_no_store: bool,
     #[serde(skip)]
     lease: Option<Arc<File>>,
+    /// For one that `pack` wrote. `folder` is then that file.
+    #[serde(skip)]
+    packed: Option<Arc<Packed>>,
 }
 
 impl Build {
+    /// Takes a folder, or a file that `pack` wrote.
     pub fn open(folder: &Path) -> Result<Self> {
+        if folder.is_file() {
+            let ((packed, manifest), folder) = (Packed::open(folder)?, folder.canonicalize().at(folder)?);
+            return Ok(Self { folder, manifest, has_no_store: true, lease: None, packed: Some(packed.into()) });
+        }
         Self::find(folder)?.ok_or_else(|| Error::NoBuild { folder: folder.to_owned() })
     }
 
@@ -45,6 +54,7 @@ impl Build {
                         manifest,
                         has_no_store: stored.is_none(),
                         lease: Some(file.into()),
+                        packed: None,
                     }));
                 }
                 None if published() == stored => return Ok(None),
@@ -55,7 +65,7 @@ impl Build {
     }
 
     pub(super) fn unpublished(manifest: Manifest) -> Self {
-        Self { folder: manifest.folder.clone(), manifest, has_no_store: false, lease: None }
+        Self { folder: manifest.folder.clone(), manifest, has_no_store: false, lease: None, packed: None }
     }
 
     pub fn folder(&self) -> &Path {
@@ -81,6 +91,12 @@ impl Build {
 
     pub fn optional_table(&self, name: &str) -> Result<Option<Table>> {
         let Some(record) = self.manifest.tables.get(name) else { return Ok(None) };
+        if let Some(packed) = &self.packed {
+            return packed
+                .table(name, record)?
+                .map_or_else(|| Table::open(&packed.unpack(name, record)?), Ok)
+                .map(Some);
+        }
         let table = self.open_table(&self.table_folder(name)?, record);
         table.map(Some).map_err(|error| Error::Failed(format!("{error}\n{}", self.lacks(name))))
     }
@@ -88,6 +104,9 @@ impl Build {
     /// Where a table's files are, for another reader of Parquet.
     pub fn table_folder(&self, name: &str) -> Result<PathBuf> {
         let place = self.manifest.place_of(name).ok_or_else(|| self.lacks(name))?;
+        if let Some(packed) = &self.packed {
+            return packed.unpack(name, &self.manifest.tables[name]);
+        }
         Ok(if self.has_no_store { self.folder.join(name) } else { self.shelf().root.join(place) })
     }
 
@@ -95,6 +114,10 @@ impl Build {
     /// columns' names and types, and whether it is internal.
     pub fn schema(&self, table: &str) -> Result<Schema> {
         match (self.manifest.schemas.get(table), self.manifest.tables.get(table)) {
+            (Some(schema), _) if schema.open => {
+                let more = self.table(table)?.columns().into_iter().skip(schema.columns.len());
+                Ok(Schema { columns: schema.columns.iter().cloned().chain(more).collect(), ..schema.clone() })
+            }
             (Some(schema), _) => Ok(schema.clone()),
             (None, Some(record)) => Ok(record.schema_of_format_1(&self.table(table)?)),
             (None, None) => Err(self.lacks(table)),
@@ -134,10 +157,12 @@ impl Build {
 
     pub(super) fn whole_entry(&self, name: &str, stage: &StageRecord, hashes: &Hashes) -> Result<Entry> {
         if self.has_no_store {
-            return Err(Error::bad_file(
-                &self.folder,
-                format!("it was copied without {STORE}, so it only answers queries"),
-            ));
+            let what = if self.packed.is_some() {
+                "is an exported lexicon".into()
+            } else {
+                format!("was copied without {STORE}")
+            };
+            return Err(Error::bad_file(&self.folder, format!("it {what}, so it only answers queries")));
         }
         let whole = self.shelf().entry(&stage.entry).filter(|entry| entry.damage(hashes).is_none());
         whole.ok_or_else(|| Error::bad_file(&self.folder, format!("`{name}` was changed by hand; rebuild it")))
@@ -149,6 +174,12 @@ impl Build {
 
     fn lacks(&self, table: &str) -> Error {
         let (folder, pipeline) = (self.folder.display(), &self.manifest.request.pipeline);
+        if self.packed.is_some() {
+            let advice = format!(
+                "{folder} is an exported lexicon, which lacks the corpus and the table `{table}`; use the build that it came from"
+            );
+            return Error::NoTable { table: table.to_owned(), advice };
+        }
         let how = format!("build it with `sensemill run {pipeline} {table} --out {folder}`");
         if self.manifest.tables.contains_key(table) {
             return Error::Failed(format!("the table `{table}` in {folder} was changed by hand; re{how}"));

@@ -28,7 +28,7 @@ impl Comparison<'_> {
     pub fn recipe(&self, node: usize, entries: &Entries) -> Recipe {
         let node = &self.plan.nodes[node];
         let recipe = node.recipe(self.plan.seed, |binding| match binding.input.source {
-            Source::Files => inputs::fingerprint(&self.files[&binding.name]),
+            Source::Files => inputs::fingerprint(&self.files[&binding.name], binding.input.reads_names),
             Source::Table => {
                 self.source(binding, entries).map(|(entry, own)| entry.record.table_hash(own)).unwrap_or_default()
             }
@@ -113,6 +113,11 @@ impl Comparison<'_> {
         let changes = recipe.changes(&was, |own| {
             let Binding { input, name } = node.inputs.iter().find(|binding| binding.input.name == own)?;
             Some(match input.source {
+                Source::Files
+                    if input.reads_names && is_only_renamed(previous.inputs.get(name)?, &self.files[name]) =>
+                {
+                    format!("{name}: files were renamed")
+                }
                 Source::Files => file_changes(name, previous.inputs.get(name)?, &self.files[name]),
                 Source::Table if recipe.inputs[own].is_empty() => format!("{name} is stale"),
                 Source::Table | Source::Build(_) | Source::Previous => format!("{name} changed"),
@@ -126,6 +131,10 @@ impl Comparison<'_> {
         let unlinked = || node.tables().find(|table| !self.folder.join(table).exists());
         damage.or_else(|| unlinked().map(|table| format!("{table} is missing"))).unwrap_or("it was forced".into())
     }
+}
+
+fn is_only_renamed(old: &[InputFile], new: &[InputFile]) -> bool {
+    old.iter().map(|file| &file.hash).eq(new.iter().map(|file| &file.hash))
 }
 
 fn file_changes(input: &str, old: &[InputFile], new: &[InputFile]) -> String {

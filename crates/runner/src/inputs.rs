@@ -13,15 +13,31 @@ use super::request::CORPUS;
 
 pub type Files = BTreeMap<String, Vec<InputFile>>;
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct InputFile {
     pub path: PathBuf,
     /// Of the content, in hexadecimal.
     pub hash: String,
     pub bytes: u64,
+    /// Its path from the folder that was given, or from the one that holds all that were. A manifest does not keep it.
+    #[serde(skip)]
+    pub name: String,
+}
+
+/// By what a manifest keeps.
+impl PartialEq for InputFile {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.path, &self.hash, self.bytes) == (&other.path, &other.hash, other.bytes)
+    }
 }
 
 impl InputFile {
+    /// The files of a corpus as a run would find them, in the order of their paths and with no hashes.
+    pub fn of_corpus(given: &[PathBuf]) -> Result<Vec<Self>> {
+        let given = given.iter().map(|path| std::path::absolute(path).at(path)).collect::<Result<Vec<_>>>()?;
+        locate(CORPUS, &given, Path::new(""))
+    }
+
     /// The hash that a file has now.
     pub fn hash_of(path: &Path) -> Result<String> {
         digest::of_file(path)
@@ -41,7 +57,10 @@ impl InputFile {
     }
 }
 
-pub fn fingerprint(files: &[InputFile]) -> String {
+pub fn fingerprint(files: &[InputFile], reads_names: bool) -> String {
+    if reads_names {
+        return digest::of_value(&files.iter().map(|file| (&file.hash, &file.name)).collect::<Vec<_>>());
+    }
     digest::of_value(&files.iter().map(|file| (&file.hash, file.extensions())).collect::<Vec<_>>())
 }
 
@@ -63,12 +82,15 @@ pub fn hash_all(mut located: Files, hashes: &Hashes) -> Result<Files> {
 /// What lies in the output folder is no corpus, unless it is named from within that folder, as with `--out .`.
 pub fn locate(input: &str, given: &[PathBuf], out: &Path) -> Result<Vec<InputFile>> {
     let (out, mut paths) = (out.canonicalize().ok().filter(|_| input == CORPUS), Vec::new());
+    let mut root = None::<PathBuf>;
     for pattern in given {
         // What exists is taken as it is written, brackets and all.
         let (base, mut found) = (pattern.ancestors().find(|path| path.exists()).unwrap_or(Path::new("")), Vec::new());
         for path in matches(pattern, base)? {
             walk(&path, &mut found)?;
         }
+        let folder = if base.is_dir() { base } else { base.parent().unwrap_or(base) };
+        root = Some(root.map_or(folder.to_owned(), |root| common_folder(&root, folder)));
         let base = base.canonicalize().unwrap_or_default();
         if found.is_empty() && Some(&base) != out.as_ref() {
             return Err(Error::bad_file(pattern, "no files found"));
@@ -87,9 +109,14 @@ pub fn locate(input: &str, given: &[PathBuf], out: &Path) -> Result<Vec<InputFil
         if path.to_str().is_none() {
             return Err(Error::bad_file(&path, "the name is not UTF-8; rename the file"));
         }
-        Ok(InputFile { hash: String::new(), bytes: path.metadata().at(&path)?.len(), path })
+        let name = root.as_ref().and_then(|root| path.strip_prefix(root).ok()).unwrap_or(&path).display().to_string();
+        Ok(InputFile { hash: String::new(), bytes: path.metadata().at(&path)?.len(), name, path })
     };
     paths.into_iter().map(describe).collect()
+}
+
+fn common_folder(one: &Path, other: &Path) -> PathBuf {
+    one.components().zip(other.components()).take_while(|(a, b)| a == b).map(|(step, _)| step).collect()
 }
 
 struct Found {

@@ -92,6 +92,8 @@ pub struct Input {
     pub optional: bool,
     /// For files that the user may not have: without them the stage is skipped, and the run prints this.
     pub how_to_get: Option<&'static str>,
+    /// Whether the stage writes its files' names, so that renaming one makes it stale. Only its planner knows them.
+    pub reads_names: bool,
     /// Finds a second file that a given one is read with, so that a change to it is noticed too.
     pub companion: fn(&Path) -> Option<PathBuf>,
 }
@@ -114,19 +116,23 @@ impl Input {
     pub const PREVIOUS: Self = Self { source: Source::Previous, ..Self::files(PREVIOUS).optional() };
 
     pub const fn table(name: &'static str) -> Self {
-        Self { name, source: Source::Table, optional: false, how_to_get: None, companion: |_| None }
+        Self { name, source: Source::Table, optional: false, how_to_get: None, reads_names: false, companion: |_| None }
     }
 
     pub const fn files(name: &'static str) -> Self {
-        Self { name, source: Source::Files, optional: false, how_to_get: None, companion: |_| None }
+        Self { source: Source::Files, ..Self::table(name) }
     }
 
     pub const fn build(name: &'static str, tables: &'static [&'static str]) -> Self {
-        Self { name, source: Source::Build(tables), optional: false, how_to_get: None, companion: |_| None }
+        Self { source: Source::Build(tables), ..Self::table(name) }
     }
 
     pub const fn optional(self) -> Self {
         Self { optional: true, ..self }
+    }
+
+    pub const fn with_names(self) -> Self {
+        Self { reads_names: true, ..self }
     }
 
     pub const fn with_companion(self, companion: fn(&Path) -> Option<PathBuf>) -> Self {

@@ -19,6 +19,7 @@ mod lock;
 mod manifest;
 mod one_task;
 mod opened;
+mod packed;
 mod part;
 mod pipeline_file;
 mod plan;

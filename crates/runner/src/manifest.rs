@@ -105,13 +105,18 @@ impl Manifest {
     pub(super) fn read(mut file: &File, path: &Path) -> Result<Self> {
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes).at(path)?;
-        let damaged = |cause| Error::bad_file(path, format!("{cause}; delete the file and run the build again"));
-        let Versions { format, sensemill } = serde_json::from_slice(&bytes).map_err(damaged)?;
+        Self::parse(&bytes, path, |cause| {
+            Error::bad_file(path, format!("{cause}; delete the file and run the build again"))
+        })
+    }
+
+    pub(super) fn parse(bytes: &[u8], path: &Path, damaged: impl Fn(serde_json::Error) -> Error) -> Result<Self> {
+        let Versions { format, sensemill } = serde_json::from_slice(bytes).map_err(&damaged)?;
         if format > FORMAT {
             let cause = format!("sensemill {sensemill} wrote format {format}, but this one reads up to {FORMAT}");
             return Err(Error::bad_file(path, format!("{cause}; upgrade it")));
         }
-        serde_json::from_slice(&bytes).map_err(damaged)
+        serde_json::from_slice(bytes).map_err(damaged)
     }
 
     pub(super) fn version(&self, table: &str) -> Option<Version> {

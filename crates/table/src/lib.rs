@@ -3,6 +3,7 @@
 mod batch;
 mod checksum;
 mod lookup;
+mod mapped;
 mod matrix;
 mod part;
 mod read;
@@ -17,6 +18,7 @@ mod write;
 
 pub use batch::Batch;
 pub use checksum::checksum;
+pub use mapped::Mapped;
 pub use matrix::Matrix;
 pub use read::{Stored, Table};
 pub use schema::{Column, ColumnType, Schema};

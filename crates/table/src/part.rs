@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, ErrorKind};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -17,22 +18,26 @@ use sensemill_base::{AtPath, Error, Result};
 
 use crate::batch::Batch;
 use crate::checksum::{damaged, verify};
+use crate::mapped::Mapped;
 use crate::seal::{Seal, Source, TAIL_BYTES};
 
 pub struct Part {
     pub path: PathBuf,
+    /// For one that is a stretch of a larger file. A file of its own is opened for each read, as there may be very many.
+    within: Option<Within>,
     pub footer: ArrowReaderMetadata,
     seal: Option<Seal>,
     is_verified: AtomicBool,
 }
 
+pub type Within = (Arc<File>, Range<u64>);
+
 impl Part {
-    pub fn open(path: PathBuf) -> Result<Self> {
-        let file = File::open(&path).at(&path)?;
+    pub fn open(path: PathBuf, within: Option<Within>) -> Result<Self> {
         let read = |source: Source| source.footer().and_then(|footer| Ok((Seal::read(&source, &footer)?, footer)));
-        let (seal, footer) = or_damaged(Source::new(&file).and_then(read), &path)?;
+        let (seal, footer) = or_damaged(with_source(&path, &within, read), &path)?;
         let footer = decode(&footer[..footer.len() - TAIL_BYTES]).map_err(|_| damaged(&path))?;
-        Ok(Self { path, footer, is_verified: seal.is_some().into(), seal })
+        Ok(Self { path, within, footer, is_verified: seal.is_some().into(), seal })
     }
 
     /// A file with no seal can be checked only as a whole, which is done once.
@@ -46,11 +51,9 @@ impl Part {
 
     pub fn read(&self, group: usize, columns: &[&str]) -> Result<Batch> {
         let Self { path, footer, .. } = self;
-        let position = |name: &&str| {
-            footer.schema().index_of(name).map_err(|_| Error::bad_file(path, format!("no column `{name}`")))
-        };
-        let positions = columns.iter().map(position).collect::<Result<Vec<_>>>()?;
-        let chunks = or_damaged(self.chunks(group, &positions), path)?;
+        let positions = columns.iter().map(|name| self.position(name)).collect::<Result<Vec<_>>>()?;
+        let chunks =
+            or_damaged(with_source(path, &self.within, |source| self.chunks(source, group, &positions)), path)?;
         let mut reader = ParquetRecordBatchReaderBuilder::new_with_metadata(chunks, footer.clone())
             .with_projection(ProjectionMask::roots(footer.parquet_schema(), positions))
             .with_row_groups(vec![group])
@@ -61,15 +64,35 @@ impl Part {
         batch.map(Batch).map_err(|cause| Error::bad_file(path, cause))
     }
 
-    fn chunks(&self, group: usize, positions: &[usize]) -> io::Result<Chunks> {
-        let (file, all) = (File::open(&self.path)?, self.footer.metadata().row_group(group).columns());
-        let source = Source::new(&file)?;
+    pub fn mapped(&self, column: &str) -> Result<Mapped> {
+        let group = self.footer.metadata().row_groups().first();
+        let group = group.ok_or_else(|| Error::bad_file(&self.path, "it has no row"))?;
+        let (start, length) = group.column(self.position(column)?).byte_range();
+        match &self.within {
+            Some((file, bytes)) => Mapped::open(file, bytes.start + start..bytes.start + start + length, &self.path),
+            None => Mapped::open(&File::open(&self.path).at(&self.path)?, start..start + length, &self.path),
+        }
+    }
+
+    fn position(&self, column: &str) -> Result<usize> {
+        self.footer.schema().index_of(column).map_err(|_| Error::bad_file(&self.path, format!("no column `{column}`")))
+    }
+
+    fn chunks(&self, source: Source, group: usize, positions: &[usize]) -> io::Result<Chunks> {
+        let all = self.footer.metadata().row_group(group).columns();
         let read = |&position: &usize| {
             let (start, bytes) = source.chunk(&all[position])?;
             let is_whole = self.seal.as_ref().is_none_or(|seal| seal.holds(group * all.len() + position, &bytes));
             if is_whole { Ok((start, bytes.into())) } else { Err(ErrorKind::InvalidData.into()) }
         };
         Ok(Chunks { read: positions.iter().map(read).collect::<io::Result<_>>()?, file_bytes: source.bytes })
+    }
+}
+
+fn with_source<T>(path: &Path, within: &Option<Within>, read: impl FnOnce(Source) -> io::Result<T>) -> io::Result<T> {
+    match within {
+        Some((file, bytes)) => read(Source::within(file, bytes)),
+        None => read(Source::new(&File::open(path)?)?),
     }
 }
 

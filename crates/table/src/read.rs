@@ -11,6 +11,7 @@ use sensemill_base::{AtPath, Error, Result};
 
 use crate::batch::Batch;
 use crate::checksum::verify;
+use crate::mapped::Mapped;
 use crate::matrix::Matrix;
 use crate::part::Part;
 use crate::schema::{Column, ColumnType};
@@ -51,8 +52,14 @@ impl Table {
         let mut paths = entries.collect::<std::io::Result<Vec<_>>>().at(&folder)?;
         paths.retain(|path| path.extension().is_some_and(|extension| extension == "parquet"));
         paths.sort();
-        let parts = paths.into_iter().map(|path| Part::open(path).map(Arc::new));
+        let parts = paths.into_iter().map(|path| Part::open(path, None).map(Arc::new));
         Ok(Self::of_parts(parts.collect::<Result<_>>()?, Arc::new(stored)))
+    }
+
+    /// Parquet files that lie within a larger file, each at some bytes of it. `path` names that in errors.
+    pub fn open_within(path: &Path, file: &Arc<File>, parts: impl Iterator<Item = Range<u64>>) -> Result<Self> {
+        let parts = parts.map(|bytes| Part::open(path.to_owned(), Some((file.clone(), bytes))).map(Arc::new));
+        Ok(Self::of_parts(parts.collect::<Result<_>>()?, Arc::default()))
     }
 
     fn of_parts(parts: Vec<Arc<Part>>, stored: Arc<Stored>) -> Self {
@@ -85,6 +92,11 @@ impl Table {
     /// One file as a table of its own.
     pub fn part(&self, index: usize) -> Self {
         Self::of_parts(vec![self.parts[index].clone()], self.stored.clone())
+    }
+
+    /// The one cell that a file has of a mapped column.
+    pub fn mapped(&self, part: usize, column: &str) -> Result<Mapped> {
+        self.parts[part].mapped(column)
     }
 
     /// The matrix whose rows this table names. It lies beside the table's folder.

@@ -1,5 +1,7 @@
 //! What a table's rows and columns are.
 
+use std::ops::Not;
+
 use arrow_schema::DataType;
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +23,9 @@ pub struct Schema {
     /// It lists exceptions, so a run does not remark on its having no rows.
     #[serde(default)]
     pub often_empty: bool,
+    /// Its data may bring more columns, which follow these.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub open: bool,
     /// For a table that is mostly looked up: fewer rows to a row group than usual.
     pub group_rows: Option<usize>,
     pub columns: Vec<Column>,
@@ -39,6 +44,15 @@ pub struct Column {
     /// Compressing it would save too little to be worth the time.
     #[serde(default)]
     pub dense: bool,
+    /// Its integers mostly rise by a little, so their differences are stored.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub rising: bool,
+    /// It has few distinct numbers, which are stored through a dictionary.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub few: bool,
+    /// Each file has one cell of it, which is read in place: see `Table::mapped`.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub mapped: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
@@ -53,7 +67,8 @@ pub enum ColumnType {
 
 impl Column {
     pub fn new(name: &str, kind: ColumnType) -> Self {
-        Self { name: name.to_owned(), kind, doc: String::new(), optional: false, dense: false }
+        let (doc, optional, dense, rising, few, mapped) = Default::default();
+        Self { name: name.to_owned(), kind, doc, optional, dense, rising, few, mapped }
     }
 }
 

@@ -6,6 +6,7 @@
 
 use std::fs::File;
 use std::io::{self, ErrorKind};
+use std::ops::Range;
 use std::os::unix::fs::FileExt;
 
 use parquet::file::metadata::{ColumnChunkMetaData, ParquetMetaData};
@@ -20,21 +21,26 @@ pub const TAIL_BYTES: usize = 8;
 /// The hash of each column chunk, row group by row group.
 pub struct Seal(Vec<[u8; 8]>);
 
-/// A file, read at any place. What lies outside it is `InvalidData`, since a damaged number led there.
+/// A file or a stretch of one, read at any place. What lies outside it is `InvalidData`, since a damaged number led there.
 pub struct Source<'a> {
     file: &'a File,
+    start: u64,
     pub bytes: u64,
 }
 
 impl<'a> Source<'a> {
     pub fn new(file: &'a File) -> io::Result<Self> {
-        Ok(Self { file, bytes: file.metadata()?.len() })
+        Ok(Self::within(file, &(0..file.metadata()?.len())))
+    }
+
+    pub fn within(file: &'a File, bytes: &Range<u64>) -> Self {
+        Self { file, start: bytes.start, bytes: bytes.end - bytes.start }
     }
 
     fn before(&self, end: u64, length: u64) -> io::Result<Vec<u8>> {
         let start = end.checked_sub(length).filter(|_| end <= self.bytes).ok_or(ErrorKind::InvalidData)?;
         let mut bytes = vec![0; length as usize];
-        self.file.read_exact_at(&mut bytes, start).map(|()| bytes)
+        self.file.read_exact_at(&mut bytes, self.start + start).map(|()| bytes)
     }
 
     /// With its place in the file.

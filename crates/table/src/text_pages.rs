@@ -14,8 +14,6 @@ use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
 use parquet::schema::types::ColumnDescPtr;
 use sensemill_base::Strings;
 
-pub const ZSTD_LEVEL: i32 = 1;
-
 /// One row group's cells.
 pub enum TextCells {
     Plain(Strings),
@@ -24,7 +22,7 @@ pub enum TextCells {
 
 impl TextCells {
     /// An encoded column chunk, with the description that a row group needs to take it in.
-    pub fn encode(&self, column: ColumnDescPtr) -> Result<(Bytes, ColumnCloseResult)> {
+    pub fn encode(&self, column: ColumnDescPtr, zstd_level: i32) -> Result<(Bytes, ColumnCloseResult)> {
         let (values, rows, pages) = match self {
             Self::Plain(values) => {
                 (values, values.len(), vec![data_page(plain(values), values.len(), Encoding::PLAIN)])
@@ -43,7 +41,8 @@ impl TextCells {
         let encodings = pages.iter().map(Page::encoding).collect();
         let mut sink = TrackedWrite::new(Vec::new());
         let mut writer = SerializedPageWriter::new(&mut sink);
-        let written = pages.into_iter().map(|page| writer.write_page(compress(page)?)).collect::<Result<Vec<_>>>()?;
+        let written =
+            pages.into_iter().map(|page| writer.write_page(compress(page, zstd_level)?)).collect::<Result<Vec<_>>>()?;
         let bytes = Bytes::from(sink.into_inner()?);
         let (least, greatest) = (values.iter().min().map(Into::into), values.iter().max().map(Into::into));
         let metadata = ColumnChunkMetaData::builder(column)
@@ -109,9 +108,9 @@ fn data_page(buf: Bytes, rows: usize, encoding: Encoding) -> Page {
     }
 }
 
-fn compress(mut page: Page) -> Result<CompressedPage> {
+fn compress(mut page: Page, level: i32) -> Result<CompressedPage> {
     let (Page::DataPage { buf, .. } | Page::DataPageV2 { buf, .. } | Page::DictionaryPage { buf, .. }) = &mut page;
     let size = buf.len();
-    *buf = zstd::bulk::compress(buf, ZSTD_LEVEL)?.into();
+    *buf = zstd::bulk::compress(buf, level)?.into();
     Ok(CompressedPage::new(page, size))
 }

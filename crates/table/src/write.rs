@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::fs::File;
 use std::ops::Range;
 use std::path::PathBuf;
@@ -5,7 +6,7 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use parquet::arrow::ArrowSchemaConverter;
-use parquet::basic::{Compression, ZstdLevel};
+use parquet::basic::{Compression, Encoding, ZstdLevel};
 use parquet::data_type::{ByteArray, ByteArrayType, DataType, FloatType, Int32Type, Int64Type};
 use parquet::errors::ParquetError;
 use parquet::file::metadata::ParquetMetaData;
@@ -13,10 +14,12 @@ use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
 use sensemill_base::{AtPath, Interner, Map, Result, Strings};
 
+use super::mapped;
 use super::seal::Seal;
-use super::text_pages::{TextCells, ZSTD_LEVEL};
-use super::{ColumnType, Schema};
+use super::text_pages::TextCells;
+use super::{Column, ColumnType, Schema};
 
+const ZSTD_LEVEL: i32 = 1;
 /// Hardly looks for matches, and so costs little more than a copy.
 const DENSE_ZSTD_LEVEL: i32 = -1000;
 /// Small enough that looking up a word is instant, large enough that dictionaries stay a small share.
@@ -39,14 +42,20 @@ type Extract<'a> = Box<dyn Fn(Range<usize>) -> Cells + 'a>;
 #[must_use]
 pub struct Rows<'a, R> {
     path: PathBuf,
-    schema: &'a Schema,
+    schema: Cow<'a, Schema>,
     rows: &'a [R],
     columns: Vec<Extract<'a>>,
+    zstd_level: i32,
 }
 
 impl<'a, R> Rows<'a, R> {
     pub fn new(path: PathBuf, schema: &'a Schema, rows: &'a [R]) -> Self {
-        Self { path, schema, rows, columns: Vec::new() }
+        Self { path, schema: Cow::Borrowed(schema), rows, columns: Vec::new(), zstd_level: ZSTD_LEVEL }
+    }
+
+    /// For a file that is worth more time to make smaller.
+    pub fn compressed(self, zstd_level: i32) -> Self {
+        Self { zstd_level, ..self }
     }
 
     /// Text that repeats, given as an id for each row and a way to spell an id.
@@ -106,10 +115,15 @@ impl<'a, R> Rows<'a, R> {
 
     /// `append` adds a row's bytes to the buffer that it is given.
     pub fn bytes(self, name: &str, append: impl Fn(&R, &mut Vec<u8>) + 'a) -> Self {
+        let is_mapped = self.schema.columns.get(self.columns.len()).is_some_and(|column| column.mapped);
+        assert!(!is_mapped || self.rows.len() <= 1, "a file has one mapped cell of {name}");
         self.column(name, ColumnType::Bytes, move |rows| {
             let (mut all, mut bounds) = (Vec::new(), vec![0]);
             for row in rows {
                 append(row, &mut all);
+                if is_mapped {
+                    mapped::end_cell(&mut all);
+                }
                 bounds.push(all.len());
             }
             let all = Bytes::from(all);
@@ -118,6 +132,9 @@ impl<'a, R> Rows<'a, R> {
     }
 
     fn column(mut self, name: &str, kind: ColumnType, extract: impl Fn(&'a [R]) -> Cells + 'a) -> Self {
+        if self.schema.open && self.columns.len() == self.schema.columns.len() {
+            self.schema.to_mut().columns.push(Column::new(name, kind));
+        }
         let expected = self.schema.columns.get(self.columns.len()).map(|column| (column.name.as_str(), column.kind));
         assert_eq!(expected, Some((name, kind)), "the next column of {}", self.schema.name);
         let rows = self.rows;
@@ -134,16 +151,23 @@ impl<'a, R> Rows<'a, R> {
     fn write_to(&self, file: &File) -> parquet::errors::Result<ParquetMetaData> {
         let layout = ArrowSchemaConverter::new().convert(&self.schema.arrow())?;
         let mut properties = WriterProperties::builder()
-            .set_compression(Compression::ZSTD(ZstdLevel::try_new(ZSTD_LEVEL)?))
+            .set_compression(Compression::ZSTD(ZstdLevel::try_new(self.zstd_level)?))
             .set_dictionary_enabled(false)
             .set_offset_index_disabled(true)
             .set_statistics_enabled(EnabledStatistics::Chunk);
-        for column in self.schema.columns.iter().filter(|column| column.kind == ColumnType::Bytes) {
-            properties = properties.set_column_statistics_enabled(column.name.as_str().into(), EnabledStatistics::None);
-        }
-        for column in self.schema.columns.iter().filter(|column| column.dense) {
+        for column in &self.schema.columns {
+            let name = || column.name.as_str().into();
+            if column.kind == ColumnType::Bytes {
+                properties = properties.set_column_statistics_enabled(name(), EnabledStatistics::None);
+            }
             let fastest = Compression::ZSTD(ZstdLevel::try_new(DENSE_ZSTD_LEVEL)?);
-            properties = properties.set_column_compression(column.name.as_str().into(), fastest);
+            properties = match column {
+                Column { mapped: true, .. } => properties.set_column_compression(name(), Compression::UNCOMPRESSED),
+                Column { dense: true, .. } => properties.set_column_compression(name(), fastest),
+                Column { rising: true, .. } => properties.set_column_encoding(name(), Encoding::DELTA_BINARY_PACKED),
+                Column { few: true, .. } => properties.set_column_dictionary_enabled(name(), true),
+                _ => properties,
+            };
         }
         let mut writer = SerializedFileWriter::new(file, layout.root_schema_ptr(), Arc::new(properties.build()))?;
         let group_rows = self.schema.group_rows.unwrap_or(GROUP_ROWS);
@@ -152,7 +176,7 @@ impl<'a, R> Rows<'a, R> {
             for (extract, column) in self.columns.iter().zip(layout.columns()) {
                 match extract(start..self.rows.len().min(start + group_rows)) {
                     Cells::Text(cells) => {
-                        let (bytes, description) = cells.encode(column.clone())?;
+                        let (bytes, description) = cells.encode(column.clone(), self.zstd_level)?;
                         group.append_column(&bytes, description)?;
                     }
                     Cells::Int32(cells) => write_column::<Int32Type>(&mut group, &cells)?,

@@ -1,5 +1,7 @@
 //! The language of a build's corpus, and the model that parsed it.
 
+use std::path::Path;
+
 use sensemill_base::{AtPath, Error, Result};
 use sensemill_runner::{Build, InputFile, Part};
 use sensemill_table::Table;
@@ -41,6 +43,10 @@ impl Parser {
         self.has_model().then(|| self.supplied.as_ref().unwrap_or_else(|| Model::english()))
     }
 
+    pub fn is_tokenized(&self) -> bool {
+        self.is_tokenized
+    }
+
     /// Does not load the built-in model.
     pub fn has_model(&self) -> bool {
         !self.is_tokenized && (self.supplied.is_some() || self.language == "en")
@@ -78,5 +84,11 @@ fn read_recorded_file(build: &Build) -> Result<Model> {
         let cause = "the model that parsed the build's corpus has changed or gone; put it back, or run the build again";
         return Err(Error::bad_file(&path, cause));
     }
-    Model::from_bytes(&std::fs::read(&path).at(&path)?).map_err(|cause| Error::bad_file(&path, cause))
+    read_file(&path).map(|(model, _)| model)
+}
+
+/// With the file's bytes.
+pub fn read_file(path: &Path) -> Result<(Model, Vec<u8>)> {
+    let bytes = std::fs::read(path).at(path)?;
+    Ok((Model::from_bytes(&bytes).map_err(|cause| Error::bad_file(path, cause))?, bytes))
 }

@@ -3,10 +3,14 @@
 //! A shard is cached by its content, so `shard_pieces` knows nothing outside it. `shards` adds each piece's file, and
 //! what came before it.
 
-use sensemill_base::Result;
-use sensemill_table::{Rows, Table};
+use std::ops::Range;
 
-use crate::formats::corpus::Extent;
+use sensemill_base::{Error, Result};
+use sensemill_table::{Rows, Table};
+use sensemill_text::Shard;
+use serde::de::DeserializeOwned;
+
+use crate::formats::corpus::{Before, Extent, Places, Portion};
 
 /// Where a piece was cut from.
 pub struct Origin {
@@ -28,11 +32,14 @@ pub struct Placed<'a> {
 
 pub fn write_extents(rows: Rows<Extent>) -> Result<()> {
     rows.int32("line", |extent| extent.line as i32)
-        .int32("sentences", |extent| extent.sentences as i32)
-        .int32("tokens", |extent| extent.tokens as i32)
-        .int32("documents", |extent| extent.documents as i32)
-        .int32("characters", |extent| extent.characters as i32)
+        .int32("sentences", |extent| extent.portions.iter().map(|it| it.size.sentences as i32).sum())
+        .int32("tokens", |extent| extent.portions.iter().map(|it| it.size.tokens as i32).sum())
+        .int32("documents", |extent| extent.documents() as i32)
+        .int32("characters", |extent| extent.portions.last().map_or(0, |last| last.size.characters as i32))
         .bytes("offsets", |extent, bytes| _ = postcard::to_io(&extent.offsets, bytes).expect("a vector takes any row"))
+        .bytes("portions", |extent, bytes| {
+            _ = postcard::to_io(&extent.portions, bytes).expect("a vector takes any row")
+        })
         .write()
 }
 
@@ -66,6 +73,70 @@ pub fn write_placed<'a>(rows: Rows<'a, Placed>, language: &'a str) -> Result<()>
         .int64("documents_before", |piece| piece.documents_before)
         .int64("characters_before", |piece| piece.characters_before)
         .write()
+}
+
+/// `shards` with `shard_pieces`, for reading them shard by shard.
+pub struct Pieces {
+    pub all: Vec<Piece>,
+    stored: Table,
+}
+
+pub struct Piece {
+    pub origin: Origin,
+    before: Before,
+}
+
+impl Pieces {
+    pub fn read(shards: &Table, shard_pieces: Table) -> Result<Self> {
+        let mut all = Vec::new();
+        for batch in shards.batches(&["shard", "file", "first_line", "documents_before", "characters_before"]) {
+            let batch = batch?;
+            let [lines, documents, characters] =
+                ["first_line", "documents_before", "characters_before"].map(|name| batch.int64(name));
+            all.extend(batch.text("file").iter().zip(batch.int32("shard")).enumerate().map(|(row, (file, &shard))| {
+                Piece {
+                    origin: Origin { shard: shard as u32, file: file.to_owned(), first_line: lines[row] as u64 },
+                    before: Before { documents: documents[row] as u32, characters: characters[row] as usize },
+                }
+            }));
+        }
+        Ok(Self { all, stored: shard_pieces })
+    }
+
+    pub fn shard_count(&self) -> usize {
+        self.stored.part_count()
+    }
+
+    /// The places in `all` of a shard's pieces.
+    pub fn of_shard(&self, index: usize) -> Range<usize> {
+        let first_of = |index: usize| self.all.partition_point(|piece| (piece.origin.shard as usize) < index);
+        first_of(index)..first_of(index + 1)
+    }
+
+    /// Those of each of a shard's pieces.
+    pub fn portions(&self, index: usize) -> Result<Vec<Vec<Portion>>> {
+        self.cells(index, "portions")
+    }
+
+    /// `shard` is shard `index` as it is stored: with its repeated sentences, and its terms not merged.
+    pub fn places(&self, index: usize, shard: &Shard) -> Result<Places> {
+        let before = self.all[self.of_shard(index)].iter().map(|piece| piece.before);
+        Places::new(shard, self.cells(index, "offsets")?.into_iter().zip(before)).ok_or_else(misfit)
+    }
+
+    fn cells<T: DeserializeOwned>(&self, index: usize, column: &str) -> Result<Vec<T>> {
+        let mut cells = Vec::new();
+        for batch in self.stored.part(index).batches(&[column]) {
+            for cell in batch?.bytes(column) {
+                cells.push(postcard::from_bytes(cell.unwrap_or_default()).map_err(|_| misfit())?);
+            }
+        }
+        Ok(cells)
+    }
+}
+
+fn misfit() -> Error {
+    Error::Failed("`shard_pieces` does not fit `sentences`; run `sentences` again".into())
 }
 
 /// The content hash of the file that a sentence came from, and its line there. `line` is that of its span.

@@ -3,49 +3,18 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use sensemill_base::{Error, Result};
 use sensemill_table::{Rows, Table};
-use sensemill_text::{Language, Shard};
+use sensemill_text::Language;
 
-use super::pieces::{Origin, place, write_extents, write_placed};
-use crate::formats::corpus::{Format, Offsets, Options, for_each_bundle};
+use super::pieces::{Origin, Pieces, place, write_extents, write_placed};
+use crate::formats::corpus::{Format, Options, for_each_bundle};
 
 /// Where a token was written.
 #[derive(Clone, Debug, PartialEq)]
 struct Place {
     /// Its number in the corpus.
-    document: u64,
-    characters: Range<u64>,
-}
-
-/// The place of each token of `shard`, which is shard `index` as it is stored: with its repeated sentences, and its
-/// terms not merged. A build of format 1 has no `shard_pieces`.
-fn read_places(shards: &Table, shard_pieces: &Table, index: usize, shard: &Shard) -> Result<Vec<Place>> {
-    let mut before = Vec::new();
-    for batch in shards.batches(&["shard", "documents_before", "characters_before"]) {
-        let batch = batch?;
-        let (documents, characters) = (batch.int64("documents_before"), batch.int64("characters_before"));
-        let rows = batch.int32("shard").iter().enumerate().filter(|(_, number)| **number as usize == index);
-        before.extend(rows.map(|(row, _)| (documents[row] as u64, characters[row] as u64)));
-    }
-    let misfit = || Error::Failed("`shard_pieces` does not fit `sentences`; run `sentences` again".into());
-    let (mut places, mut spans, mut before) =
-        (Vec::with_capacity(shard.tokens.len()), &shard.spans[..], before.into_iter());
-    for batch in shard_pieces.part(index).batches(&["sentences", "offsets"]) {
-        let batch = batch?;
-        for (row, &sentences) in batch.int32("sentences").iter().enumerate() {
-            let offsets: Offsets = postcard::from_bytes(batch.bytes("offsets").value(row)).map_err(|_| misfit())?;
-            let (own, (documents, characters)) =
-                spans.split_off(..sentences as usize).zip(before.next()).ok_or_else(misfit)?;
-            offsets.visit(shard, own, |opened, range| {
-                let shift = if opened == 0 { characters } else { 0 };
-                let document = (documents + u64::from(opened)).saturating_sub(1);
-                places
-                    .push(Place { document, characters: shift + u64::from(range.start)..shift + u64::from(range.end) });
-            });
-        }
-    }
-    if spans.is_empty() { Ok(places) } else { Err(misfit()) }
+    document: u32,
+    characters: Range<usize>,
 }
 
 /// Each token's form and place, after a trip through both tables.
@@ -73,8 +42,10 @@ fn stored_places(files: &[(&str, &str)], options: &Options) -> Vec<(String, Plac
     write_placed(Rows::new(path, schema, &place(&origins, &open("shard_pieces")).unwrap()), "xx").unwrap();
     let mut found = Vec::new();
     for (index, shard) in shards.iter().enumerate() {
-        let places = read_places(&open("shards"), &open("shard_pieces"), index, shard).unwrap();
-        assert_eq!(places.len(), shard.tokens.len());
+        let places = Pieces::read(&open("shards"), open("shard_pieces")).unwrap().places(index, shard).unwrap();
+        assert_eq!(places.characters.len(), shard.tokens.len());
+        let documents = shard.spans.iter().zip(places.documents).flat_map(|(span, it)| span.range().map(move |_| it));
+        let places = documents.zip(places.characters).map(|(document, characters)| Place { document, characters });
         found.extend(shard.tokens.iter().map(|&token| shard.types.forms[token].to_owned()).zip(places));
     }
     found
@@ -82,7 +53,7 @@ fn stored_places(files: &[(&str, &str)], options: &Options) -> Vec<(String, Plac
 
 fn slice(documents: &[String], place: &Place) -> String {
     let Range { start, end } = place.characters;
-    documents[place.document as usize].chars().take(end as usize).skip(start as usize).collect()
+    documents[place.document as usize].chars().take(end).skip(start).collect()
 }
 
 #[test]

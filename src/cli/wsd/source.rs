@@ -17,7 +17,7 @@ pub type Blocks = Box<dyn Iterator<Item = Result<Vec<Passage>>>>;
 /// A file is read as a corpus would be, unless its name leaves it plain text and nothing is set.
 pub fn of_file(file: PathBuf, settings: &[(String, String)]) -> Result<Blocks> {
     if file.is_dir() {
-        let advice = "this is a folder; give one file, or tag a whole corpus with `sensemill run lexicon sense_tags`";
+        let advice = "this is a folder; give one file, or tag all of its files with `--corpus PATH --to tags.parquet`";
         return Err(Error::bad_file(&file, advice));
     }
     let is_plain = Format::of_name(&file) == Format::Auto && extension(&file) != "xml";

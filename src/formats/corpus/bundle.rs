@@ -8,10 +8,13 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::cut::Sizes;
+use super::format::Format;
 use super::options::Options;
 use super::outline::Extent;
 use super::paragraphs::Paragraphs;
 use super::piece::Piece;
+use super::register::Fields;
+use super::rows::Packer;
 use super::tagged::Tagged;
 use super::tally::{Fault, Tally};
 use super::{decode, open};
@@ -54,6 +57,16 @@ pub fn for_each_bundle(paths: &[&Path], options: &Options, mut visit: impl FnMut
 }
 
 impl Bundle {
+    /// Of texts with their ids, as if they were the rows of one file.
+    pub fn of_records<'a>(records: impl Iterator<Item = (String, &'a str)>, options: &Options) -> Self {
+        let mut packer = Packer::new(Format::Jsonl, options);
+        for ((id, text), row) in records.zip(1..) {
+            packer.push(row, id.as_bytes(), text.as_bytes(), Fields::default());
+        }
+        let pieces: Vec<_> = packer.finish(0).into_iter().flatten().map(|piece| (0, piece)).collect();
+        Self { bytes: pieces.iter().map(|(_, piece)| piece.bytes.len()).sum(), pieces, stored_bytes: 0 }
+    }
+
     /// Stands for all that `read` depends on, apart from its arguments.
     pub fn key(&self) -> String {
         let keys: Vec<_> = self.pieces.iter().map(|(_, piece)| piece.key()).collect();
@@ -79,6 +92,7 @@ impl Bundle {
         };
         let (shard, extents) = if self.pieces.iter().any(|(_, piece)| piece.context.format.is_tagged()) {
             let mut tagged = Tagged::new(options, language);
+            options.keeps_texts.then(|| tagged.outline.keep_texts());
             for (file, piece) in &mut self.pieces {
                 let blame = blame(*file, piece.first_line);
                 decode::tagged(piece, options, &mut tagged, &mut tally).map_err(blame)?;
@@ -86,13 +100,14 @@ impl Bundle {
             tagged.finish()
         } else {
             let mut paragraphs = Paragraphs::with_capacity(self.bytes);
+            options.keeps_texts.then(|| paragraphs.outline.keep_texts());
             for (file, mut piece) in self.pieces {
                 decode::running(&mut piece, options, &mut paragraphs, &mut tally)
                     .map_err(blame(file, piece.first_line))?;
             }
             if options.tokenized { paragraphs.split_on_spaces() } else { paragraphs.annotate(model, language) }
         };
-        tally.add(Tally::DOCUMENTS, extents.iter().map(|extent| extent.documents as usize).sum());
+        tally.add(Tally::DOCUMENTS, extents.iter().map(Extent::documents).sum());
         tally.add(Tally::SENTENCES, shard.spans.len());
         tally.add(Tally::TOKENS, shard.tokens.len());
         Ok(Parsed { shard, extents, tally })

@@ -1,19 +1,29 @@
 //! CoNLL-U, CoNLL-X and DepCC's CoNLL, which numbers words from 0 and makes the root its own head.
 
 use super::piece::Context;
+use super::register::Fields;
 use super::tagged::{Tagged, Token, fields};
 use super::tally::{Fault, Tally};
 use crate::formats::foreign_tags::universal_tag;
 
 pub fn read<'a>(text: &'a str, context: &Context, tagged: &mut Tagged<'a>, tally: &mut Tally) -> Result<(), Fault> {
     tagged.open_piece(document_id(&context.open_document).unwrap_or_default(), context.opens_document);
-    let mut sentence = Numbering::default();
+    let (mut sentence, mut is_in_head) = (Numbering::default(), false);
     for (text, line) in text.lines().chain([""]).zip(0..) {
         if text.starts_with('#') || text.trim_start().is_empty() {
             tagged.end_sentence(tally)?;
             sentence = Numbering::default();
-            document_id(text).into_iter().for_each(|id| tagged.open_document(id));
+            if let Some(id) = document_id(text) {
+                let mut fields = Fields::default();
+                text.split('\t').skip(2).filter_map(attribute).for_each(|(name, value)| fields.add(name, value));
+                tagged.open_document(Some(line), id, fields);
+                is_in_head = true;
+            } else if let Some((name, value)) = attribute(text).filter(|_| is_in_head) {
+                is_in_head = !matches!(name, "sent_id" | "text") && !name.starts_with("newpar");
+                is_in_head.then(|| tagged.outline.portion().fields.add(name, value));
+            }
         } else if let Some(token) = sentence.token(text, tagged.tokens.len()).transpose() {
+            is_in_head = false;
             match token {
                 Ok(token) => tagged.push(line, token),
                 Err(cause) => tagged.push_malformed(line, text.split('\t').nth(1).unwrap_or(text), cause),
@@ -27,6 +37,12 @@ pub fn read<'a>(text: &'a str, context: &Context, tagged: &mut Tagged<'a>, tally
 fn document_id(line: &str) -> Option<&str> {
     let rest = line.strip_prefix("# newdoc")?;
     Some(rest.split_once('=').and_then(|(_, id)| id.trim().split('\t').next()).unwrap_or_default())
+}
+
+/// Of `# genre = news`, or of `# meta::genre = news`.
+fn attribute(comment: &str) -> Option<(&str, &str)> {
+    let (name, value) = comment.trim_start_matches('#').split_once('=')?;
+    Some((name.trim().trim_start_matches("meta::"), value))
 }
 
 #[derive(Default)]

@@ -10,6 +10,7 @@ use super::options::Options;
 use super::paragraphs::{Document, Paragraphs};
 use super::piece::Piece;
 use super::prose::Prose;
+use super::register::Fields;
 use super::tagged::Tagged;
 use super::tally::{Fault, Tally};
 use super::{conll, html, json, markdown, mediawiki, open, plain, rows, rst, vertical};
@@ -29,7 +30,7 @@ pub fn running(
     if context.opens_document
         && matches!(context.format, Format::Wrapped | Format::Html | Format::Markdown | Format::Rst)
     {
-        paragraphs.outline.open_document("");
+        paragraphs.outline.open_document(None, "", Fields::default());
     }
     let text = tally.checked_text(bytes)?;
     match context.format {
@@ -99,7 +100,7 @@ fn spell_out(
     let (shard, _) = sentences.finish();
     paragraphs.outline.open_piece("");
     for spans in shard.spans.chunk_by(|a, b| a.document == b.document) {
-        paragraphs.outline.open_document(shard.document(&spans[0]));
+        paragraphs.outline.open_document(None, shard.document(&spans[0]), Fields::default());
         for span in spans {
             paragraphs.push_extracted(span.line, &shard.sentence(span).text(0..span.range().len()));
         }

@@ -14,9 +14,13 @@ use super::options::Options;
 use super::paragraphs::Paragraphs;
 use super::piece::Piece;
 use super::plain;
+use super::register::Fields;
 use super::rows::Packer;
 use super::tally::{Fault, NOT_UTF8, Tally};
 use crate::formats::input::{self, MAX_LINE_BYTES, Meter};
+
+/// The most objects that a field of metadata lies in.
+const DEEPEST_FIELD: usize = 3;
 
 /// Values stay unparsed, so other fields cost little and may nest to any depth.
 type Object<'a> = BTreeMap<Cow<'a, str>, &'a RawValue>;
@@ -24,7 +28,7 @@ type Object<'a> = BTreeMap<Cow<'a, str>, &'a RawValue>;
 pub fn read_lines(text: &str, options: &Options, paragraphs: &mut Paragraphs, tally: &mut Tally) -> Result<(), Fault> {
     for (json, line) in text.lines().zip(0..).filter(|(json, _)| !json.trim().is_empty()) {
         match record(json, options) {
-            Ok((id, text)) => plain::read_record(line, (&id, &text), options, paragraphs, tally)?,
+            Ok((id, text, fields)) => plain::read_record(line, (&id, &text, fields), options, paragraphs, tally)?,
             Err(cause) => tally.reject(line, "malformed records", json, &cause)?,
         }
     }
@@ -62,7 +66,7 @@ pub fn of_spread<R: BufRead>(
         while let Some(line) = values.next(&mut json).transpose() {
             let record = str::from_utf8(&json).map_err(|_| NOT_UTF8.to_owned()).and_then(|json| record(json, &options));
             let is_full = match (line, record) {
-                (Ok(line), Ok((id, text))) => packer.push(line, id.as_bytes(), text.as_bytes()),
+                (Ok(line), Ok((id, text, fields))) => packer.push(line, id.as_bytes(), text.as_bytes(), fields),
                 (Ok(line), Err(cause)) => packer.push_malformed(line, &json, &cause),
                 (Err(error), _) => return Some(Err(error)),
             };
@@ -146,8 +150,8 @@ impl<R: BufRead> Values<R> {
     }
 }
 
-/// The id and the text.
-fn record(json: &str, options: &Options) -> Result<(String, String), String> {
+/// The id, the text and the rest.
+fn record(json: &str, options: &Options) -> Result<(String, String, Fields), String> {
     let strict;
     let object: Object = match serde_json::from_str(json) {
         Ok(object) => object,
@@ -163,13 +167,32 @@ fn record(json: &str, options: &Options) -> Result<(String, String), String> {
             format!("no field `{name}` among: {names}; name it with `--set sentences.{setting}=NAME`")
         })
     };
-    let text = string(field(&options.column, "column")?)
+    let written = field(&options.column, "column")?;
+    let text = string(written)
         .map_err(|cause| format!("the field `{}` is not text: {}", options.column, without_place(&cause)))?;
-    if options.id_column.is_empty() {
-        return Ok((String::new(), text));
+    let id = (!options.id_column.is_empty()).then(|| field(&options.id_column, "id_column")).transpose()?;
+    let mut fields = Fields::default();
+    add_fields(&object, "", &[written, id.unwrap_or(written)], DEEPEST_FIELD, &mut fields);
+    Ok((id.map(scalar).unwrap_or_default(), text, fields))
+}
+
+/// Adds the scalars of an object, but for those that are `taken`. Those of an inner one are named as `meta.url`.
+fn add_fields(object: &Object, prefix: &str, taken: &[&RawValue], depth: usize, fields: &mut Fields) {
+    for (name, &value) in object.iter().filter(|(_, value)| !taken.iter().any(|it| std::ptr::eq(*it, **value))) {
+        match value.get().as_bytes()[0] {
+            b'{' if depth > 1 => {
+                let inner = serde_json::from_str(value.get()).unwrap_or_default();
+                add_fields(&inner, &format!("{prefix}{name}."), taken, depth - 1, fields);
+            }
+            b'{' | b'[' => {}
+            _ => fields.add(&format!("{prefix}{name}"), &scalar(value)),
+        }
     }
-    let id = field(&options.id_column, "id_column")?;
-    Ok((string(id).unwrap_or_else(|_| id.get().to_owned()), text))
+}
+
+/// A string, or else the value as it is written.
+fn scalar(value: &RawValue) -> String {
+    if value.get().starts_with(['"', 'n']) { string(value).unwrap_or_default() } else { value.get().to_owned() }
 }
 
 /// Half of a surrogate pair, as a program leaves that cuts a post short, becomes one U+FFFD. `null` is empty.

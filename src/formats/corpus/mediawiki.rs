@@ -9,6 +9,7 @@ use quick_xml::events::Event;
 
 use super::options::Options;
 use super::paragraphs::Paragraphs;
+use super::register::Fields;
 use super::tally::{Fault, Tally, count_words};
 use super::wikitext;
 
@@ -116,7 +117,9 @@ impl Page<'_> {
                 if prose.trim().is_empty() {
                     tally.add("records without text", 1);
                 } else {
-                    paragraphs.outline.open_document(&id);
+                    let mut fields = Fields::default();
+                    fields.add("title", &unescape(&self.title).unwrap_or_default());
+                    paragraphs.outline.open_document(Some(self.line), &id, fields);
                     prose.lines().for_each(|paragraph| paragraphs.push_extracted(self.line, paragraph));
                 }
                 Ok(())

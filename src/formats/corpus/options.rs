@@ -16,6 +16,8 @@ pub struct Options {
     pub lemma_column: usize,
     pub tokenized: bool,
     pub skip_bad: bool,
+    /// Keep each document's text beside its tokens.
+    pub keeps_texts: bool,
     /// The mean size of a piece.
     pub piece_bytes: usize,
 }
@@ -31,6 +33,7 @@ impl Default for Options {
             lemma_column: 0,
             tokenized: false,
             skip_bad: false,
+            keeps_texts: false,
             piece_bytes: 1 << 20,
         }
     }

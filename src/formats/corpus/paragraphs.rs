@@ -50,30 +50,35 @@ impl Paragraphs {
 
     /// Adds the document's next characters to the open paragraph, or opens one on this line of the piece.
     pub fn copy(&mut self, line: u32, text: &str) {
-        let start = self.outline.advance(text.chars().count());
-        if self.open.is_none() {
-            let (bytes, skips) = (self.text.len()..0, self.skips.len()..0);
-            let (line, document) = (self.outline.shard_line(line), self.outline.document());
-            self.open = Some(Paragraph { bytes, skips, line, document, start });
-        }
-        self.text.push_str(text);
+        self.show(line, text);
+        self.outline.advance(text);
     }
 
     /// Passes over the document's next characters.
     pub fn skip(&mut self, written: &str) {
-        self.pass(written.chars().count(), false);
+        let characters = self.outline.advance(written);
+        self.pass(characters, false);
     }
 
     /// Adds `shown` for the document's next characters, which are no fewer.
     pub fn replace(&mut self, line: u32, written: &str, shown: &str) {
-        self.copy(line, shown);
-        self.pass(written.chars().count() - shown.chars().count(), true);
+        self.show(line, shown);
+        let characters = self.outline.advance(written);
+        self.pass(characters - shown.chars().count() as u32, true);
     }
 
-    fn pass(&mut self, characters: usize, is_tail: bool) {
-        self.outline.advance(characters);
+    fn show(&mut self, line: u32, text: &str) {
+        if self.open.is_none() {
+            let (bytes, skips) = (self.text.len()..0, self.skips.len()..0);
+            let (line, document) = (self.outline.shard_line(line), self.outline.document());
+            self.open = Some(Paragraph { bytes, skips, line, document, start: self.outline.offset() });
+        }
+        self.text.push_str(text);
+    }
+
+    fn pass(&mut self, characters: u32, is_tail: bool) {
         if let Some(open) = &self.open {
-            self.skips.push(Skip { byte: self.text.len() - open.bytes.start, characters: characters as u32, is_tail });
+            self.skips.push(Skip { byte: self.text.len() - open.bytes.start, characters, is_tail });
         }
     }
 

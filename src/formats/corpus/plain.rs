@@ -4,6 +4,7 @@ use memchr::{memchr, memchr_iter};
 
 use super::options::Options;
 use super::paragraphs::Paragraphs;
+use super::register::Fields;
 use super::stray_markup::{self, Shown, StrayMarkup};
 use super::tally::{BINARY, Fault, Tally};
 
@@ -40,7 +41,7 @@ pub fn read_wrapped(text: &str, options: &Options, paragraphs: &mut Paragraphs, 
 /// A row of a table, or an object of JSON.
 pub fn read_record(
     line: u32,
-    (id, text): (&str, &str),
+    (id, text, fields): (&str, &str, Fields),
     options: &Options,
     paragraphs: &mut Paragraphs,
     tally: &mut Tally,
@@ -55,7 +56,7 @@ pub fn read_record(
             false if is_wrapped(text) => Breaks::Wrapped,
             false => Breaks::Paragraphs,
         };
-        paragraphs.outline.open_document(id);
+        paragraphs.outline.open_document(Some(line), id, fields);
         read(text, Source::Record(line), breaks, paragraphs, tally);
     }
     Ok(())
@@ -71,7 +72,7 @@ fn read(text: &str, mut source: Source, breaks: Breaks, paragraphs: &mut Paragra
             && std::mem::replace(has_ended, is_blank)
             && !is_blank
         {
-            paragraphs.outline.open_document("");
+            paragraphs.outline.open_document(Some(line), "", Fields::default());
         }
         let mut lines = 1;
         if is_blank || breaks == Breaks::Tokenized {
@@ -173,7 +174,7 @@ pub fn read_leipzig(
 ) -> Result<(), Fault> {
     for (text, line) in text.lines().zip(0..).filter(|(text, _)| !text.trim().is_empty()) {
         match leipzig_fields(text) {
-            Some(record) => read_record(line, record, options, paragraphs, tally)?,
+            Some((id, text)) => read_record(line, (id, text, Fields::default()), options, paragraphs, tally)?,
             None => tally.reject(line, "malformed lines", text, "a Leipzig line is a number, a tab and a sentence")?,
         }
     }

@@ -9,6 +9,7 @@ use super::options::Options;
 use super::paragraphs::Paragraphs;
 use super::piece::{Context, Piece};
 use super::plain;
+use super::register::Fields;
 use super::tally::{Fault, NOT_UTF8, Tally};
 use crate::formats::input::MAX_LINE_BYTES;
 
@@ -19,13 +20,15 @@ struct Row<'a> {
     #[serde(borrow)]
     id: Result<&'a str, &'a str>,
     text: &'a str,
+    fields: Fields,
 }
 
 pub fn read(mut bytes: &[u8], options: &Options, paragraphs: &mut Paragraphs, tally: &mut Tally) -> Result<(), Fault> {
     while !bytes.is_empty() {
-        let (Row { line, id, text }, rest) = postcard::take_from_bytes(bytes).expect("a `Packer` wrote the rows");
+        let (Row { line, id, text, fields }, rest) =
+            postcard::take_from_bytes(bytes).expect("a `Packer` wrote the rows");
         match id {
-            Ok(id) => plain::read_record(line, (id, text), options, paragraphs, tally)?,
+            Ok(id) => plain::read_record(line, (id, text, fields), options, paragraphs, tally)?,
             Err(cause) => tally.reject(line, "malformed records", text, cause)?,
         }
         bytes = rest;
@@ -47,23 +50,23 @@ impl Packer {
     }
 
     /// Adds a record, and tells whether the piece is full.
-    pub fn push(&mut self, line: u64, id: &[u8], text: &[u8]) -> bool {
+    pub fn push(&mut self, line: u64, id: &[u8], text: &[u8], fields: Fields) -> bool {
         match (str::from_utf8(id), str::from_utf8(text)) {
             _ if text.len() > MAX_LINE_BYTES => self.push_malformed(line, b"", "the text is longer than 64 MiB"),
-            (Ok(id), Ok(text)) => self.pack(line, Ok(id), text),
+            (Ok(id), Ok(text)) => self.pack(line, Ok(id), text, fields),
             _ => self.push_malformed(line, text, NOT_UTF8),
         }
     }
 
     pub fn push_malformed(&mut self, line: u64, text: &[u8], cause: &str) -> bool {
-        self.pack(line, Err(cause), &String::from_utf8_lossy(text))
+        self.pack(line, Err(cause), &String::from_utf8_lossy(text), Fields::default())
     }
 
-    fn pack(&mut self, line: u64, id: Result<&str, &str>, text: &str) -> bool {
+    fn pack(&mut self, line: u64, id: Result<&str, &str>, text: &str, fields: Fields) -> bool {
         if self.piece.bytes.is_empty() {
             self.piece.first_line = line;
         }
-        let row = Row { line: (line - self.piece.first_line) as u32, id, text };
+        let row = Row { line: (line - self.piece.first_line) as u32, id, text, fields };
         postcard::to_io(&row, &mut self.piece.bytes).expect("a vector takes any row");
         self.sizes.is_due(self.piece.bytes.len(), text.as_bytes())
     }

@@ -3,8 +3,8 @@
 use std::io::Read;
 use std::path::Path;
 
-use arrow_array::LargeBinaryArray;
 use arrow_array::cast::AsArray;
+use arrow_array::{Array, LargeBinaryArray};
 use arrow_schema::{DataType, Fields};
 use parquet::arrow::ProjectionMask;
 use sensemill_base::{AtPath, Error, Result};
@@ -12,6 +12,7 @@ use sensemill_base::{AtPath, Error, Result};
 use super::format::Format;
 use super::options::Options;
 use super::piece::Piece;
+use super::register::{Fields as Metadata, MOST_FIELDS};
 use super::rows::Packer;
 use crate::formats::arrays;
 use crate::formats::delimited::{Dialect, Rows, Style, position};
@@ -44,6 +45,8 @@ pub fn of_delimited(
         .or_else(|| Dialect::headed(head, Style::DOCUMENTS, |_| true))
         .ok_or_else(|| Error::bad_file(path, "no header"))?;
     let (text, id) = find_columns(path, &dialect.header, options)?;
+    let others = (0..).zip(dialect.header.clone()).filter(|&(column, _)| column != text && Some(column) != id);
+    let others: Vec<(usize, String)> = others.collect();
     let width = dialect.header.len();
     let misfit = format!(
         "the row does not have the header's {width} fields; text with a `{}` needs quotes",
@@ -58,7 +61,13 @@ pub fn of_delimited(
                 Err(error) => return Some(Err(error)),
             };
             let is_full = match id.map_or(Some(&[][..]), |id| row.bytes(id)).zip(row.bytes(text)) {
-                Some((id, text)) if row.width() <= width => packer.push(row.line, id, text),
+                Some((id, text)) if row.width() <= width => {
+                    let mut fields = Metadata::default();
+                    for (column, name) in &others {
+                        fields.add(name, &String::from_utf8_lossy(row.bytes(*column).unwrap_or_default()));
+                    }
+                    packer.push(row.line, id, text, fields)
+                }
                 _ => {
                     let cells: Vec<&[u8]> = (0..).map_while(|column| row.bytes(column)).collect();
                     packer.push_malformed(row.line, &cells.join(&b' '), &misfit)
@@ -86,41 +95,67 @@ pub fn of_parquet(path: &Path, options: &Options) -> Result<impl Iterator<Item =
         return Err(Error::bad_file(path, format!("the column `{}` holds {kind}, not text", names[text])));
     }
     let bytes_a_row = path.metadata().at(path)?.len() as f64 / builder.metadata().file_metadata().num_rows() as f64;
+    let others = (0..leaves.len()).filter(|&leaf| leaf != text && Some(leaf) != id && is_scalar(&leaves[leaf].1));
+    let others: Vec<(usize, String)> = others.take(MOST_FIELDS).map(|leaf| (leaf, names[leaf].clone())).collect();
+    let wanted: Vec<usize> = [text].into_iter().chain(id).chain(others.iter().map(|other| other.0)).collect();
     let stored = builder.parquet_schema();
-    let is_wanted = |at: &usize| {
-        [text].into_iter().chain(id).any(|leaf| stored.columns()[*at].path().parts().starts_with(&leaves[leaf].0))
-    };
+    let is_wanted =
+        |at: &usize| wanted.iter().any(|&leaf| stored.columns()[*at].path().parts().starts_with(&leaves[leaf].0));
     let columns = ProjectionMask::leaves(stored, (0..stored.num_columns()).filter(is_wanted));
     let mut batches = builder.with_projection(columns).with_batch_size(BATCH_ROWS).build().at(path)?;
     let mut next_batch = move || -> Result<_, String> {
         let Some(batch) = batches.next().transpose().map_err(|cause| cause.to_string())? else { return Ok(None) };
         let column = |leaf: usize| {
             let steps = &leaves[leaf].0;
-            arrays::bytes(steps[1..].iter().fold(&batch[&steps[0]], |outer, name| &outer.as_struct()[name.as_str()]))
+            cells(steps[1..].iter().fold(&batch[&steps[0]], |outer, name| &outer.as_struct()[name.as_str()]))
                 .map_err(|cause| format!("the column `{}` {cause}", names[leaf]))
         };
-        Ok(Some((id.map(column).transpose()?, column(text)?)))
+        let others = others.iter().map(|(leaf, name)| Ok((name.clone(), column(*leaf)?)));
+        Ok(Some((id.map(column).transpose()?, column(text)?, others.collect::<Result<Vec<_>, String>>()?)))
     };
 
     let (path, options) = (path.to_owned(), options.clone());
     let (mut ids, mut texts, mut at, mut line) = (None, LargeBinaryArray::new_null(0), 0, 0);
+    let mut others = Vec::<(String, LargeBinaryArray)>::new();
     Ok(std::iter::from_fn(move || {
         let mut packer = Packer::new(Format::Parquet, &options);
         loop {
             while let Some(text) = texts.iter().nth(at) {
                 let id = ids.as_ref().and_then(|ids: &LargeBinaryArray| ids.iter().nth(at)?);
+                let mut fields = Metadata::default();
+                for (name, cells) in others.iter().filter(|(_, cells)| cells.is_valid(at)) {
+                    fields.add(name, &String::from_utf8_lossy(cells.value(at)));
+                }
                 (at, line) = (at + 1, line + 1);
-                if packer.push(line, id.unwrap_or_default(), text.unwrap_or_default()) {
+                if packer.push(line, id.unwrap_or_default(), text.unwrap_or_default(), fields) {
                     return packer.finish((line as f64 * bytes_a_row) as u64);
                 }
             }
             match next_batch() {
-                Ok(Some(batch)) => ((ids, texts), at) = (batch, 0),
+                Ok(Some(batch)) => ((ids, texts, others), at) = (batch, 0),
                 Ok(None) => return packer.finish((line as f64 * bytes_a_row) as u64),
                 Err(cause) => return Some(Err(Error::bad_file(&path, cause))),
             }
         }
     }))
+}
+
+/// Whether a column can be metadata.
+fn is_scalar(kind: &DataType) -> bool {
+    use DataType::*;
+    match kind {
+        Dictionary(_, values) => is_scalar(values),
+        Boolean | Date32 | Date64 | Timestamp(..) => true,
+        Decimal256(..) => false,
+        kind => kind.is_string() || kind.is_numeric(),
+    }
+}
+
+fn cells(column: &dyn Array) -> Result<LargeBinaryArray, String> {
+    match column.as_boolean_opt() {
+        Some(flags) => Ok(flags.iter().map(|flag| flag.map(|flag| flag.to_string())).collect()),
+        None => arrays::bytes(column),
+    }
 }
 
 /// Each column that is not a struct, with the names that lead to it.

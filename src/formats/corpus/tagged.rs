@@ -5,6 +5,7 @@ use sensemill_text::{Language, Link, Pos, Relation, Shard, normal};
 
 use super::options::Options;
 use super::outline::{Extent, Outline};
+use super::register::Fields;
 use super::tally::{Fault, Tally};
 use crate::formats::conllu::check_heads;
 use crate::formats::foreign_tags::{self, Label, Node, universal_tag};
@@ -69,8 +70,8 @@ impl<'a> Tagged<'a> {
         self.lacks_document = opens_document;
     }
 
-    pub fn open_document(&mut self, id: &str) {
-        self.outline.open_document(id);
+    pub fn open_document(&mut self, line: Option<u32>, id: &str, fields: Fields) {
+        self.outline.open_document(line, id, fields);
         self.lacks_document = false;
     }
 
@@ -146,11 +147,14 @@ impl<'a> Tagged<'a> {
 
     fn place_sentence(&mut self) {
         if self.lacks_document {
-            self.open_document("");
+            self.open_document(None, "", Fields::default());
         }
-        let spaces = self.tokens.iter().rev().skip(1).filter(|token| self.verbatim || !token.glued_to_next).count();
-        let letters: usize = self.tokens.iter().map(|token| token.form.chars().count()).sum();
-        self.starts.push(self.outline.advance(letters + spaces + 1));
+        self.starts.push(self.outline.offset());
+        for (at, token) in self.tokens.iter().enumerate() {
+            self.outline.advance(token.form);
+            let space = if self.verbatim || !token.glued_to_next { " " } else { "" };
+            self.outline.advance(if at + 1 == self.tokens.len() { "\n" } else { space });
+        }
         self.shard.end_sentence(self.outline.shard_line(self.first_line));
         self.shard.spans.last_mut().expect("the sentence has tokens").document = self.outline.document();
     }

@@ -21,6 +21,13 @@ pub struct Count {
     pub words: u64,
 }
 
+impl Count {
+    pub fn add(&mut self, other: Self) {
+        (self.items, self.words) = (self.items + other.items, self.words + other.words);
+    }
+}
+
+#[derive(Clone)]
 pub struct Tally {
     skip_bad: bool,
     /// The three figures below; any other name says what was left out, and why.
@@ -37,6 +44,18 @@ impl Tally {
     pub const SENTENCES: &str = "sentences";
     pub const TOKENS: &str = "tokens";
 
+    /// From the counts of a whole corpus, its documents, sentences and tokens, and a line for each thing left out.
+    pub fn sum_up(mut totals: BTreeMap<String, Count>) -> ([u64; 3], Vec<String>) {
+        let read =
+            [Self::DOCUMENTS, Self::SENTENCES, Self::TOKENS].map(|name| totals.remove(name).unwrap_or_default().items);
+        let describe = |(reason, Count { items, words }): (String, Count)| match words {
+            0 => format!("left out {reason}: {items}"),
+            1 => format!("left out {reason}: {items} (1 word)"),
+            _ => format!("left out {reason}: {items} ({words} words)"),
+        };
+        (read, totals.into_iter().map(describe).collect())
+    }
+
     pub(super) fn new(skip_bad: bool) -> Self {
         Self { skip_bad, counts: BTreeMap::new() }
     }
@@ -47,8 +66,7 @@ impl Tally {
 
     pub(super) fn add_with_words(&mut self, name: &'static str, items: usize, words: usize) {
         if items + words > 0 {
-            let count = self.counts.entry(name).or_default();
-            (count.items, count.words) = (count.items + items as u64, count.words + words as u64);
+            self.counts.entry(name).or_default().add(Count { items: items as u64, words: words as u64 });
         }
     }
 

@@ -1,11 +1,11 @@
 //! Vertical files, as of ukWaC and Sketch Engine: a token a line with its tag and lemma, between lines of markup.
 
-use std::borrow::Cow;
-
 use html_escape::decode_html_entities;
+use quick_xml::events::attributes::Attributes;
 
 use super::options::Options;
 use super::piece::{Columns, Context};
+use super::register::Fields;
 use super::stray_markup::uncoloured;
 use super::tagged::{Tagged, Token, fields};
 use super::tally::{Fault, Tally};
@@ -21,7 +21,7 @@ pub fn read<'a>(
     tagged: &mut Tagged<'a>,
     tally: &mut Tally,
 ) -> Result<(), Fault> {
-    tagged.open_piece(&document_id(&context.open_document, options), context.opens_document);
+    tagged.open_piece(&describe(&context.open_document, options).0, context.opens_document);
     let mut in_sentence = false;
     for (text, line) in text.lines().map(str::trim_ascii).zip(0..) {
         match markup_name(text) {
@@ -30,7 +30,8 @@ pub fn read<'a>(
                 tagged.end_sentence(tally)?;
                 in_sentence = name == "s";
                 if matches!(name, "text" | "doc") {
-                    tagged.open_document(&document_id(text, options));
+                    let (id, fields) = describe(text, options);
+                    tagged.open_document(Some(line), &id, fields);
                 }
             }
             Some(_) => {}
@@ -53,10 +54,19 @@ fn markup_name(line: &str) -> Option<&str> {
     Some(name.trim_end_matches('/'))
 }
 
-fn document_id<'a>(markup: &'a str, options: &Options) -> Cow<'a, str> {
-    let name = if options.id_column.is_empty() { "id" } else { &options.id_column };
-    let value = markup.split_once(&format!(" {name}=\"")).and_then(|(_, rest)| rest.split('"').next());
-    decode_html_entities(value.unwrap_or_default())
+/// The id among the attributes of a document's tag, and the others.
+fn describe(markup: &str, options: &Options) -> (String, Fields) {
+    let id_name = if options.id_column.is_empty() { "id" } else { &options.id_column };
+    let inside = markup.trim().trim_start_matches('<').trim_end_matches(['>', '/']);
+    let (mut id, mut fields) = (String::new(), Fields::default());
+    let name_length = inside.find(char::is_whitespace).unwrap_or(inside.len());
+    for attribute in Attributes::html(inside, name_length).flatten() {
+        match (attribute.key.0, decode_html_entities(&*attribute.value)) {
+            (name, value) if name == id_name => id = value.into_owned(),
+            (name, value) => fields.add(name, &value),
+        }
+    }
+    (id, fields)
 }
 
 /// Corpora differ in their columns, so those that the user did not name are told from the file's start.

@@ -1,13 +1,20 @@
 //! Finds the sentences that show a relation, and their places in the corpus's files.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use sensemill_base::{Result, keep_best};
+use sensemill_base::{Error, Result, keep_best};
 use sensemill_text::{Sentence, Shard};
 
 use super::results::{Quote, SharedFeature};
-use crate::build::{Build, Corpus, shards};
-use crate::counts::Feature;
+use crate::build::documents::Documents;
+use crate::build::index::{Index, Line};
+use crate::build::{Build, Cache, Corpus, Tables, shards};
+use crate::counts::{Feature, Role};
+use crate::lexicon::lines::{Search, Selection};
+
+/// So many features are tried for each pair of sentences that is wanted.
+const TRIES: usize = 4;
 
 /// Where a pattern found a pair.
 pub struct Mention {
@@ -19,24 +26,38 @@ pub struct Mention {
 
 pub struct Quoter<'a> {
     build: &'a Build,
-    corpus: Option<Corpus>,
+    source: Option<Source>,
+}
+
+enum Source {
+    Indexed(Box<Tables>),
+    /// A build that has no index is read a whole shard at a time.
+    Shards(Box<Corpus>),
 }
 
 impl<'a> Quoter<'a> {
     pub fn open(build: &'a Build) -> Result<Self> {
+        let tables = Tables::of_build(Arc::new(build.clone()), Cache::DEFAULT_LIMIT);
+        if tables.has("index") {
+            return Ok(Self { build, source: Some(Source::Indexed(tables.into())) });
+        }
         let tables = build.optional_table("sentences")?.zip(build.optional_table("token_types")?);
         let open = |(sentences, types)| {
             let unique = Corpus::new(sentences, types).without(build.optional_table("duplicates")?)?;
-            unique.merging(build.optional_table("multiwords")?)
+            unique.merging(build.optional_table("multiwords")?).map(|corpus| Source::Shards(corpus.into()))
         };
-        Ok(Self { build, corpus: tables.map(open).transpose()? })
+        Ok(Self { build, source: tables.map(open).transpose()? })
     }
 
-    /// Quotes a sentence for each pattern before a second one for any, and reads only the shards that hold them.
+    /// Quotes a sentence for each pattern before a second one for any.
     pub fn quote_mentions(&self, mentions: &[Mention], limit: usize) -> Result<Vec<Quote>> {
-        let Some(corpus) = &self.corpus else { return Ok(Vec::new()) };
+        let Some(source) = &self.source else { return Ok(Vec::new()) };
+        let shard_count = match source {
+            Source::Indexed(tables) => tables.index()?.shard_count(),
+            Source::Shards(corpus) => corpus.shard_count(),
+        };
         let numbered = mentions.chunk_by(|a, b| a.pattern == b.pattern).flat_map(|same| same.iter().enumerate());
-        let in_corpus = |mention: &Mention| usize::try_from(mention.shard).is_ok_and(|at| at < corpus.shard_count());
+        let in_corpus = |mention: &Mention| usize::try_from(mention.shard).is_ok_and(|at| at < shard_count);
         let mut chosen: Vec<_> = numbered.filter(|(_, mention)| in_corpus(mention)).collect();
         keep_best(&mut chosen, limit, |(i, a), (j, b)| {
             i.cmp(j).then(b.weight.total_cmp(&a.weight)).then_with(|| a.pattern.cmp(&b.pattern))
@@ -44,16 +65,28 @@ impl<'a> Quoter<'a> {
         chosen.sort_by_key(|(_, mention)| (mention.shard, mention.sentence));
         let mut examples = Vec::new();
         for same in chosen.chunk_by(|a, b| a.1.shard == b.1.shard) {
-            let index = same[0].1.shard as usize;
-            let shard = corpus.shard(index)?;
-            for (_, mention) in same.iter().filter(|(_, mention)| mention.sentence < shard.spans.len()) {
-                examples.push(self.quote(index, &shard, mention.sentence, &mention.pattern)?);
+            let (number, mentions) = (same[0].1.shard as usize, same.iter().map(|(_, mention)| mention));
+            match source {
+                Source::Indexed(tables) => {
+                    let (blocks, mut line) = (tables.index()?.blocks(number)?, Line::default());
+                    for mention in mentions {
+                        if blocks.read(mention.sentence as u32, &mut line)? {
+                            examples.push(self.quote_line(tables, number, &line, &mention.pattern)?);
+                        }
+                    }
+                }
+                Source::Shards(corpus) => {
+                    let shard = corpus.shard(number)?;
+                    for mention in mentions.filter(|mention| mention.sentence < shard.spans.len()) {
+                        examples.push(self.quote(number, &shard, mention.sentence, &mention.pattern)?);
+                    }
+                }
             }
         }
         Ok(examples)
     }
 
-    /// For up to `limit` of `features`, a sentence in which each word has it. Reads at most `shards` shards.
+    /// For up to `limit` of `features`, a sentence in which each word has it. With no index, it reads at most `shards`.
     pub fn quote_features(
         &self,
         words: [&str; 2],
@@ -61,9 +94,62 @@ impl<'a> Quoter<'a> {
         limit: usize,
         shards: usize,
     ) -> Result<Vec<Quote>> {
-        let Some(corpus) = self.corpus.as_ref().filter(|_| limit > 0 && !features.is_empty()) else {
-            return Ok(Vec::new());
+        let mut examples = match self.source.as_ref().filter(|_| limit > 0 && !features.is_empty()) {
+            None => Vec::new(),
+            Some(Source::Indexed(tables)) => self.search(tables, words, features, limit)?,
+            Some(Source::Shards(corpus)) => self.scan(corpus, words, features, limit, shards)?,
         };
+        examples.dedup_by(|a, b| a.text == b.text);
+        Ok(examples)
+    }
+
+    fn search(
+        &self,
+        tables: &Tables,
+        words: [&str; 2],
+        features: &[SharedFeature],
+        limit: usize,
+    ) -> Result<Vec<Quote>> {
+        let mut examples = Vec::new();
+        for shared in features.iter().take(limit.saturating_mul(TRIES)) {
+            let Some(Feature::Word(role, context)) = Feature::parse(&shared.feature) else { continue };
+            let [first, second] = words.map(|word| self.first_line(tables, word, role, context));
+            examples.extend(first?.zip(second?).into_iter().flat_map(<[Quote; 2]>::from));
+            if examples.len() / 2 >= limit {
+                break;
+            }
+        }
+        Ok(examples)
+    }
+
+    fn first_line(&self, tables: &Tables, word: &str, role: Role, context: &str) -> Result<Option<Quote>> {
+        let relation = (!Role::POSITIONS.contains(&role)).then(|| role.name());
+        let search = match Search::new(tables, &Selection { with: Some(context.into()), relation, ..word.into() }) {
+            // A supplied table may have words and relations that the corpus lacks.
+            Err(Error::UnknownWord { .. } | Error::Usage(_)) => return Ok(None),
+            search => search?,
+        };
+        let mut found = None;
+        for shard in 0..search.index.shard_count() {
+            let is_through = search.visit(shard, |hit| {
+                found = Some(self.quote_line(tables, shard, hit.line, context)?);
+                Ok(false)
+            })?;
+            if !is_through {
+                break;
+            }
+        }
+        Ok(found)
+    }
+
+    fn scan(
+        &self,
+        corpus: &Corpus,
+        words: [&str; 2],
+        features: &[SharedFeature],
+        limit: usize,
+        shards: usize,
+    ) -> Result<Vec<Quote>> {
         let contexts: Vec<_> = features.iter().map(|shared| Feature::word_of(&shared.feature)).collect();
         let mut found = BTreeMap::<usize, [Option<Quote>; 2]>::new();
         for index in 0..corpus.shard_count().min(shards) {
@@ -85,9 +171,13 @@ impl<'a> Quoter<'a> {
             }
         }
         let complete = found.into_values().filter(|pair| pair.iter().all(Option::is_some));
-        let mut examples: Vec<Quote> = complete.take(limit).flatten().flatten().collect();
-        examples.dedup_by(|a, b| a.text == b.text);
-        Ok(examples)
+        Ok(complete.take(limit).flatten().flatten().collect())
+    }
+
+    fn quote_line(&self, tables: &Tables, shard: usize, line: &Line, shows: &str) -> Result<Quote> {
+        let Index { dictionary, .. } = tables.index()?;
+        let document = Documents(tables.table("documents")?).ids([line.document()])?[0].to_owned();
+        Ok(Quote { document: Some(document), ..self.quote(shard, &line.spell(dictionary)?, 0, shows)? })
     }
 
     fn quote(&self, index: usize, shard: &Shard, place: usize, shows: &str) -> Result<Quote> {

@@ -104,20 +104,35 @@ impl<T: Send + Sync + 'static> Catalog<T> {
         targets: &[Target],
         mut decide: impl FnMut(&Word<T>, Target) -> Result<Option<Verdict>>,
     ) -> Result<Vec<Option<Choice>>> {
+        let mut choices = Vec::with_capacity(targets.len());
+        self.visit(shard, targets, |word, target| {
+            let verdict = word.map(|word| decide(word, target)).transpose()?.flatten();
+            choices.push(word.zip(verdict).map(|(word, verdict)| Choice {
+                senses: word.senses.clone(),
+                verdict,
+                term: None,
+            }));
+            Ok(())
+        })?;
+        Ok(choices)
+    }
+
+    /// Visits each target with its word, if that has senses.
+    pub fn visit(
+        &self,
+        shard: &Shard,
+        targets: &[Target],
+        mut visit: impl FnMut(Option<&Word<T>>, Target) -> Result<()>,
+    ) -> Result<()> {
         let mut words = Map::<u32, Option<Arc<Word<T>>>>::default();
-        words.reserve(targets.len().min(shard.types.len()));
-        let choose = |&target: &Target| {
-            let word = match words.entry(shard.tokens[target.token(shard)]) {
-                Entry::Occupied(seen) => seen.into_mut(),
-                Entry::Vacant(unseen) => {
-                    let word = self.word_of_token(shard, *unseen.key())?;
-                    unseen.insert(word)
-                }
-            };
-            let Some(word) = word else { return Ok(None) };
-            Ok(decide(word, target)?.map(|verdict| Choice { senses: word.senses.clone(), verdict, term: None }))
-        };
-        targets.iter().map(choose).collect()
+        words.reserve(targets.len().min(shard.types.len()) / 2);
+        targets.iter().try_for_each(|&target| match words.entry(shard.tokens[target.token(shard)]) {
+            Entry::Occupied(seen) => visit(seen.get().as_deref(), target),
+            Entry::Vacant(unseen) => {
+                let word = self.word_of_token(shard, *unseen.key())?;
+                visit(unseen.insert(word).as_deref(), target)
+            }
+        })
     }
 
     /// By its lemma, or else as it is written: untagged builds know no lemmas, and some keep their capitals.

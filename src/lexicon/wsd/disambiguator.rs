@@ -8,7 +8,7 @@ use sensemill_text::{Language, Pos};
 
 use super::answer::Answer;
 use super::method::WsdOptions;
-use super::model::{Model, content_words, targets};
+use super::model::{Model, content_words, in_paragraphs, targets};
 use super::open;
 use super::parsed::{Parsed, Passage, Split};
 use crate::build::Tables;
@@ -47,16 +47,6 @@ impl Questions {
     pub fn is_empty(&self) -> bool {
         self.targets.is_empty()
     }
-
-    /// The targets in parts of `size` or a few more. A part has whole paragraphs, so it can be answered by itself.
-    fn parts(&self, size: usize) -> Vec<&[Target]> {
-        let line = |target: &Target| self.parsed.shard.spans[target.sentence].line;
-        let (mut parts, mut rest) = (Vec::new(), &self.targets[..]);
-        while let Some(last) = rest[..size.min(rest.len())].last().map(line) {
-            parts.extend(rest.split_off(..rest.partition_point(|target| line(target) <= last)));
-        }
-        parts
-    }
 }
 
 impl Disambiguator {
@@ -65,6 +55,18 @@ impl Disambiguator {
         // A build that had no corpus is taken for English, unless its words have no tags.
         let guess = || is_untagged(&tables).map(|is_untagged| Arc::new(Parser::new("en", None, is_untagged)));
         Ok(Self { parser: tables.parser()?.map_or_else(guess, Ok)?, tables, model })
+    }
+
+    pub(crate) fn tables(&self) -> &Tables {
+        &self.tables
+    }
+
+    pub(crate) fn parser(&self) -> &Parser {
+        &self.parser
+    }
+
+    pub(crate) fn model(&self) -> &dyn Model {
+        &*self.model
     }
 
     /// An answer for each noun, name, verb, adjective, adverb and term. A line is a paragraph.
@@ -111,7 +113,7 @@ impl Disambiguator {
         digest: impl Fn(Vec<Answer>) -> T + Sync,
         take: impl FnMut(T) -> Result<()>,
     ) -> Result<()> {
-        let parts = questions.parts(ANSWERS_AT_ONCE);
+        let parts = in_paragraphs(&questions.parsed.shard, &questions.targets, ANSWERS_AT_ONCE);
         in_order(parts.len(), |index| self.answer_part(&questions.parsed, parts[index]).map(&digest), take)
     }
 

@@ -70,8 +70,7 @@ impl Method {
 
     /// The best that there are tables for.
     pub(super) fn for_induced_senses(tables: &Tables, options: &WsdOptions) -> Result<Self> {
-        let has_centres = tables.optional_table("sense_centres")?.is_some_and(|table| table.rows() > 0);
-        Ok(if has_centres && !options.asks_for_features() {
+        Ok(if has_centres(tables)? && !options.asks_for_features() {
             Self::Uses
         } else if tables.has("sense_vectors") {
             if tables.context_vectors()?.is_some() { Self::Probability } else { Self::Cosine }
@@ -81,6 +80,11 @@ impl Method {
             Self::Clues
         })
     }
+}
+
+/// Whether the senses came from uses. Those that were supplied, or found among neighbours alone, did not.
+pub fn has_centres(tables: &Tables) -> Result<bool> {
+    Ok(tables.optional_table("sense_centres")?.is_some_and(|table| table.rows() > 0))
 }
 
 named! {

@@ -13,6 +13,13 @@ pub trait Model: Send + Sync {
     /// A choice for each target, in order, or none to abstain.
     fn choose(&self, shard: &Shard, targets: &[Target]) -> Result<Vec<Option<Choice>>>;
 
+    /// The same choices, sooner, since they need have no reasons. A target that gets none is left out.
+    fn decide(&self, shard: &Shard, targets: &[Target], take: &mut dyn FnMut(Target, Decision)) -> Result<()> {
+        let choices = targets.iter().zip(self.choose(shard, targets)?);
+        choices.for_each(|(&target, choice)| choice.iter().for_each(|choice| take(target, choice.decision())));
+        Ok(())
+    }
+
     /// Reads at once what `choose` would look up word by word. The choices stay the same.
     fn expect_long_text(&self) -> Result<()> {
         Ok(())
@@ -29,12 +36,34 @@ pub struct Choice {
     pub term: Option<Range<usize>>,
 }
 
+/// The same, lent for a moment. Threads that count their shares in a frequent word's senses would wait for each other.
+#[derive(Clone, Copy)]
+pub struct Decision<'a> {
+    pub senses: &'a [SharedSense],
+    pub verdict: &'a Verdict,
+    pub term: Option<&'a Range<usize>>,
+}
+
 impl Choice {
+    pub fn decision(&self) -> Decision<'_> {
+        Decision { senses: &self.senses, verdict: &self.verdict, term: self.term.as_ref() }
+    }
+
     pub fn sense(&self) -> &SharedSense {
-        &self.senses[self.verdict.best]
+        self.decision().sense()
     }
 
     pub fn confidence(&self) -> f32 {
+        self.decision().confidence()
+    }
+}
+
+impl<'a> Decision<'a> {
+    pub fn sense(self) -> &'a SharedSense {
+        &self.senses[self.verdict.best]
+    }
+
+    pub fn confidence(self) -> f32 {
         self.verdict.confidences[self.verdict.best]
     }
 }
@@ -64,6 +93,15 @@ impl Deref for SharedSense {
 /// The targets of all-words disambiguation.
 pub fn content_words(shard: &Shard) -> Vec<Target> {
     targets(shard, &shard.types.pos.iter().map(|pos| pos.is_content()).collect::<Vec<_>>())
+}
+
+/// The targets in parts of `size` or a few more. A part has whole paragraphs, so it can be answered by itself.
+pub fn in_paragraphs<'a>(shard: &Shard, mut targets: &'a [Target], size: usize) -> Vec<&'a [Target]> {
+    let (line, mut parts) = (|target: &Target| shard.spans[target.sentence].line, Vec::new());
+    while let Some(last) = targets[..size.min(targets.len())].last().map(line) {
+        parts.extend(targets.split_off(..targets.partition_point(|target| line(target) <= last)));
+    }
+    parts
 }
 
 /// The tokens of the types that are wanted.

@@ -14,13 +14,14 @@ use super::uses::Uses;
 use crate::build::Tables;
 use crate::disambiguate::Measure;
 
-/// The default one, for a stage that keeps no reasons.
-pub fn corpus_model(tables: &Arc<Tables>) -> Result<Box<dyn Model>> {
+/// The default one, with all of it read, for a stage that goes through the corpus and shows no sense to anyone.
+pub fn corpus_model(tables: Tables) -> Result<Box<dyn Model>> {
     let options = WsdOptions::default();
-    match Method::for_induced_senses(tables, &options)? {
-        Method::Uses => Ok(Box::new(Uses::open(tables.clone(), false)?)),
-        _ => model(tables, &options),
-    }
+    let model = match Method::for_induced_senses(&tables, &options)? {
+        Method::Uses => Box::new(Uses::for_corpus(tables)?),
+        _ => model(&tables.into(), &options)?,
+    };
+    model.expect_long_text().map(|()| model)
 }
 
 pub fn model(tables: &Arc<Tables>, options: &WsdOptions) -> Result<Box<dyn Model>> {
@@ -32,7 +33,7 @@ pub fn model(tables: &Arc<Tables>, options: &WsdOptions) -> Result<Box<dyn Model
         return Ok(Box::new(SynsetModel::new(Tagger::open(tables, options.method)?)));
     }
     Ok(match options.method.map_or_else(|| Method::for_induced_senses(tables, options), Ok)? {
-        Method::Uses if !options.asks_for_features() => Box::new(Uses::open(tables.clone(), true)?),
+        Method::Uses if !options.asks_for_features() => Box::new(Uses::open(tables.clone())?),
         Method::Uses => {
             return Err(Error::Usage(
                 "--features, --expand and --inventory classes need another model, such as `mix`".into(),

@@ -3,92 +3,72 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use sensemill_base::{Map, Result, keep_best};
+use sensemill_base::{Map, Result};
 use sensemill_text::Shard;
 
 use super::catalog::{Catalog, Word};
 use super::method::Inventory;
-use super::model::{Choice, Model};
+use super::model::{Choice, Decision, Model};
 use crate::build::uses::{centres_of, cue_vectors, read_cue_vectors};
 use crate::build::{Lazy, Tables};
-use crate::disambiguate::{Case, REASONS, Reason, Target, Verdict};
+use crate::disambiguate::{Case, Reason, Target, Verdict};
 use crate::uses::{self, Classifier, CueVectors, CueWord, Evidence, UseReader};
+
+/// When the centres are read once and in order, little of them need be kept.
+const SEQUENTIAL_CACHE: usize = 32 << 20;
 
 pub struct Uses {
     /// A word has no classifier if none of its uses was read.
     catalog: Catalog<Option<Classifier>>,
     /// For a long text: every cue word.
     cues: Lazy<Map<String, Arc<CueVectors>>>,
-    /// If not, it is for a whole corpus: nearly every word will be met, and no reason or member is read.
-    explains: bool,
+}
+
+/// Judges the targets of one text.
+struct Judge<'a> {
+    model: &'a Uses,
+    shard: &'a Shard,
+    reader: UseReader<'a>,
+    /// By the numbers that the reader was given.
+    cues: &'a [&'a CueVectors],
+    /// What the case of the last target said for each sense.
+    odds: Vec<f32>,
 }
 
 impl Uses {
-    pub fn open(tables: Arc<Tables>, explains: bool) -> Result<Self> {
+    pub fn open(tables: Arc<Tables>) -> Result<Self> {
         ["use_clusters", "cue_vectors", "sense_centres"].into_iter().try_for_each(|table| tables.require(table))?;
-        let catalog = Catalog::open(tables, Inventory::Senses)?;
-        Ok(Self {
-            catalog: if explains { catalog } else { catalog.without_members() },
-            cues: Lazy::default(),
-            explains,
+        Ok(Self { catalog: Catalog::open(tables, Inventory::Senses)?, cues: Lazy::default() })
+    }
+
+    /// Nearly every word will be met, so each is learnt now. Senses have no members.
+    pub fn for_corpus(tables: Tables) -> Result<Self> {
+        let model = Self::open(tables.with_cache_of(SEQUENTIAL_CACHE).into())?;
+        let model = Self { catalog: model.catalog.without_members(), ..model };
+        model.catalog.read_all()?;
+        model.catalog.words().par_iter().try_for_each(|word| model.classifier(word).map(drop))?;
+        Ok(model)
+    }
+
+    fn classifier<'a>(&self, word: &'a Word<Option<Classifier>>) -> Result<&'a Option<Classifier>> {
+        self.catalog.learnt(word, || {
+            let centres = centres_of(self.catalog.tables(), &word.spelling, |pos| word.covers(pos))?;
+            let place = |name: String| word.senses.iter().position(|sense| sense.name == name);
+            let centres: Vec<_> = centres.into_iter().map(|(centre, sense)| (centre, sense.and_then(place))).collect();
+            let has_any = centres.iter().any(|(_, sense)| sense.is_some());
+            let classifier =
+                has_any.then(|| Classifier::new(uses::Model::of_slot(word.pos), &centres, word.senses.len()));
+            Ok((classifier.as_ref().map_or(0, Classifier::bytes), classifier))
         })
     }
 
-    fn classifier(&self, word: &Word<Option<Classifier>>) -> Result<(usize, Option<Classifier>)> {
-        let centres = centres_of(self.catalog.tables(), &word.spelling, |pos| word.covers(pos))?;
-        let place = |name: String| word.senses.iter().position(|sense| sense.name == name);
-        let centres: Vec<_> = centres.into_iter().map(|(centre, sense)| (centre, sense.and_then(place))).collect();
-        let has_any = centres.iter().any(|(_, sense)| sense.is_some());
-        let classifier = has_any.then(|| Classifier::new(uses::Model::of_slot(word.pos), &centres, word.senses.len()));
-        Ok((classifier.as_ref().map_or(0, Classifier::bytes), classifier))
-    }
-
-    /// `cues` are by the numbers that the reader was given.
-    fn decide(
+    fn judging<T: Default>(
         &self,
         shard: &Shard,
         targets: &[Target],
-        mut reader: UseReader,
-        cues: &[&CueVectors],
-    ) -> Result<Vec<Option<Choice>>> {
-        let mut odds = Vec::new();
-        self.catalog.choose_even_of_one(shard, targets, |word, target| {
-            let Some(classifier) = self.catalog.learnt(word, || self.classifier(word))? else {
-                return Ok(Some(Verdict::guess(&word.candidates, |it| it.uses)));
-            };
-            let case = Case::of(target.sentence(shard), target.at);
-            odds.clear();
-            odds.extend(word.candidates.iter().map(|it| case.map_or(0.0, |case| case.odds(it))));
-            let Evidence { best, confidences, leads } =
-                classifier.judge(&reader.read(target), cues, &odds, self.explains);
-            let least = odds.iter().copied().fold(f32::MAX, f32::min);
-            let mut leads: Vec<_> =
-                leads.into_iter().map(|(role, offset, weight)| (weight, Some((role, offset)))).collect();
-            leads.extend(self.explains.then_some((odds[best] - least, None)));
-            leads.retain(|lead| lead.0 > 0.0);
-            keep_best(&mut leads, REASONS, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-            let reason = |(weight, cue): (f32, Option<(u16, i8)>)| {
-                let Some((role, offset)) = cue else {
-                    return case.map(|case| case.reason(target.token(shard), weight));
-                };
-                let token = target.token(shard).wrapping_add_signed(offset.into());
-                Some(Reason { feature: reader.feature(role, token), weight, token })
-            };
-            Ok(Some(Verdict { best, confidences, reasons: leads.into_iter().filter_map(reason).collect() }))
-        })
-    }
-}
-
-impl Model for Uses {
-    fn expect_long_text(&self) -> Result<()> {
-        self.cues.get_or_make(|| read_cue_vectors(&self.catalog.tables().table("cue_vectors")?))?;
-        self.catalog.read_all()?;
-        let words = if self.explains { Vec::new() } else { self.catalog.words() };
-        words.par_iter().try_for_each(|word| self.catalog.learnt(word, || self.classifier(word)).map(drop))
-    }
-
-    fn choose(&self, shard: &Shard, targets: &[Target]) -> Result<Vec<Option<Choice>>> {
-        let Some((first, last)) = targets.first().zip(targets.last()) else { return Ok(Vec::new()) };
+        work: impl FnOnce(Judge) -> Result<T>,
+    ) -> Result<T> {
+        let Some((first, last)) = targets.first().zip(targets.last()) else { return Ok(T::default()) };
         let look_up = |word: &str| match self.cues.get() {
             Some(all) => Ok(all.get(word).cloned()),
             None => cue_vectors(self.catalog.tables(), word),
@@ -102,6 +82,57 @@ impl Model for Uses {
                 (cues.len() - 1) as CueWord
             })))
         })?;
-        self.decide(shard, targets, reader, &cues.iter().map(Arc::as_ref).collect::<Vec<_>>())
+        let cues: Vec<&CueVectors> = cues.iter().map(Arc::as_ref).collect();
+        work(Judge { model: self, shard, reader, cues: &cues, odds: Vec::new() })
+    }
+}
+
+impl Judge<'_> {
+    fn verdict(&mut self, word: &Word<Option<Classifier>>, target: Target, explains: bool) -> Result<Verdict> {
+        let Some(classifier) = self.model.classifier(word)? else {
+            return Ok(Verdict::guess(&word.candidates, |it| it.uses));
+        };
+        let (case, own) = (Case::of(target.sentence(self.shard), target.at), target.token(self.shard));
+        self.odds.clear();
+        self.odds.extend(word.candidates.iter().map(|it| case.map_or(0.0, |case| case.odds(it))));
+        let Evidence { best, confidences, leads } =
+            classifier.judge(&self.reader.read(target), self.cues, &self.odds, explains);
+        if !explains {
+            return Ok(Verdict { best, confidences, reasons: Vec::new() });
+        }
+        let of_case = case.map(|case| (case, self.odds[best] - self.odds.iter().copied().fold(f32::MAX, f32::min)));
+        let leads = leads.into_iter().map(|(role, offset, weight)| (weight, (role, offset)));
+        let reasons = Reason::strongest(leads, of_case, own, |(role, offset): (u16, i8)| {
+            let token = own.wrapping_add_signed(offset.into());
+            (self.reader.feature(role, token), token)
+        });
+        Ok(Verdict { best, confidences, reasons })
+    }
+}
+
+impl Model for Uses {
+    fn expect_long_text(&self) -> Result<()> {
+        self.cues.get_or_make(|| read_cue_vectors(&self.catalog.tables().table("cue_vectors")?))?;
+        self.catalog.read_all()
+    }
+
+    fn choose(&self, shard: &Shard, targets: &[Target]) -> Result<Vec<Option<Choice>>> {
+        self.judging(shard, targets, |mut judge| {
+            self.catalog.choose_even_of_one(shard, targets, |word, target| judge.verdict(word, target, true).map(Some))
+        })
+    }
+
+    fn decide(&self, shard: &Shard, targets: &[Target], take: &mut dyn FnMut(Target, Decision)) -> Result<()> {
+        self.judging(shard, targets, |mut judge| {
+            self.catalog.visit(shard, targets, |word, target| {
+                if let Some(word) = word {
+                    take(
+                        target,
+                        Decision { senses: &word.senses, verdict: &judge.verdict(word, target, false)?, term: None },
+                    );
+                }
+                Ok(())
+            })
+        })
     }
 }

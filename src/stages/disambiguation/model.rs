@@ -1,12 +1,10 @@
 //! The model that `sensemill wsd` would take, for the stages that disambiguate the corpus.
 
-use std::sync::Arc;
-
 use sensemill_base::Result;
 use sensemill_runner::{Input, Job};
 
 use crate::build::Tables;
-use crate::lexicon::wsd::{Model, corpus_model};
+use crate::lexicon::wsd::{Model, corpus_model, has_centres};
 use crate::stages::corpus;
 
 /// Senses that were supplied, or found among neighbours alone, have no centres, and are told apart by `word_features`.
@@ -24,18 +22,15 @@ pub const INPUTS: &[Input] = &[
     Input::table("word_features").optional(),
 ];
 
-/// Centres are read once and in order, so little of them need be kept.
-const SEQUENTIAL_CACHE: usize = 32 << 20;
-
+/// All of it is read.
 pub fn open(job: &Job) -> Result<Box<dyn Model>> {
-    let tables = Tables::of_job(INPUTS, job)?;
-    let has_centres = rows(job, "sense_centres")? > 0;
-    corpus_model(&Arc::new(if has_centres { tables.with_cache_of(SEQUENTIAL_CACHE) } else { tables }))
+    corpus_model(Tables::of_job(INPUTS, job)?)
 }
 
 pub fn resident_memory(job: &Job) -> Result<u64> {
-    let centres = rows(job, "sense_centres")?;
-    Ok(rows(job, "senses")? * 50 + if centres > 0 { centres * 600 } else { rows(job, "word_features")? * 40 })
+    let (table, bytes) =
+        if has_centres(&Tables::of_job(INPUTS, job)?)? { ("sense_centres", 600) } else { ("word_features", 40) };
+    Ok(rows(job, "senses")? * 50 + rows(job, table)? * bytes)
 }
 
 fn rows(job: &Job, table: &str) -> Result<u64> {

@@ -62,7 +62,6 @@ impl Kind for Stage {
 
     fn run(&self, (): (), job: &Job, part: &Part) -> Result<()> {
         let (corpus, model, draw) = (corpus::open(job)?, model::open(job)?, self.draw(job)?);
-        model.expect_long_text()?;
         let senses = read_names(&job.table("senses")?, &["sense"])?;
         let shortlists: Vec<Mutex<Shortlist>> = senses.iter().map(|_| Mutex::default()).collect();
         job.expect_work(corpus.shard_count() as u64);
@@ -126,16 +125,15 @@ impl Stage {
                 shard.tokens[span.range()].iter().enumerate().filter(is_drawn).map(|(at, _)| Target { sentence, at }),
             );
         }
-        for (target, choice) in targets.iter().zip(model.choose(shard, &targets)?) {
-            let Some((choice, readability)) = choice.zip(readabilities[target.sentence]) else { continue };
+        model.decide(shard, &targets, &mut |target, choice| {
+            let Some(readability) = readabilities[target.sentence] else { return };
             let is_clear = choice.confidence() >= self.min_confidence * choice.verdict.confidences.iter().sum::<f32>();
-            let Some(sense) = senses.id(&choice.sense().name).filter(|_| is_clear) else { continue };
+            let Some(sense) = senses.id(&choice.sense().name).filter(|_| is_clear) else { return };
             let (mut shortlist, score) =
                 (shortlists[sense as usize].lock().expect("no holder panics"), choice.confidence() + readability);
             if shortlist.admits(score, room) {
                 shortlist.offer(Example::new(target.sentence(shard), target.at, score), room);
             }
-        }
-        Ok(())
+        })
     }
 }

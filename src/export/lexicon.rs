@@ -1,0 +1,74 @@
+//! The tables that answer questions about words, in one file that can be handed over. It has no text of the corpus.
+
+mod coarse;
+mod rewrite;
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+use sensemill_base::{AtPath, Error, Result};
+
+use self::coarse::Coarsener;
+use self::rewrite::{Cut, rewrite};
+use super::format::{Format, Layout, Source};
+use crate::formats::output::Sink;
+use crate::lexicon::wsd::has_centres;
+
+pub const FORMAT: Format = Format { name: "lexicon", layout: Layout::File, write };
+
+/// The schemas of the tables that are written anew, and of those that are copied as they are. Any other table is left
+/// out, so that a new one which quotes the corpus cannot slip in.
+const REWRITTEN: &str = "abbreviations class_labels classes cue_vectors forms hypernyms keywords multiwords \
+    noisy_hypernyms removed_hypernyms sense_centres sense_clues sense_counts sense_hypernyms sense_summary senses shards \
+    synonyms terminology thesaurus use_clusters word_features wordnet_links wordnet_relations wordnet_senses \
+    wordnet_synsets wordnet_types words";
+const COPIED: &str = "context_vectors node_edges node_vectors nodes projection sense_profiles sense_vectors stop_words \
+    supplied_model synset_collocations synset_vectors synsets taxonomy taxonomy_changes unplaced_terms vectors";
+
+/// As many as an entry shows.
+const SHOWN: usize = 12;
+const NEIGHBORS: usize = 20;
+const FEATURES: usize = 10;
+
+/// Other models than that of uses read a word's features and a sense's clues and members, and need them whole.
+fn cut_of(schema: &str, has_centres: bool) -> Cut {
+    match schema {
+        "shards" => Cut::First(&[], 1),
+        "thesaurus" => Cut::First(&["word", "pos"], NEIGHBORS),
+        "wordnet_types" => Cut::First(&["sense"], 2),
+        "word_features" if has_centres => Cut::First(&["word", "pos"], FEATURES),
+        "sense_clues" if has_centres => Cut::First(&["sense"], SHOWN),
+        "senses" if has_centres => Cut::RoundedAfter(&["sense"], SHOWN),
+        _ => Cut::Nothing,
+    }
+}
+
+fn write(&Source { build, tables, options, .. }: &Source, sink: &mut Sink) -> Result<()> {
+    if options.to.is_none() {
+        return Err(Error::Usage("a lexicon is not text; name its file with --to".into()));
+    }
+    let (scratch, has_centres) = (tempfile::tempdir().at(&std::env::temp_dir())?, has_centres(tables)?);
+    // One that was exported before is as small as it should get.
+    let is_packed = build.folder().is_file();
+    let coarsener = (has_centres && !is_packed).then(|| Coarsener::new(tables)).transpose()?;
+    let (mut folders, mut parts) = (BTreeMap::new(), Vec::new());
+    for (name, record) in &build.manifest().tables {
+        let is_among = |list: &str| list.split_whitespace().any(|schema| schema == record.schema);
+        if is_among(COPIED) || is_among(REWRITTEN) && is_packed {
+            build.table(name)?.verify()?;
+            folders.insert(name.clone(), build.table_folder(name)?);
+        } else if is_among(REWRITTEN) {
+            let (table, folder) = (build.table(name)?, scratch.path().join(name));
+            std::fs::create_dir(&folder).at(&folder)?;
+            // Its parts are joined, as many small files compress badly, and take the names of the first ones.
+            let files = record.files.keys().map(|file| folder.join(file));
+            parts.extend(rewrite::stretches(&table).into_iter().zip(files).map(|(range, file)| (name, table.clone(), range, file)));
+            folders.insert(name.clone(), folder);
+        }
+    }
+    parts.into_par_iter().with_max_len(1).try_for_each(|(name, table, range, file)| {
+        let schema = build.schema(name)?;
+        rewrite(&table, range, (cut_of(&schema.name, has_centres), coarsener.as_ref()), schema, file)
+    })?;
+    build.pack(&folders, sink.out, sink.path)
+}

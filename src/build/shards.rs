@@ -49,6 +49,20 @@ pub fn write(shard: &Shard, part: &Part) -> Result<()> {
         .write()
 }
 
+/// Those of the largest shard. Without `shards`, it is a guess.
+pub fn most_tokens(sentences: &Table, shards: Option<Table>) -> Result<u64> {
+    const TOKENS_PER_SENTENCE: usize = 25;
+    let guess = |part| if shards.is_some() { 0 } else { (sentences.part(part).rows() * TOKENS_PER_SENTENCE) as u64 };
+    let mut tokens: Vec<u64> = (0..sentences.part_count()).map(guess).collect();
+    for batch in shards.iter().flat_map(|table| table.batches(&["shard", "tokens"])) {
+        let batch = batch?;
+        for (&shard, &count) in batch.int32("shard").iter().zip(batch.int64("tokens")) {
+            tokens.get_mut(shard as usize).into_iter().for_each(|total| *total += count as u64);
+        }
+    }
+    Ok(tokens.into_iter().max().unwrap_or(0))
+}
+
 fn pack_tokens(tokens: &[u32], bytes: &mut Vec<u8>) {
     // Every token writes two units and keeps one or both, as a branch on its width would often be missed.
     let mut end = bytes.len();

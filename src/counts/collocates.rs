@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Collapser, Dependency, Label, Role};
 
+/// Items of a list that are further apart are not tied, but for the first.
+const LIST_REACH: usize = 8;
+
 /// What another word is to a word, as a number: a `Role` whose preposition is known by its own number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Tie(pub u32);
@@ -71,18 +74,27 @@ impl Tie {
             let [down, up] = match label {
                 Label::Plain(relation) => Self::of_arc(relation as u32),
                 Label::Preposition(at) => Self::of_arc(Self::FIRST_PREPOSITION + word(at)),
-                Label::Coordination => [Self::of_arc(Relation::Conj as u32)[0]; 2],
+                // These reach into the lists within a list, which no reader of a sketch would expect.
+                Label::Coordination => return,
             };
             visit(head, down, dependent);
             visit(dependent, up, head);
         });
-        // A function word says little of its head, but its heads are all that there is to say of it.
-        for at in 0..sentence.len() {
+        for (at, head) in (0..sentence.len()).filter_map(|at| Some((at, sentence.head(at)?))) {
             use Relation::*;
-            if let (relation @ (Aux | Case | Cc | Cop | Det | Mark), Some(head)) =
-                (sentence.relation(at), sentence.head(at))
-            {
-                visit(at, Self::of_arc(relation as u32)[1], head);
+            let [down, up] = Self::of_arc(sentence.relation(at) as u32);
+            match sentence.relation(at) {
+                // A function word says little of its head, but its heads are all that there is to say of it.
+                Aux | Case | Cc | Cop | Det | Mark => visit(at, up, head),
+                Conj => {
+                    let is_item =
+                        |&other: &usize| sentence.relation(other) == Conj && sentence.head(other) == Some(head);
+                    for item in (0..at).rev().filter(is_item).take(LIST_REACH).chain([head]) {
+                        visit(at, down, item);
+                        visit(item, down, at);
+                    }
+                }
+                _ => {}
             }
         }
     }

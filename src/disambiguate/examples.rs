@@ -20,6 +20,9 @@ pub struct Example {
     pub text: String,
     /// The word's characters in `text`.
     pub span: Range<usize>,
+    /// The id of its document, and the word's start and end there, for whoever knows them to fill in.
+    pub document: Box<str>,
+    pub characters: [i64; 2],
     /// A hash of the words on either side of it. Formulaic text repeats them.
     frame: u64,
 }
@@ -44,7 +47,14 @@ impl Example {
         let span = end - sentence.form(at).chars().count()..end;
         let mut text = sentence.text(0..sentence.len());
         text.shrink_to_fit();
-        Self { score, text, span, frame: xxh3_64(neighbors.join(" ").as_bytes()) }
+        Self {
+            score,
+            text,
+            span,
+            document: "".into(),
+            characters: [-1; 2],
+            frame: xxh3_64(neighbors.join(" ").as_bytes()),
+        }
     }
 
     fn best_first(&self, other: &Self) -> Ordering {
@@ -52,6 +62,7 @@ impl Example {
             .score
             .total_cmp(&self.score)
             .then_with(|| (&self.text, self.span.start).cmp(&(&other.text, other.span.start)))
+            .then_with(|| (&self.document, self.characters).cmp(&(&other.document, other.characters)))
     }
 
     fn resembles(&self, other: &Self) -> bool {

@@ -19,28 +19,25 @@ pub const FORMAT: Format = Format { name: "lexicon", layout: Layout::File, write
 /// The schemas of the tables that are written anew, and of those that are copied as they are. Any other table is left
 /// out, so that a new one which quotes the corpus cannot slip in.
 const REWRITTEN: &str = "abbreviations class_labels classes cue_vectors forms hypernyms keywords multiwords \
-    noisy_hypernyms removed_hypernyms sense_centres sense_clues sense_counts sense_hypernyms sense_summary senses shards \
-    synonyms terminology thesaurus use_clusters word_features wordnet_links wordnet_relations wordnet_senses \
-    wordnet_synsets wordnet_types words";
+    sense_centres sense_clues sense_counts sense_hypernyms sense_summary senses shards synonyms terminology thesaurus \
+    use_clusters word_features wordnet_links wordnet_relations wordnet_senses wordnet_synsets wordnet_types words";
 const COPIED: &str = "context_vectors node_edges node_vectors nodes projection sense_profiles sense_vectors stop_words \
     supplied_model synset_collocations synset_vectors synsets taxonomy taxonomy_changes unplaced_terms vectors";
 
 /// As many as an entry shows.
 const SHOWN: usize = 12;
-const NEIGHBORS: usize = 20;
-const FEATURES: usize = 10;
 
-/// Other models than that of uses read a word's features and a sense's clues and members, and need them whole.
-fn cut_of(schema: &str, has_centres: bool) -> Cut {
-    match schema {
-        "shards" => Cut::First(&[], 1),
-        "thesaurus" => Cut::First(&["word", "pos"], NEIGHBORS),
-        "wordnet_types" => Cut::First(&["sense"], 2),
-        "word_features" if has_centres => Cut::First(&["word", "pos"], FEATURES),
-        "sense_clues" if has_centres => Cut::First(&["sense"], SHOWN),
-        "senses" if has_centres => Cut::RoundedAfter(&["sense"], SHOWN),
-        _ => Cut::Nothing,
-    }
+/// None for a table that is left out. Only the model of uses can do without features, and without all clues and members.
+fn cut_of(schema: &str, has_centres: bool) -> Option<Cut> {
+    Some(match schema {
+        "shards" => Cut { keys: &[], rows: 1, exact: 1 },
+        "thesaurus" => Cut { keys: &["word", "pos"], rows: SHOWN, exact: 0 },
+        // With only its best few, two words would seem to share none.
+        "word_features" if has_centres => return None,
+        "sense_clues" if has_centres => Cut { keys: &["sense"], rows: SHOWN, exact: 0 },
+        "senses" if has_centres => Cut { keys: &["sense"], exact: SHOWN, ..Cut::NOTHING },
+        _ => Cut::NOTHING,
+    })
 }
 
 fn write(&Source { build, tables, options, .. }: &Source, sink: &mut Sink) -> Result<()> {
@@ -57,18 +54,17 @@ fn write(&Source { build, tables, options, .. }: &Source, sink: &mut Sink) -> Re
         if is_among(COPIED) || is_among(REWRITTEN) && is_packed {
             build.table(name)?.verify()?;
             folders.insert(name.clone(), build.table_folder(name)?);
-        } else if is_among(REWRITTEN) {
+        } else if let Some(cut) = cut_of(&record.schema, has_centres).filter(|_| is_among(REWRITTEN)) {
             let (table, folder) = (build.table(name)?, scratch.path().join(name));
             std::fs::create_dir(&folder).at(&folder)?;
             // Its parts are joined, as many small files compress badly, and take the names of the first ones.
             let files = record.files.keys().map(|file| folder.join(file));
-            parts.extend(rewrite::stretches(&table).into_iter().zip(files).map(|(range, file)| (name, table.clone(), range, file)));
+            parts.extend(rewrite::stretches(&table).into_iter().zip(files).map(|(range, file)| (name, table.clone(), range, cut, file)));
             folders.insert(name.clone(), folder);
         }
     }
-    parts.into_par_iter().with_max_len(1).try_for_each(|(name, table, range, file)| {
-        let schema = build.schema(name)?;
-        rewrite(&table, range, (cut_of(&schema.name, has_centres), coarsener.as_ref()), schema, file)
+    parts.into_par_iter().with_max_len(1).try_for_each(|(name, table, range, cut, file)| {
+        rewrite(&table, range, (cut, coarsener.as_ref()), build.schema(name)?, file)
     })?;
     build.pack(&folders, sink.out, sink.path)
 }

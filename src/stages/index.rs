@@ -16,11 +16,17 @@ use crate::build::documents::Documents;
 use crate::build::hypernyms::read_language;
 use crate::build::index::{Dictionary, IndexedShard, TokenSense, TypeCounts};
 use crate::build::sense_tags::{Tagged, for_each_tag};
-use crate::build::shards::pieces::Pieces;
+use crate::build::shards::{most_tokens, pieces::Pieces};
 use crate::build::{Corpus, read_names};
 
 /// Of spilled records, for one task.
 const TASK_BYTES: u64 = 16 << 20;
+/// What a task holds for each token of its shard.
+const BYTES_PER_TOKEN: u64 = 90;
+/// What the dictionary's task holds for each distinct type.
+const BYTES_PER_TYPE: f64 = 170.0;
+/// The distinct types of so many shards are those of one times their number to this power, by Heaps' law.
+const GROWTH: f64 = 0.65;
 
 settings! {
     pub struct Settings {
@@ -34,6 +40,8 @@ pub struct Stage {
     corpus: Corpus,
     pieces: Loaded<Pieces>,
     words: Loaded<Words>,
+    /// For a task of each round.
+    memory: [u64; 3],
 }
 
 struct Words {
@@ -52,7 +60,7 @@ pub enum Task {
 
 impl Kind for Stage {
     const NAME: &str = "index";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
     const INPUTS: &[Input] = &[
         SENTENCES,
         TOKEN_TYPES,
@@ -69,7 +77,15 @@ impl Kind for Stage {
     type Task = Task;
 
     fn open(settings: Settings, job: &Job) -> Result<Self> {
-        Ok(Self { settings, corpus: corpus::open_unmerged(job)?, pieces: Loaded::new(), words: Loaded::new() })
+        let (corpus, tokens) =
+            (corpus::open_unmerged(job)?, most_tokens(&job.table("sentences")?, Some(job.table("shards")?))?);
+        let types = job.table("token_types")?.rows() as f64 * (corpus.shard_count().max(1) as f64).powf(GROWTH - 1.0);
+        let memory = [(BYTES_PER_TYPE * types) as u64, BYTES_PER_TOKEN * tokens, 8 * TASK_BYTES];
+        Ok(Self { settings, corpus, pieces: Loaded::new(), words: Loaded::new(), memory })
+    }
+
+    fn task_memory(&self, round: usize) -> u64 {
+        self.memory[round]
     }
 
     fn load(&self, round: usize, job: &Job) -> Result<()> {

@@ -29,6 +29,17 @@ pub struct Centre {
 }
 
 impl Centre {
+    /// The mean of the uses of one centre or more.
+    pub fn merged(centres: &[Self]) -> Self {
+        let [sampled, uses] = centres.iter().fold([0.0; 2], |sums, it| [sums[0] + it.sampled, sums[1] + it.uses]);
+        let (mut mean, mut slot_length) = (Point::ORIGIN, 0.0);
+        for centre in centres {
+            mean.add(centre.sampled / sampled, &centre.mean.unpacked());
+            slot_length += centre.slot_length * centre.sampled / sampled;
+        }
+        Self { mean: mean.packed(), slot_length, sampled, uses }
+    }
+
     pub fn coarsened(self, step: u8) -> Self {
         Self {
             mean: PackedPoint { topic: self.mean.topic.coarsened(step), slot: self.mean.slot.coarsened(step) },

@@ -1,5 +1,6 @@
 //! Gives a new use to the sense whose centres it lies nearest to, and says how likely that is to fit.
 
+use sensemill_base::prefetch;
 use serde::Deserialize;
 
 use super::centres::Centre;
@@ -93,6 +94,12 @@ impl Classifier {
         size_of::<Self>() + size_of_val(&self.centres[..])
     }
 
+    /// Asks for what `judge` will read. In running text each word's centres have left the cache since its last use.
+    pub fn prefetch(&self) {
+        self.centres.iter().for_each(|centre| prefetch(centre));
+        prefetch(self.senses.as_ptr());
+    }
+
     /// `odds` has what else speaks for each sense, as logarithms. `words` are by `CueWord`.
     pub fn judge(&self, it: &Use, words: &[&CueVectors], odds: &[f32], explains: bool) -> Evidence {
         judge(self, it, words, odds, explains)
@@ -119,10 +126,14 @@ fn judge(word: &Classifier, it: &Use, words: &[&CueVectors], odds: &[f32], expla
     let (direction, distance) = point.seen_from(&mean);
     // For each sense its likelihood, and its nearest centre with that one's part of it.
     let (mut likelihoods, mut nearest) = (vec![0.0; word.senses.len()], vec![(None, 0.0); word.senses.len()]);
-    let mut total = 0.0;
-    for centre in &word.centres {
+    // A loop of their own keeps the direction in registers, which the call of `exp` would not.
+    let (mut cosines, mut total) = (vec![0.0; word.centres.len()], 0.0);
+    for (centre, cosine) in word.centres.iter().zip(&mut cosines) {
+        *cosine = centre.direction.dot(&direction);
+    }
+    for (centre, cosine) in word.centres.iter().zip(cosines) {
         let other_odds = centre.sense.map_or(0.0, |sense| odds[sense]);
-        let likelihood = centre.share * (centre.direction.dot(&direction) / TEMPERATURE + other_odds).exp();
+        let likelihood = centre.share * (cosine / TEMPERATURE + other_odds).exp();
         total += likelihood;
         let Some(sense) = centre.sense else { continue };
         likelihoods[sense] += likelihood;

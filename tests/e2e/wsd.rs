@@ -123,7 +123,7 @@ fn sense_vectors_answer_in_an_untagged_language() {
 #[test]
 fn tags_are_counted_and_examples_follow_their_settings() {
     let (space, lender) = borrowing();
-    space.run(&format!("run lexicon sense_tags sense_examples {lender} --out out"));
+    space.run(&format!("run lexicon {lender} --out out"));
     let of_python = |table: &str, column| -> Vec<Vec<String>> {
         space.rows(table, &["sense", column]).into_iter().filter(|row| row[0].starts_with("python#NOUN")).collect()
     };

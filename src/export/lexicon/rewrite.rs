@@ -8,21 +8,24 @@ use sensemill_table::{Batch, ColumnType, Rows, Schema, Table};
 
 use super::coarse::Coarsener;
 
-const ZSTD_LEVEL: i32 = 15;
+const ZSTD_LEVEL: i32 = 16;
 /// Larger than a build's, as each row group has its own dictionaries.
-const GROUP_ROWS: usize = 1 << 17;
+const GROUP_ROWS: usize = 1 << 19;
 /// Of a table's files, for one task.
 const STRETCH_ROWS: usize = 2 << 20;
 const STRETCH_GROUPS: usize = 256;
 
-/// What is given up of each run of rows that agree in some columns. The best of a run come first.
+/// What is kept of each run of rows that agree in `keys`. The best of a run come first.
 #[derive(Clone, Copy)]
-pub enum Cut {
-    Nothing,
-    /// All but so many rows.
-    First(&'static [&'static str], usize),
-    /// All but two digits or so of the floats after so many rows.
-    RoundedAfter(&'static [&'static str], usize),
+pub struct Cut {
+    pub keys: &'static [&'static str],
+    pub rows: usize,
+    /// The floats of later rows are rounded.
+    pub exact: usize,
+}
+
+impl Cut {
+    pub const NOTHING: Self = Self { keys: &[], rows: usize::MAX, exact: usize::MAX };
 }
 
 struct Row {
@@ -100,16 +103,12 @@ fn cells<'a, T: Copy>(rows: &'a [Row], columns: Vec<&'a [T]>) -> impl Fn(&usize)
     move |&at| columns[rows[at].batch as usize][rows[at].row as usize]
 }
 
-/// It keeps the order of any two numbers, or makes them equal.
+/// Down, by less than 7%. It keeps the order of any two numbers, or makes them equal.
 fn rounded(number: f32) -> f32 {
     f32::from_bits(number.to_bits() & 0xFFF8_0000)
 }
 
-fn kept(batches: &[Batch], cut: Cut) -> Vec<Row> {
-    let (keys, most) = match cut {
-        Cut::Nothing => (&[][..], usize::MAX),
-        Cut::First(keys, most) | Cut::RoundedAfter(keys, most) => (keys, most),
-    };
+fn kept(batches: &[Batch], Cut { keys, rows: most, exact }: Cut) -> Vec<Row> {
     let (mut rows, mut last, mut place) = (Vec::new(), vec![""; keys.len()], 0);
     for (number, batch) in (0..).zip(batches) {
         let columns: Vec<_> = keys.iter().map(|key| batch.text(key)).collect();
@@ -117,8 +116,8 @@ fn kept(batches: &[Batch], cut: Cut) -> Vec<Row> {
             for (column, last) in columns.iter().zip(&mut last) {
                 place = if std::mem::replace(last, column.get(row)) == *last { place } else { 0 };
             }
-            if place < most || matches!(cut, Cut::RoundedAfter(..)) {
-                rows.push(Row { batch: number, row: row as u32, is_rounded: place >= most });
+            if place < most {
+                rows.push(Row { batch: number, row: row as u32, is_rounded: place >= exact });
             }
             place += 1;
         }

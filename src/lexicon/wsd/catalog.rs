@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use sensemill_base::{Map, Result, Set};
+use sensemill_base::{Map, Result, Set, prefetch};
 use sensemill_text::{Pos, Shard, folded, normal};
 
 use super::method::Inventory;
@@ -43,13 +43,18 @@ pub struct Catalog<T> {
 /// Each one's words, in the order of their tags.
 type Spellings<T> = Map<String, Vec<Arc<Word<T>>>>;
 
-fn group_of(pos: Pos) -> Pos {
+/// The tag under which a word's senses compete.
+pub fn group_of(pos: Pos) -> Pos {
     if pos == Pos::Propn { Pos::Noun } else { pos }
 }
 
 impl<T> Word<T> {
     pub fn covers(&self, pos: Pos) -> bool {
         group_of(pos) == self.pos
+    }
+
+    pub fn choice(&self, verdict: Verdict) -> Choice {
+        Choice { senses: self.senses.clone(), verdict, term: None }
     }
 
     pub fn uses(&self) -> f32 {
@@ -91,48 +96,47 @@ impl<T: Send + Sync + 'static> Catalog<T> {
         targets: &[Target],
         mut decide: impl FnMut(&Word<T>, Target) -> Result<Option<Verdict>>,
     ) -> Result<Vec<Option<Choice>>> {
-        self.choose_even_of_one(shard, targets, |word, target| match word.senses.len() {
-            1 => Ok(Some(Verdict::certain())),
-            _ => decide(word, target),
-        })
-    }
-
-    /// For a model that can doubt a word's only sense.
-    pub fn choose_even_of_one(
-        &self,
-        shard: &Shard,
-        targets: &[Target],
-        mut decide: impl FnMut(&Word<T>, Target) -> Result<Option<Verdict>>,
-    ) -> Result<Vec<Option<Choice>>> {
         let mut choices = Vec::with_capacity(targets.len());
-        self.visit(shard, targets, |word, target| {
-            let verdict = word.map(|word| decide(word, target)).transpose()?.flatten();
-            choices.push(word.zip(verdict).map(|(word, verdict)| Choice {
-                senses: word.senses.clone(),
-                verdict,
-                term: None,
-            }));
+        self.visit(shard, targets, |word, target, _| {
+            let verdict = match word {
+                None => None,
+                Some(word) if word.senses.len() == 1 => Some(Verdict::certain()),
+                Some(word) => decide(word, target)?,
+            };
+            choices.push(word.zip(verdict).map(|(word, verdict)| word.choice(verdict)));
             Ok(())
         })?;
         Ok(choices)
     }
 
-    /// Visits each target with its word, if that has senses.
+    /// Visits each target with its word, if that has senses, and with what is learnt of the next one's, to prefetch.
     pub fn visit(
         &self,
         shard: &Shard,
         targets: &[Target],
-        mut visit: impl FnMut(Option<&Word<T>>, Target) -> Result<()>,
+        mut visit: impl FnMut(Option<&Word<T>>, Target, Option<&T>) -> Result<()>,
     ) -> Result<()> {
-        let mut words = Map::<u32, Option<Arc<Word<T>>>>::default();
-        words.reserve(targets.len().min(shard.types.len()) / 2);
-        targets.iter().try_for_each(|&target| match words.entry(shard.tokens[target.token(shard)]) {
-            Entry::Occupied(seen) => visit(seen.get().as_deref(), target),
+        let (mut known, mut words) = (Map::<u32, usize>::default(), Vec::new());
+        known.reserve(targets.len().min(shard.types.len()) / 2);
+        let place = |target: &Target| match known.entry(shard.tokens[target.token(shard)]) {
+            Entry::Occupied(seen) => Ok(*seen.get()),
             Entry::Vacant(unseen) => {
-                let word = self.word_of_token(shard, *unseen.key())?;
-                visit(unseen.insert(word).as_deref(), target)
+                words.push(self.word_of_token(shard, *unseen.key())?);
+                Ok(*unseen.insert(words.len() - 1))
             }
-        })
+        };
+        let places = targets.iter().map(place).collect::<Result<Vec<_>>>()?;
+        let word = |at: usize| words[*places.get(at)?].as_deref();
+        for (at, &target) in targets.iter().enumerate() {
+            // Each step fetches what the next one follows.
+            word(at + 2).into_iter().for_each(|later| prefetch(later));
+            if let Some(next) = word(at + 1) {
+                prefetch(next.candidates.as_ptr());
+                prefetch(next.senses.as_ptr());
+            }
+            visit(word(at), target, word(at + 1).and_then(|next| next.learnt.get()))?;
+        }
+        Ok(())
     }
 
     /// By its lemma, or else as it is written: untagged builds know no lemmas, and some keep their capitals.

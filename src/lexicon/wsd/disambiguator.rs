@@ -16,8 +16,8 @@ use crate::build::shards::Parser;
 use crate::counts::TermMerger;
 use crate::disambiguate::Target;
 
-/// Answers may be fifty times as long as their text, so they are made in parts that stay in the processor's cache.
-const ANSWERS_AT_ONCE: usize = 500;
+/// Answers may be fifty times as long as their text, so they are made in parts. Each part looks up its words anew.
+const ANSWERS_AT_ONCE: usize = 4000;
 
 /// Reads text as the build read its corpus, and chooses senses. Many threads can share one, and a clone costs nothing.
 #[derive(Clone)]
@@ -105,7 +105,7 @@ impl Disambiguator {
         self.answer_part(&questions.parsed, &questions.targets)
     }
 
-    /// The same on all threads, and without holding them all: `digest` turns each few hundred answers into something
+    /// The same on all threads, and without holding them all: `digest` turns each few thousand answers into something
     /// that `take` then gets in order.
     pub fn answer_in_parts<T: Send>(
         &self,

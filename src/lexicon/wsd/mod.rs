@@ -18,7 +18,7 @@ mod tagger;
 mod uses;
 
 pub use answer::{Answer, Clue};
-pub use catalog::Catalog;
+pub use catalog::{Catalog, group_of};
 pub use disambiguator::{Disambiguator, Marked, Questions};
 pub use method::{FeatureKind, Inventory, Method, WsdOptions, has_centres};
 pub use model::{Decision, Model, content_words, in_paragraphs};

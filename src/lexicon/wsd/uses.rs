@@ -62,13 +62,15 @@ impl Uses {
         })
     }
 
-    fn judging<T: Default>(
+    /// Gives `take` each target with its word and verdict, if it has senses.
+    fn judge(
         &self,
         shard: &Shard,
         targets: &[Target],
-        work: impl FnOnce(Judge) -> Result<T>,
-    ) -> Result<T> {
-        let Some((first, last)) = targets.first().zip(targets.last()) else { return Ok(T::default()) };
+        explains: bool,
+        mut take: impl FnMut(Target, Option<(&Word<Option<Classifier>>, Verdict)>),
+    ) -> Result<()> {
+        let Some((first, last)) = targets.first().zip(targets.last()) else { return Ok(()) };
         let look_up = |word: &str| match self.cues.get() {
             Some(all) => Ok(all.get(word).cloned()),
             None => cue_vectors(self.catalog.tables(), word),
@@ -83,7 +85,12 @@ impl Uses {
             })))
         })?;
         let cues: Vec<&CueVectors> = cues.iter().map(Arc::as_ref).collect();
-        work(Judge { model: self, shard, reader, cues: &cues, odds: Vec::new() })
+        let mut judge = Judge { model: self, shard, reader, cues: &cues, odds: Vec::new() };
+        self.catalog.visit(shard, targets, |word, target, next| {
+            next.into_iter().flatten().for_each(Classifier::prefetch);
+            take(target, word.zip(word.map(|word| judge.verdict(word, target, explains)).transpose()?));
+            Ok(())
+        })
     }
 }
 
@@ -117,22 +124,16 @@ impl Model for Uses {
     }
 
     fn choose(&self, shard: &Shard, targets: &[Target]) -> Result<Vec<Option<Choice>>> {
-        self.judging(shard, targets, |mut judge| {
-            self.catalog.choose_even_of_one(shard, targets, |word, target| judge.verdict(word, target, true).map(Some))
-        })
+        let mut choices = Vec::with_capacity(targets.len());
+        self.judge(shard, targets, true, |_, judged| choices.push(judged.map(|(word, verdict)| word.choice(verdict))))?;
+        Ok(choices)
     }
 
     fn decide(&self, shard: &Shard, targets: &[Target], take: &mut dyn FnMut(Target, Decision)) -> Result<()> {
-        self.judging(shard, targets, |mut judge| {
-            self.catalog.visit(shard, targets, |word, target| {
-                if let Some(word) = word {
-                    take(
-                        target,
-                        Decision { senses: &word.senses, verdict: &judge.verdict(word, target, false)?, term: None },
-                    );
-                }
-                Ok(())
-            })
+        self.judge(shard, targets, false, |target, judged| {
+            judged
+                .iter()
+                .for_each(|(word, verdict)| take(target, Decision { senses: &word.senses, verdict, term: None }))
         })
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod feature_thesaurus;
 mod model;
+mod placed;
 pub mod sense_examples;
 pub mod sense_profiles;
 pub mod sense_tags;

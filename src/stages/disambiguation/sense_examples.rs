@@ -5,14 +5,13 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 use sensemill_base::{Interner, Result, rng_for};
 use sensemill_runner::{Input, Job, Kind, Part, Tasks, settings};
-use sensemill_text::Shard;
 
 use super::model;
+use super::placed::{self, PlacedCorpus, PlacedShard};
 use crate::build::{WordColumns, read_counts, read_names, read_vocabulary};
 use crate::counts::Vocabulary;
 use crate::disambiguate::{Example, Shortlist, Target, readability};
 use crate::lexicon::wsd::Model;
-use crate::stages::corpus;
 
 settings! {
     pub struct Stage {
@@ -42,11 +41,15 @@ struct Draw {
 
 impl Kind for Stage {
     const NAME: &str = "sense_examples";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
     const INPUTS: &[Input] = model::INPUTS;
     const OUTPUTS: &[&str] = &["sense_examples"];
     type Settings = Self;
     type Task = ();
+
+    fn more_inputs(_: &Self) -> Vec<Input> {
+        placed::INPUTS.into()
+    }
 
     fn open(settings: Self, _: &Job) -> Result<Self> {
         Ok(settings)
@@ -61,7 +64,7 @@ impl Kind for Stage {
     }
 
     fn run(&self, (): (), job: &Job, part: &Part) -> Result<()> {
-        let (corpus, model, draw) = (corpus::open(job)?, model::open(job)?, self.draw(job)?);
+        let (corpus, model, draw) = (PlacedCorpus::open(job)?, model::open(job)?, self.draw(job)?);
         let senses = read_names(&job.table("senses")?, &["sense"])?;
         let shortlists: Vec<Mutex<Shortlist>> = senses.iter().map(|_| Mutex::default()).collect();
         job.expect_work(corpus.shard_count() as u64);
@@ -82,6 +85,9 @@ impl Kind for Stage {
             .int32("end", |row| row.1.span.end as i32)
             .float32("score", |row| row.1.score)
             .int32("rank", |row| row.2)
+            .text("document", |row| &row.1.document)
+            .int64("document_start", |row| row.1.characters[0])
+            .int64("document_end", |row| row.1.characters[1])
             .write()
     }
 }
@@ -106,13 +112,14 @@ impl Stage {
 
     fn offer(
         &self,
-        shard: &Shard,
+        placed: &PlacedShard,
         Draw { words, rates }: &Draw,
         rng: &mut fastrand::Rng,
         model: &dyn Model,
         senses: &Interner,
         shortlists: &[Mutex<Shortlist>],
     ) -> Result<()> {
+        let shard = &placed.shard;
         let (lengths, room) = (self.min_tokens..=self.max_tokens, self.examples + SPARE_EXAMPLES);
         let rate = |(spelling, &pos): (Option<u32>, _)| Some(rates[words.tagged(spelling?, pos)? as usize]);
         let rates: Vec<_> =
@@ -132,7 +139,10 @@ impl Stage {
             let (mut shortlist, score) =
                 (shortlists[sense as usize].lock().expect("no holder panics"), choice.confidence() + readability);
             if shortlist.admits(score, room) {
-                shortlist.offer(Example::new(target.sentence(shard), target.at, score), room);
+                let mut example = Example::new(target.sentence(shard), target.at, score);
+                (example.document, example.characters) =
+                    (placed.id(placed.document(target)).into(), placed.characters(target));
+                shortlist.offer(example, room);
             }
         })
     }

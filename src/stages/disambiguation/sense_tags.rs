@@ -4,24 +4,25 @@ use sensemill_base::{Interner, Map, Result};
 use sensemill_runner::{Input, Job, Kind, Loaded, Part, Tasks, settings};
 
 use super::model;
-use crate::build::documents::Documents;
-use crate::build::shards::pieces::Pieces;
-use crate::build::{Corpus, read_names};
+use super::placed::{self, PlacedCorpus};
+use crate::build::read_names;
+use crate::build::shards::most_tokens;
 use crate::disambiguate::Target;
 use crate::lexicon::wsd::{Model, content_words};
 use crate::senses::SenseName;
-use crate::stages::corpus::{self, SHARD_PIECES, SHARDS};
+
+/// What a task holds for each token of its shard.
+const BYTES_PER_TOKEN: u64 = 90;
 
 settings! {
     pub struct Settings {}
 }
 
 pub struct Stage {
-    corpus: Corpus,
+    corpus: PlacedCorpus,
     senses: Interner,
     model: Loaded<Box<dyn Model>>,
-    /// None in a pipeline that has no `documents`.
-    origins: Loaded<Option<(Documents, Pieces)>>,
+    task_memory: u64,
 }
 
 struct Tag {
@@ -39,18 +40,21 @@ impl Kind for Stage {
     type Task = usize;
 
     fn more_inputs(_: &Settings) -> Vec<Input> {
-        [Input::table("documents"), SHARDS, SHARD_PIECES].map(Input::optional).into()
+        placed::INPUTS.into()
     }
 
     fn open(_: Settings, job: &Job) -> Result<Self> {
-        let (corpus, senses) = (corpus::open(job)?, read_names(&job.table("senses")?, &["sense"])?);
-        Ok(Self { corpus, senses, model: Loaded::new(), origins: Loaded::new() })
+        let (corpus, senses) = (PlacedCorpus::open(job)?, read_names(&job.table("senses")?, &["sense"])?);
+        let task_memory = BYTES_PER_TOKEN * most_tokens(&job.table("sentences")?, job.optional_table("shards")?)?;
+        Ok(Self { corpus, senses, model: Loaded::new(), task_memory })
     }
 
     fn load(&self, _: usize, job: &Job) -> Result<()> {
-        let origins = |table| Ok((Documents(table), Pieces::read(&job.table("shards")?, job.table("shard_pieces")?)?));
-        self.origins.fill(|| job.optional_table("documents")?.map(origins).transpose())?;
         self.model.fill(|| model::open(job))
+    }
+
+    fn task_memory(&self, _: usize) -> u64 {
+        self.task_memory
     }
 
     fn resident_memory(_: &Settings, job: &Job) -> Result<u64> {
@@ -62,36 +66,25 @@ impl Kind for Stage {
     }
 
     fn run(&self, index: usize, _: &Job, part: &Part) -> Result<()> {
-        let (shard, placed) = match &*self.origins {
-            Some((documents, pieces)) => {
-                let (shard, places) = self.corpus.placed_shard(index, pieces)?;
-                (shard, Some((documents.of_shard(&places)?, places)))
-            }
-            None => (self.corpus.shard(index)?, None),
-        };
-        let (targets, mut tags, mut known) = (content_words(&shard), Vec::new(), Map::default());
-        self.model.decide(&shard, &targets, &mut |target, choice| {
+        let placed = self.corpus.shard(index)?;
+        let (targets, mut known) = (content_words(&placed.shard), Map::default());
+        let mut tags = Vec::with_capacity(targets.len());
+        self.model.decide(&placed.shard, &targets, &mut |target, choice| {
             let name = &choice.sense().name;
             let find = || self.senses.id(name).expect("the model chooses among `senses`");
             // The model holds all senses, so a name's address stands for it.
             let sense = *known.entry(name.as_ptr()).or_insert_with(find);
             tags.push(Tag { target, sense, confidence: (choice.confidence() * 100.0).round() / 100.0 });
         })?;
-        let (ids, places) = placed.as_ref().map(|(ids, places)| (ids, places)).unzip();
-        let characters = |tag: &Tag| places.map(|places| &places.characters[tag.target.token(&shard)]);
         part.rows("sense_tags", &tags)
             .int32("shard", |_| index as i32)
             .int32("sentence", |tag| tag.target.sentence as i32)
             .int32("position", |tag| tag.target.at as i32)
             .ids("sense", |tag| tag.sense, |sense| &self.senses[sense])
             .float32("confidence", |tag| tag.confidence)
-            .ids(
-                "document",
-                |tag| places.map_or(0, |places| places.documents[tag.target.sentence]),
-                |document| ids.map_or("", |ids| ids.get(document)),
-            )
-            .int64("start", |tag| characters(tag).map_or(-1, |it| it.start as i64))
-            .int64("end", |tag| characters(tag).map_or(-1, |it| it.end as i64))
+            .ids("document", |tag| placed.document(tag.target), |document| placed.id(document))
+            .int64("start", |tag| placed.characters(tag.target)[0])
+            .int64("end", |tag| placed.characters(tag.target)[1])
             .write()
     }
 

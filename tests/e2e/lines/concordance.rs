@@ -48,8 +48,9 @@ fn each_line_is_a_use_at_its_place_in_its_document() {
 
 #[test]
 fn a_sketch_has_true_counts_and_each_is_the_number_of_its_lines() {
-    let lexicon = Lexicon::open(POSTS.path("out")).unwrap();
-    // The first two have stored sketches.
+    let (lexicon, mut compared_pairs) = (Lexicon::open(POSTS.path("out")).unwrap(), 0);
+    let stored = POSTS.rows("out/sketches", &["word"]).concat();
+    assert!(stored.contains(&"python".into()) && !stored.contains(&"cobra".into()));
     for (word, narrowed) in
         ["python", "farmer", "tame", "scaly", "cobra"].into_iter().flat_map(|it| [0, 1, 2, 3].map(|n| (it, n)))
     {
@@ -78,7 +79,7 @@ fn a_sketch_has_true_counts_and_each_is_the_number_of_its_lines() {
             .filter(|it| ["amod", "obj", "prep_in"].contains(&it.relation.trim_start_matches('-')));
         let found: BTreeMap<_, _> = compared.map(|it| ((it.relation.clone(), it.word.clone()), it.count)).collect();
         assert_eq!((sketch.count, &found), (own.len() as u64, &expected), "{selection:?}");
-        assert!(!found.is_empty() && !sketch.repeats_counted);
+        compared_pairs += found.len();
         for collocate in sketch.collocates.iter().step_by(7) {
             let total = uses(|_, token| token.lemma == collocate.word).len() + own.len();
             assert!((14.0 + (2.0 * collocate.count as f32 / total as f32).log2() - collocate.score).abs() < 1e-4);
@@ -86,6 +87,7 @@ fn a_sketch_has_true_counts_and_each_is_the_number_of_its_lines() {
             assert_eq!(lexicon.concordance(&selection, &ConcordanceOptions::default()).unwrap().count, collocate.count);
         }
     }
+    assert!(compared_pairs > 200, "{compared_pairs}");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use arrow_array::{ArrayRef, BooleanArray, Date32Array, RecordBatch, StringArray}
 use parquet::arrow::ArrowWriter;
 
 use super::{POSTS, TEXTS, slice};
-use crate::support::Space;
+use crate::support::{Space, schema};
 use crate::toy_corpus;
 
 #[test]
@@ -77,17 +77,29 @@ fn moving_the_corpus_reruns_nothing_and_a_rename_only_what_names_documents() {
     fs::rename(space.path("texts"), space.path("moved")).unwrap();
     assert!(built("moved").is_empty());
     fs::rename(space.path("moved/a.txt"), space.path("moved/b.txt")).unwrap();
-    assert_eq!(built("moved"), ["documents", "sense_tags", "index"]);
+    let (built, names_documents) =
+        (built("moved"), |table| schema(table).columns.iter().any(|it| it.name == "document"));
+    assert!(
+        built[0] == "documents" && built.iter().all(|it| it == "index" || it != "sentences" && names_documents(it)),
+        "{built:?}"
+    );
     assert_eq!(space.rows("out/sense_tags", &["document"])[0], ["b.txt:1"]);
 }
 
 #[test]
-fn tags_and_sentences_name_their_document_and_characters() {
+fn tags_examples_and_sentences_name_their_document_and_characters() {
     let written = |row: &[String]| slice(&TEXTS[&row[0]], row[1].parse().unwrap(), row[2].parse().unwrap());
     let tags = POSTS.rows("out/sense_tags", &["document", "start", "end", "sense"]);
     let pythons: Vec<String> =
         tags.iter().filter(|row| row[3].starts_with("python#")).map(|row| written(row)).collect();
     assert!(pythons.len() > 300 && pythons.iter().all(|it| it == "python" || it == "py</b>thon"));
+    let examples =
+        POSTS.rows("out/sense_examples", &["document", "document_start", "document_end", "text", "start", "end"]);
+    let own = |row: &[String]| slice(&row[3], row[4].parse().unwrap(), row[5].parse().unwrap());
+    assert!(
+        examples.len() > 100
+            && examples.iter().all(|row| written(row) == own(row) || written(row).contains(['<', '&']))
+    );
     let sentences = POSTS.rows("out/sentence_places", &["document", "start", "end"]);
     assert!(
         sentences.len() > 10_000 && sentences.iter().all(|row| written(row).find('.') == Some(written(row).len() - 1))

@@ -24,7 +24,7 @@ pub fn read(text: &str) -> Vec<Sentence> {
         assert_eq!(cells.len(), 10, "{line}");
         let misc = cells[9].split('|').map(|item| item.split_once('=').unwrap()).map(|(a, b)| (a.into(), b.into()));
         let [form, lemma, pos, relation] = [1, 2, 3, 7].map(|column| cells[column].to_owned());
-        Token { form, lemma, pos, head: cells[6].parse().unwrap(), relation, misc: misc.collect() }
+        Token { form, lemma, pos, head: cells[6].replace('_', "0").parse().unwrap(), relation, misc: misc.collect() }
     };
     let mut sentences = Vec::new();
     for block in text.split_terminator("\n\n") {

@@ -104,7 +104,7 @@ struct Piece {
 
 impl Piece {
     fn tokenize(paragraphs: &[&str], lines: Range<usize>, language: &Language, model: Option<&Model>) -> Self {
-        let tokenizer = model.map_or_else(Tokenizer::of_any_language, Model::tokenizer);
+        let tokenizer = model.map_or_else(|| Tokenizer::untrained(language), Model::tokenizer);
         let (mut shard, mut forms, mut tokens) = (Shard::default(), Interner::default(), Tokens::default());
         for line in lines {
             let rejoined = rejoin(paragraphs[line], language, model);

@@ -179,7 +179,7 @@ pub fn capitals_of(form: &str) -> Option<&str> {
     (capitals.chars().nth(1).is_some() && (ending.is_empty() || is_plural())).then_some(capitals)
 }
 
-fn hash(text: &str) -> u32 {
+pub fn hash(text: &str) -> u32 {
     xxh3_64(text.as_bytes()) as u32
 }
 

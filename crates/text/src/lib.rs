@@ -4,6 +4,8 @@ mod acronyms;
 mod analysis;
 mod annotate;
 mod base_form;
+mod contractions;
+mod cuts;
 mod dictionary;
 mod fine_tag;
 mod footnotes;
@@ -28,6 +30,7 @@ mod tests;
 mod tokenizer;
 mod train;
 mod tree;
+mod unsegmented;
 mod visible;
 mod word_lists;
 
@@ -40,6 +43,7 @@ pub use tags::{Pos, Relation};
 pub use term_parts::term_parts;
 pub use train::{TRAINING_STEPS, train};
 pub use tree::{Tree, TreeWord};
+pub use unsegmented::{HOW_TO_SEGMENT, is_unsegmented, is_unsegmented_language};
 pub use word_lists::{WordClass, WordLists};
 
 /// Rises whenever `annotate` or the shipped model gives a different result, so that old parses are not reused.

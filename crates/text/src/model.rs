@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
+use super::contractions::Contractions;
+use super::cuts::Cuts;
 use super::dictionary::Dictionary;
 use super::fine_tag::FineTag;
 use super::lemmatizer::Lemmatizer;
@@ -16,7 +18,9 @@ use super::{Language, WordLists};
 
 const MAGIC: &[u8] = b"sensemill model\n";
 /// Rises with every change to the layout or to a feature, as old weights would then mean something else.
-const VERSION: u8 = 2;
+const VERSION: u8 = 3;
+/// This format ends before the cuts, the contractions and the list of lemmas, and is read as if they were empty.
+const WITHOUT_CUTS: u8 = 2;
 /// Far above what any treebank yields.
 const MAX_UNPACKED_BYTES: u64 = 512 << 20;
 
@@ -29,6 +33,10 @@ pub struct Model {
     pub(super) lemmatizer: Lemmatizer,
     pub(super) tagger: Tagger,
     pub(super) parser: Parser,
+    #[serde(skip)]
+    pub(super) cuts: Cuts,
+    #[serde(skip)]
+    pub(super) contractions: Contractions,
 }
 
 impl Model {
@@ -50,7 +58,7 @@ impl Model {
         let Some([version, packed @ ..]) = bytes.strip_prefix(MAGIC) else {
             return Err("this is not a model; `sensemill train` makes one from a treebank".into());
         };
-        if *version != VERSION {
+        if ![WITHOUT_CUTS, VERSION].contains(version) {
             return Err(format!("the model has format {version}, and this program reads {VERSION}; train it again"));
         }
         let damaged = |cause: &dyn std::fmt::Display| format!("the model is damaged or cut short: {cause}");
@@ -58,18 +66,27 @@ impl Model {
         zstd::Decoder::with_buffer(packed)
             .and_then(|decoder| decoder.take(MAX_UNPACKED_BYTES).read_to_end(&mut unpacked))
             .map_err(|cause| damaged(&cause))?;
-        let model: Self = postcard::from_bytes(&unpacked).map_err(|cause| damaged(&cause))?;
+        let (mut model, rest): (Self, _) = postcard::take_from_bytes(&unpacked).map_err(|cause| damaged(&cause))?;
+        if *version != WITHOUT_CUTS {
+            (model.cuts, model.contractions, model.lemmatizer.lemmas) =
+                postcard::from_bytes(rest).map_err(|cause| damaged(&cause))?;
+        }
         let is_sound = model.tagger.0.class_count() == FineTag::COUNT && model.parser.is_sound();
         if is_sound { Ok(model) } else { Err(damaged(&"its tags or relations are not ours")) }
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let unpacked = postcard::to_stdvec(self).expect("every sequence has a known length");
+        let unpacked = self.unpacked();
         let packed = zstd::bulk::Compressor::new(15).and_then(|mut compressor| {
             compressor.include_checksum(true)?;
             compressor.compress(&unpacked)
         });
         [MAGIC, &[VERSION], &packed.expect("compressing in memory cannot fail")].concat()
+    }
+
+    fn unpacked(&self) -> Vec<u8> {
+        let parts = (self, &self.cuts, &self.contractions, &self.lemmatizer.lemmas);
+        postcard::to_stdvec(&parts).expect("every sequence has a known length")
     }
 
     /// An ISO 639 code, of two letters where there is one.
@@ -78,7 +95,7 @@ impl Model {
     }
 
     pub(super) fn tokenizer(&self) -> Tokenizer<'_> {
-        Tokenizer::new(&self.periods, Language::of(&self.language))
+        Tokenizer::new(&self.periods, Language::of(&self.language)).taught(&self.cuts, &self.dictionary)
     }
 
     pub(super) fn lemma(&self, form: &str, tag: FineTag) -> String {
@@ -116,7 +133,7 @@ mod tests {
         let tree =
             vec![word("cats", Pos::Noun, Some(1), Relation::Nsubj), word("nap", Pos::Verb, None, Relation::Root)];
         let model = crate::train(&vec![tree; 20], "xx", WordLists::default(), &|| ());
-        let sound = postcard::to_stdvec(&model).unwrap();
+        let sound = model.unpacked();
         let (mut rng, mut loaded) = (fastrand::Rng::with_seed(1), 0);
         for _ in 0..300 {
             let mut bytes = sound.clone();

@@ -60,6 +60,11 @@ pub(crate) fn model_key(form: &str) -> Cow<'_, str> {
     normal.into()
 }
 
+/// The text without its acute accents.
+pub(crate) fn unstressed(text: &str) -> String {
+    if text.is_ascii() { text.into() } else { text.nfd().filter(|&c| c != '\u{301}').nfc().collect() }
+}
+
 /// Common characters that no context changes.
 fn is_settled(c: char) -> bool {
     matches!(c, '\0'..='\x7F' | 'À'..='ı' | 'Ѐ'..='џ' | '\u{4E00}'..='\u{9FFF}')

@@ -30,9 +30,11 @@ pub struct Periods {
 }
 
 impl Periods {
-    pub fn of_any_language() -> &'static Self {
+    /// The abbreviations of the language's file. Where it lists none, those of all files.
+    pub fn untrained(language: &Language) -> &Self {
         static ALL: LazyLock<Periods> = LazyLock::new(|| Periods::listed(Language::all().map(|(_, it)| it)));
-        &ALL
+        let own = language.periods.get_or_init(|| Self::listed([language]));
+        if own.abbreviations.iter().len() > 0 { own } else { &ALL }
     }
 
     /// The abbreviations that these languages list.

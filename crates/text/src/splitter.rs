@@ -20,8 +20,12 @@ pub fn sentence_len(text: &str, all: &Tokens, start: usize, periods: &Periods) -
         else {
             continue;
         };
-        let closers = (at + 1..tokens.len())
-            .take_while(|&next| is_attached(next) && (is_closer(form(next)) || all.is_mark(&tokens[next])));
+        // French sets a space before its closing quote. German opens with that mark, and sets none after it.
+        let is_spaced_closer =
+            |at: usize| form(at) == "»" && !text[tokens[at].end..].starts_with(char::is_alphanumeric);
+        let closers = (at + 1..tokens.len()).take_while(|&next| {
+            is_attached(next) && (is_closer(form(next)) || all.is_mark(&tokens[next])) || is_spaced_closer(next)
+        });
         let next = at + 1 + closers.count();
         if next == tokens.len() {
             break;

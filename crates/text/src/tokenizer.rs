@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::cuts::{Cuts, Ruled};
+use super::dictionary::Dictionary;
 use super::footnotes::{is_superscript, mark_len};
 use super::language::Language;
 use super::normal::{is_apostrophe, is_word_char};
@@ -13,6 +15,7 @@ use super::periods::Periods;
 pub struct Tokenizer<'a> {
     pub periods: &'a Periods,
     language: &'a Language,
+    learned: Option<(&'a Cuts, &'a Dictionary)>,
 }
 
 #[derive(Default)]
@@ -32,11 +35,17 @@ impl Tokens {
 
 impl<'a> Tokenizer<'a> {
     pub fn new(periods: &'a Periods, language: &'a Language) -> Self {
-        Self { periods, language }
+        Self { periods, language, learned: None }
     }
 
-    pub fn of_any_language() -> Self {
-        Self::new(Periods::of_any_language(), Language::any())
+    /// For text without a model. Its clitics stay on their words, since nothing would tell what they are.
+    pub fn untrained(language: &'a Language) -> Self {
+        Self::new(Periods::untrained(language), if language.is_cut_by_rule() { Language::any() } else { language })
+    }
+
+    /// With a treebank's cuts in place of those of the rules.
+    pub fn taught(self, cuts: &'a Cuts, dictionary: &'a Dictionary) -> Self {
+        Self { learned: Some((cuts, dictionary)), ..self }
     }
 
     /// Replaces `tokens` with those of `text`.
@@ -55,6 +64,9 @@ impl<'a> Tokenizer<'a> {
                 start = self.push_next(text, start, tokens);
             }
         }
+        if let Some((cuts, dictionary)) = self.learned {
+            cuts.revise(Ruled { text, language: self.language, dictionary }, tokens);
+        }
     }
 
     /// Takes a token, a word with its clitic, or a white space character. Returns where it ends.
@@ -69,7 +81,7 @@ impl<'a> Tokenizer<'a> {
         } else if is_attached && let Some(len) = mark_len(&text[..start], rest, follows_mark, self.periods) {
             tokens.marks.push(start);
             len
-        } else if let Some(len) = address_len(rest) {
+        } else if let Some(len) = address_len(rest).or_else(|| self.language.elision_len(rest)) {
             len
         } else if is_word_char(first) || !is_attached && starts_with_dotted_word(rest) {
             let len = self.word_len(rest);

@@ -12,6 +12,8 @@ use crate::tags::Pos;
 pub struct Grammar {
     /// Whether nouns modify the noun after them, as in "sea otter".
     pub compounds: bool,
+    /// Where a term without `compounds` has its head, among the words before any preposition.
+    pub heads: Option<Side>,
     /// Whether common nouns have capitals too.
     pub capitalized_nouns: bool,
     /// Words that open a noun phrase and are no part of its term, whatever their tag.
@@ -31,9 +33,18 @@ pub struct Grammar {
     pub endings: BTreeMap<Pos, WordList>,
 }
 
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    /// But for the adjectives that `words` lists.
+    First,
+    Last,
+}
+
 impl Grammar {
     pub fn extend(&mut self, other: Self) {
         self.compounds |= other.compounds;
+        self.heads = other.heads.or(self.heads);
         self.capitalized_nouns |= other.capitalized_nouns;
         self.determiners.extend(other.determiners);
         self.definite.extend(other.definite);
@@ -69,7 +80,14 @@ impl Grammar {
         (term.contains(' ') && !term.contains(", ")).then_some(())?;
         let tagged = term.split(' ').map(|word| (word, self.guess(word, word)));
         let before_complement = tagged.take_while(|&(_, tag)| tag != Pos::Adp);
-        let first_noun = before_complement.clone().find(|&(_, tag)| tag == Pos::Noun && !self.compounds);
-        first_noun.or(before_complement.last()).map(|(word, _)| word)
+        let is_listed = |word: &str| self.words.values().any(|words| words.contains(word));
+        let head = match self.heads.or(self.compounds.then_some(Side::Last)) {
+            Some(Side::First) => before_complement.clone().find(|(word, _)| !is_listed(word)),
+            Some(Side::Last) => before_complement.last(),
+            // Nothing tells a noun from its adjective.
+            None if self.endings.is_empty() && !self.capitalized_nouns => None,
+            None => before_complement.clone().find(|&(_, tag)| tag == Pos::Noun).or(before_complement.last()),
+        };
+        head.map(|(word, _)| word)
     }
 }

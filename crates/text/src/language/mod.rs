@@ -17,17 +17,23 @@ pub use patterns::{Pattern, PatternSet};
 pub use word_list::WordList;
 
 use super::normal::{folded, is_apostrophe, normal};
+use super::periods::Periods;
 
 static FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../languages");
 
+/// The code of the file that holds for any language, which ISO 639 calls "undetermined".
+const ANY: &str = "und";
+
 /// All that the methods know of a language. What its file leaves out is empty.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Language {
     /// Whether "I" is the capital of "ı".
     dotless_i: bool,
     /// What is cut off the end of a word. Each holds an apostrophe.
     pub clitics: WordList,
+    /// What is always cut off the start of a word. Each ends in an apostrophe.
+    elisions: WordList,
     /// The words before which the head of a term stands.
     pub prepositions: WordList,
     /// The words that make a term a list.
@@ -41,6 +47,9 @@ pub struct Language {
     pub plurals: Plurals,
     pub(crate) inflection: Inflection,
     pub(crate) abbreviations: Abbreviations,
+    /// `abbreviations`, made ready for text that has no model.
+    #[serde(skip)]
+    pub(crate) periods: OnceLock<Periods>,
     pub(crate) affixes: Affixes,
     pub(crate) capitals: Capitals,
     #[serde(flatten)]
@@ -93,8 +102,14 @@ static SHIPPED: LazyLock<Vec<Shipped>> = LazyLock::new(|| {
 
 impl Shipped {
     fn language(&self) -> &Language {
-        let parse = || toml::from_slice(self.file.contents());
-        self.language.get_or_init(|| parse().unwrap_or_else(|cause| panic!("languages/{}.toml: {cause}", self.code)))
+        self.language.get_or_init(|| {
+            let parsed = toml::from_slice(self.file.contents());
+            let mut language: Language = parsed.unwrap_or_else(|cause| panic!("languages/{}.toml: {cause}", self.code));
+            if language.patterns.is_empty() && self.code != ANY {
+                language.patterns.extend(Language::any().patterns.clone());
+            }
+            language
+        })
     }
 }
 
@@ -106,8 +121,7 @@ impl Language {
 
     /// What holds when the language is unknown.
     pub fn any() -> &'static Self {
-        static ANY: LazyLock<Language> = LazyLock::new(Language::default);
-        &ANY
+        SHIPPED.iter().find(|shipped| shipped.code == ANY).expect("it has a file").language()
     }
 
     /// The language of WordNet and of the shipped model.
@@ -118,12 +132,25 @@ impl Language {
 
     /// The languages that have a file, with their codes.
     pub fn all() -> impl Iterator<Item = (&'static str, &'static Self)> {
-        SHIPPED.iter().map(|shipped| (shipped.code, shipped.language()))
+        SHIPPED.iter().filter(|shipped| shipped.code != ANY).map(|shipped| (shipped.code, shipped.language()))
     }
 
     /// The normal form in lower case, as the tables spell a word of this language.
     pub fn fold(&self, text: &str) -> String {
         if self.dotless_i { folded(&normal(text).replace('I', "ı")) } else { folded(text) }
+    }
+
+    /// Whether its file says all that there is to know of its cuts and abbreviations, so that a model learns none.
+    pub(crate) fn is_cut_by_rule(&self) -> bool {
+        !self.clitics.is_empty()
+    }
+
+    /// The length of the listed elision that the text starts with, if it does.
+    pub(crate) fn elision_len(&self, text: &str) -> Option<usize> {
+        (!self.elisions.is_empty()).then_some(())?;
+        let (at, mark) = text.char_indices().find(|&(_, c)| !c.is_alphabetic() || is_apostrophe(c))?;
+        let len = at + mark.len_utf8();
+        (is_apostrophe(mark) && self.elisions.contains(&folded(&text[..len]))).then_some(len)
     }
 
     /// The length of what precedes the word's clitic, if it has one.
@@ -144,9 +171,9 @@ mod tests {
 
     #[test]
     fn each_file_is_sound_and_a_slip_in_one_is_refused() {
-        let with_patterns = Language::all().filter(|(_, language)| !language.patterns.is_empty());
-        assert_eq!(Vec::from_iter(with_patterns.map(|(code, _)| code)), ["de", "en", "ru"]);
-        assert!(Language::of("xx").patterns.is_empty());
+        let first = |language: &Language| language.patterns.hypernym_patterns().next().unwrap().name.clone();
+        let with_own = Language::all().filter(|(_, language)| first(language) != first(Language::of("xx")));
+        assert_eq!(Vec::from_iter(with_own.map(|(code, _)| code)), ["de", "en", "es", "fr", "it", "nl", "pt", "ru"]);
         assert!(toml::from_str::<Language>("clitic = \"'s\"").is_err());
     }
 
@@ -154,6 +181,20 @@ mod tests {
     fn the_capital_of_a_dotless_i_depends_on_the_language() {
         assert_eq!(["IŞIK", "Işık", "İyi"].map(|word| Language::of("tr").fold(word)), ["ışık", "ışık", "iyi"]);
         assert_eq!(["Iris", "İris"].map(|word| Language::english().fold(word)), ["iris", "iris"]);
+    }
+
+    #[test]
+    fn a_term_has_its_head_where_its_language_puts_it() {
+        for (code, term, head) in [
+            ("fr", "personne morale", Some("personne")),
+            ("fr", "responsable du traitement", Some("responsable")),
+            ("es", "buena fe", Some("fe")),
+            ("nl", "chronisch hartfalen", Some("hartfalen")),
+            ("ru", "железная дорога", Some("дорога")),
+            ("sv", "juridisk person", None),
+        ] {
+            assert_eq!(Language::of(code).patterns.grammar.head_of(term), head);
+        }
     }
 
     #[test]

@@ -19,6 +19,10 @@ impl WordList {
         self.0.id(word).is_some()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.iter().next().is_none()
+    }
+
     pub fn extend(&mut self, other: Self) {
         for word in other.iter() {
             self.0.intern(word);

@@ -1,29 +1,27 @@
 //! Makes a treebank's sentence look as it would after our tokenizer, which keeps "well-known" and "zum" whole.
 
+use super::written::text_and_starts;
 use crate::tokenizer::{Tokenizer, Tokens};
 use crate::{Pos, Relation, Tree, TreeWord};
 
-/// Merges the words that start within one token, if there are any.
+/// Merges the words that start within one token, and spells each as it is written. `None` if that changes nothing.
 pub fn retokenize(tree: &Tree, tokenizer: Tokenizer) -> Option<Tree> {
-    let (mut text, mut starts, mut tokens) = (String::new(), Vec::new(), Tokens::default());
-    for word in tree {
-        starts.push(text.len().saturating_sub(word.written.is_empty().into()));
-        text.extend([&*word.written, if word.space_after { " " } else { "" }]);
-    }
+    let ((text, starts), mut tokens) = (text_and_starts(tree), Tokens::default());
     tokenizer.tokenize(&text, &mut tokens);
     let token_of = |word: usize| tokens.ranges.partition_point(|token| token.end <= starts[word]);
     let words: Vec<usize> = (0..tree.len()).collect();
     let groups: Vec<&[usize]> = words.chunk_by(|&a, &b| token_of(a) == token_of(b)).collect();
-    if groups.len() == tree.len() {
+    if groups.len() == tree.len() && tree.iter().all(|word| word.written == word.form) {
         return None;
     }
-    let depth = |word: &usize| std::iter::successors(tree[*word].head, |&head| tree[head].head).count();
     let merge = |group: &&[usize]| {
         // The highest word's head is outside the group, and taking it can make no cycle.
-        let top = &tree[group.iter().copied().min_by_key(depth).expect("a group has a word")];
+        let top = &tree[highest(tree, group)];
         let form: String = group.iter().map(|&word| &*tree[word].written).collect();
         let mut merged = TreeWord {
             written: form.clone(),
+            // A contraction has the lemma of its highest word. A compound has none.
+            lemma: top.lemma.clone().filter(|_| group[1..].iter().all(|&word| tree[word].written.is_empty())),
             form,
             head: top.head.map(|head| groups.partition_point(|group| group[0] <= head) - 1),
             space_after: tree[group[group.len() - 1]].space_after,
@@ -36,6 +34,12 @@ pub fn retokenize(tree: &Tree, tokenizer: Tokenizer) -> Option<Tree> {
         merged
     };
     Some(groups.iter().map(merge).collect())
+}
+
+/// The first of these words that is nearest to the root.
+pub fn highest(tree: &Tree, words: &[usize]) -> usize {
+    let depth = |word: &usize| std::iter::successors(tree[*word].head, |&head| tree[head].head).count();
+    words.iter().copied().min_by_key(depth).expect("there is a word")
 }
 
 #[cfg(test)]
@@ -59,7 +63,7 @@ mod tests {
             TreeWord::new("oil-based", Pos::Adj, Some(2), Relation::Amod),
             TreeWord::new("paint", Pos::Noun, None, Relation::Root),
         ];
-        assert_eq!(retokenize(&expected, Tokenizer::of_any_language()), None);
-        assert_eq!(retokenize(&tree, Tokenizer::of_any_language()), Some(expected));
+        assert_eq!(retokenize(&expected, Tokenizer::untrained(crate::Language::any())), None);
+        assert_eq!(retokenize(&tree, Tokenizer::untrained(crate::Language::any())), Some(expected));
     }
 }

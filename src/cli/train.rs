@@ -2,7 +2,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use sensemill_base::{AtPath, Error, Result};
-use sensemill_text::{Model, Tree};
+use sensemill_text::{HOW_TO_SEGMENT, Model, Tree, WordLists, is_unsegmented};
 use serde::Serialize;
 
 use super::output::{Meter, Output};
@@ -10,7 +10,7 @@ use crate::Guard;
 use crate::formats::corpus::language;
 use crate::formats::{conllu, word_lists};
 
-/// Train a tagger, lemmatiser and parser on Universal Dependencies treebanks
+/// Train a tokenizer, tagger, lemmatiser and parser on Universal Dependencies treebanks
 #[derive(clap::Args)]
 pub struct Args {
     /// CoNLL-U files, plain or compressed
@@ -30,7 +30,7 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-struct Report {
+pub struct Report {
     model: PathBuf,
     language: String,
     sentences: usize,
@@ -45,6 +45,9 @@ pub fn run(args: Args) -> Result<()> {
     for path in &args.treebanks {
         trees.extend(conllu::read_trees(path)?);
     }
+    if is_unsegmented(trees.iter().flatten().map(|word| &*word.form)) {
+        return Err(Error::bad_file(&args.treebanks[0], format!("no model could read its language: {HOW_TO_SEGMENT}")));
+    }
     let language = given.or_else(|| named_language(&args.treebanks[0])).or_else(|| detected_language(&trees));
     let language =
         language.ok_or_else(|| Error::Usage("the treebank's language is not clear; give it with --language".into()))?;
@@ -55,14 +58,19 @@ pub fn run(args: Args) -> Result<()> {
     }
     let lists = args.wordnet.as_deref().map(word_lists::read).transpose()?.unwrap_or_default();
     check_replaceable(&args.out)?;
+    let guard = Guard::sparing(args.treebanks.iter().chain(&args.wordnet));
+    args.output.print(&write_model(&trees, &language, lists, &guard, &args.out)?)
+}
+
+pub fn write_model(trees: &[Tree], language: &str, lists: WordLists, guard: &Guard, file: &Path) -> Result<Report> {
     // The file is begun before the training, so that a wrong path fails at once.
-    let bytes = Guard::sparing(args.treebanks.iter().chain(&args.wordnet)).write(Some(&args.out), |path, out| {
+    let bytes = guard.write(Some(file), |path, out| {
         let meter = Meter::counting("training", "passes").up_to(sensemill_text::TRAINING_STEPS);
-        let bytes = sensemill_text::train(&trees, &language, lists, &|| meter.inc(1)).to_bytes();
+        let bytes = sensemill_text::train(trees, language, lists, &|| meter.inc(1)).to_bytes();
         out.write_all(&bytes).at(path).map(|()| bytes.len())
     })?;
     let words = trees.iter().map(Vec::len).sum();
-    args.output.print(&Report { model: args.out, language, sentences: trees.len(), words, bytes })
+    Ok(Report { model: file.into(), language: language.into(), sentences: trees.len(), words, bytes })
 }
 
 /// Universal Dependencies names its files as in `de_gsd-ud-train.conllu`.

@@ -14,7 +14,7 @@ use super::unpack;
 
 static MANIFESTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/datasets");
 
-#[derive(Deserialize, Serialize)]
+#[derive(Default, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Dataset {
     /// The manifest's own, with the language if it takes one.
@@ -36,7 +36,7 @@ pub struct Dataset {
     #[serde(default)]
     pub files: Vec<RemoteFile>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    releases: Option<Releases>,
+    pub(super) releases: Option<Releases>,
 }
 
 impl Dataset {

@@ -19,6 +19,7 @@ mod retry;
 #[cfg(feature = "fetch")]
 mod unpack;
 
-// These two need no HTTP client.
+// These need no HTTP client.
+pub mod languages;
 mod meter;
 pub mod models;

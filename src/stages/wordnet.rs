@@ -13,7 +13,7 @@ const HOW_TO_GET: &str = "give a lexical resource with --input wordnet=PATH: `ap
 
 settings! {
     pub struct Stage {
-        /// For WN-LMF in several languages: the code of the one whose words are kept. Empty keeps them all.
+        /// For WN-LMF or tab files in several languages: the code of the one whose words are kept. Empty keeps them all.
         language: String = String::new(),
     }
 }

@@ -48,6 +48,11 @@ impl Draft {
         synset
     }
 
+    /// The synset of this id, if it has been defined.
+    pub fn defined(&self, id: &str) -> Option<u32> {
+        self.ids.id(id).filter(|&synset| self.is_defined(synset))
+    }
+
     pub fn is_defined(&self, synset: u32) -> bool {
         self.definitions[synset as usize].is_some()
     }

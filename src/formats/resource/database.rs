@@ -57,6 +57,13 @@ pub(super) fn read(files: &[PathBuf], draft: &mut Draft) -> Result<()> {
     Ok(())
 }
 
+/// Reads the synsets and their relations, without their words.
+pub(super) fn read_structure(files: &[PathBuf], draft: &mut Draft) -> Result<()> {
+    let mut reader = Reader::default();
+    let mut data = files.iter().filter(|path| is_data_file(path));
+    data.try_for_each(|path| for_each_record(path, |line| reader.synset(line, draft)))
+}
+
 /// The lines of the licence begin with a space.
 pub fn for_each_record(path: &Path, mut read: impl FnMut(&str) -> Result<(), String>) -> Result<()> {
     for_each_line(path, |line| if line.starts_with(' ') { Ok(()) } else { read(line) })
@@ -153,9 +160,13 @@ impl Reader {
     }
 }
 
-/// Satellites share the offsets of adjectives, and pointers call them `a`.
 fn mention(draft: &mut Draft, offset: &str, letter: &str) -> u32 {
-    draft.mention(&[offset, "-", if letter == "s" { "a" } else { letter }].concat())
+    draft.mention(&synset_id(offset, letter))
+}
+
+/// Satellites share the offsets of adjectives, and pointers call them `a`.
+pub(super) fn synset_id(offset: &str, letter: &str) -> String {
+    [offset, "-", if letter == "s" { "a" } else { letter }].concat()
 }
 
 fn without_marker(word: &str) -> &str {

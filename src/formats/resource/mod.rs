@@ -1,8 +1,9 @@
-//! Lexical resources: WordNet database folders, WN-LMF, and a plain table of synsets.
+//! Lexical resources: WordNet database folders, WN-LMF, tab files over a database, and a plain table of synsets.
 
 pub(super) mod database;
 mod lmf;
 pub mod lmf_writer;
+mod multilingual;
 pub(super) mod plain;
 mod table;
 pub(super) mod xml;
@@ -26,10 +27,12 @@ pub fn read_path(path: &Path, language: Option<&str>) -> Result<Resource> {
     read(&files_in(path)?, language)
 }
 
-/// Reads the files of one resource. `language` picks among the lexicons of WN-LMF.
+/// Reads the files of one resource. `language` picks among the lexicons of WN-LMF, and among tab files.
 pub fn read(files: &[PathBuf], language: Option<&str>) -> Result<Resource> {
     let (mut draft, mut notes) = (Draft::default(), Vec::new());
-    if files.iter().any(|path| database::is_data_file(path)) {
+    if files.iter().any(|path| multilingual::is_tab_file(path)) {
+        multilingual::read(files, language, &mut draft, &mut notes)?;
+    } else if files.iter().any(|path| database::is_data_file(path)) {
         database::read(files, &mut draft)?;
     } else {
         // Published resources come in folders with a licence, a citation and a DTD.

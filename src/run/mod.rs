@@ -1,5 +1,6 @@
 //! Makes and keeps builds: the one way in for the command line and for programs.
 
+mod cached_model;
 mod catalogue;
 mod folder;
 mod request;

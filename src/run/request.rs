@@ -8,6 +8,7 @@ use rayon::ThreadPoolBuilder;
 use sensemill_base::{Error, Result};
 use sensemill_runner::{CORPUS, Event, Limits, Observer, Report, Request, Runner, Slurm};
 
+use super::cached_model::add_cached_model;
 use super::catalogue::CATALOGUE;
 
 /// A request to build a pipeline's tables, with the options of `sensemill run`.
@@ -116,7 +117,8 @@ impl Run {
             slurm: self.slurm.clone(),
             interrupt: self.stop.clone(),
         };
-        let request = runner.complete(Request { pipeline, inputs, settings, seed }, observe)?;
+        let mut request = runner.complete(Request { pipeline, inputs, settings, seed }, observe)?;
+        add_cached_model(&runner, &mut request, observe);
         Ok((runner, request))
     }
 }

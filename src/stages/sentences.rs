@@ -11,14 +11,12 @@ use sensemill_text::{Language, Model};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::language_check;
 use crate::build::shards::pieces::{self, Origin};
 use crate::build::shards::{self, Parser};
-use crate::formats::corpus::language::{self, Foreign};
+use crate::formats::corpus::language;
 use crate::formats::corpus::{self, Bundle, Choice, Count, Format, Options, Parsed, Tally};
 
-/// Of the sampled text, in other languages than the model's.
-const REFUSED_SHARE: f64 = 0.75;
-const NOTED_SHARE: f64 = 0.2;
 /// The bucket of a group's spill that holds its cuts, after those of its bundles.
 const CUTS: u32 = u32::MAX - 1;
 
@@ -37,9 +35,9 @@ settings! {
         tag_column: usize = 0 => 0..=16,
         /// The one that holds the lemmas. With 0, it is the one that looks most like them.
         lemma_column: usize = 0 => 0..=16,
-        /// The language of the text, as an ISO 639-1 code. Without a model for it, tokens are not tagged.
+        /// The language of the text, as an ISO 639-1 code. It picks the model of `fetch language`; with none, tokens are not tagged.
         language: String = "en".into(),
-        /// Refuse text that is plainly not in the model's language.
+        /// Refuse text that is plainly not in the model's language, or has no spaces between its words.
         check_language: bool = true,
         /// A line is a sentence, split on spaces and kept verbatim, with no tagging.
         tokenized: bool = false,
@@ -147,7 +145,8 @@ impl Kind for Stage {
         let Choice { places, notes } = corpus::choose_files(&sized, &self.options)?;
         if round == 0 {
             notes.into_iter().for_each(|note| job.note(note));
-            self.check_language(&places.iter().map(|&place| sized[place]).collect::<Vec<_>>(), job)?;
+            let chosen: Vec<_> = places.iter().map(|&place| sized[place]).collect();
+            language_check::check(&chosen, &self.parser, &self.options, self.check_language, job)?;
         }
         let hashed: Vec<_> = places.iter().map(|&place| (files[place].hash.as_str(), files[place].bytes)).collect();
         let groups = corpus::group_files(&hashed, self.options.piece_bytes).into_iter();
@@ -204,36 +203,6 @@ impl Kind for Stage {
 }
 
 impl Stage {
-    fn check_language(&self, files: &[(&Path, u64)], job: &Job) -> Result<()> {
-        let expected = self.parser.language();
-        if !self.parser.has_model() && !self.options.tokenized {
-            job.note(format!("no model for `{expected}`, so running text is not tagged; `sensemill train` makes one"));
-        }
-        if !self.parser.has_model() || !self.check_language {
-            return Ok(());
-        }
-        match language::find_foreign(files, expected, &self.options) {
-            Some(Foreign { name, code, file, share }) if share >= REFUSED_SHARE => {
-                let ways_out = format!(
-                    "use `--set sentences.language={code}` and no model, or `--input model=FILE` from `sensemill train`; \
-                     `--set sentences.check_language=false` parses it as it is"
-                );
-                return Err(Error::bad_file(
-                    file,
-                    format!("the text is {name}, but the model is for `{expected}`: {ways_out}"),
-                ));
-            }
-            Some(Foreign { name, share, .. }) if share >= NOTED_SHARE => {
-                job.note(format!(
-                    "{:.0}% of a sample is not in the model's language, but mostly {name}",
-                    100.0 * share
-                ));
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
     /// Hands on each of a group's bundles, with its number.
     fn cut(&self, group: &Group, job: &Job, mut take: impl FnMut(&Cut, u32, Bundle) -> Result<()>) -> Result<Vec<Cut>> {
         let mut cuts = Vec::new();

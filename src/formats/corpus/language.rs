@@ -53,9 +53,15 @@ pub struct Foreign<'a> {
     pub share: f64,
 }
 
-/// `files` have their sizes. One that cannot be read adds nothing: parsing it will say why.
-pub fn find_foreign<'a>(files: &[(&'a Path, u64)], expected: &str, options: &Options) -> Option<Foreign<'a>> {
-    let expected = code_pairs().find(|pair| pair.1 == expected).and_then(|pair| Lang::from_code(pair.0))?;
+impl Foreign<'_> {
+    /// Whether the corpus as a whole is in this language.
+    pub fn is_the_language(&self) -> bool {
+        self.share >= 0.75
+    }
+}
+
+/// A sample of `files`, which have their sizes. One that cannot be read adds nothing: parsing it will say why.
+pub fn passages<'a>(files: &[(&'a Path, u64)], options: &Options) -> Vec<(String, &'a Path)> {
     let total = files.iter().map(|file| file.1).sum::<u64>().max(1);
     let points_below = |bytes: u64| (bytes * POINTS + total / 2) / total;
     let (mut before, mut passages) = (0, Vec::new());
@@ -64,10 +70,16 @@ pub fn find_foreign<'a>(files: &[(&'a Path, u64)], expected: &str, options: &Opt
         before += bytes;
         if points > 0 {
             let sample = sample(file, points, options).unwrap_or_default();
-            passages.extend(sample.iter().map(|passage| (other_language(passage, expected), file)));
+            passages.extend(sample.into_iter().map(|passage| (passage, file)));
         }
     }
-    let foreign: Vec<(Lang, &Path)> = passages.iter().filter_map(|&(lang, file)| Some((lang?, file))).collect();
+    passages
+}
+
+pub fn find_foreign<'a>(passages: &[(String, &'a Path)], expected: &str) -> Option<Foreign<'a>> {
+    let expected = code_pairs().find(|pair| pair.1 == expected).and_then(|pair| Lang::from_code(pair.0))?;
+    let foreign: Vec<(Lang, &Path)> =
+        passages.iter().filter_map(|(text, file)| Some((other_language(text, expected)?, *file))).collect();
     let &(lang, file) = foreign.iter().max_by_key(|one| foreign.iter().filter(|other| other.0 == one.0).count())?;
     Some(Foreign {
         name: lang.eng_name(),

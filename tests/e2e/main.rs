@@ -8,6 +8,7 @@ mod eval;
 mod exports;
 mod fetch;
 mod hypernyms;
+mod languages;
 mod layers;
 mod lexicon;
 mod library;

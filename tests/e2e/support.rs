@@ -36,6 +36,8 @@ impl Space {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_sensemill"));
         command.args(arguments.split_whitespace()).current_dir(&self.0).env_remove("MAKEFLAGS");
+        // No test sees the models that its user has fetched.
+        command.env("XDG_CACHE_HOME", self.path(".cache"));
         command
     }
 

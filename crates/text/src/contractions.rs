@@ -45,6 +45,11 @@ impl Contractions {
 }
 
 impl Model {
+    /// Whether `spell_out` can give anything but a word for each token.
+    pub fn has_contractions(&self) -> bool {
+        self.contractions.words.iter().len() > 0 || self.cuts.tails.iter().len() > 0
+    }
+
     /// The words of a sentence that this model annotated, each with the position of its token. Of words that are
     /// written as one, such as "du" or "dárselo", the first has all of that as `written`, and the others nothing.
     pub fn spell_out(&self, sentence: Sentence) -> Vec<(usize, TreeWord)> {
@@ -66,7 +71,7 @@ impl Model {
             let is_clitic = at > 0
                 && !sentence.link(at - 1).space_after
                 && sentence.form(at - 1).ends_with(char::is_alphabetic)
-                && (parts[at].len() == 1 || !self.cuts.weights.is_empty() && is_solid(written, sentence.pos(at)));
+                && (parts[at].len() == 1 || self.cuts.tails.iter().len() > 0 && is_solid(written, sentence.pos(at)));
             if !is_clitic {
                 first = words.len();
             } else if self.contractions.unstresses_hosts {

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 pub use self::questions::{Question, Subject};
 use super::dictionary::Dictionary;
 use super::language::Language;
-use super::normal::{is_apostrophe, is_hyphen, is_word_char};
+use super::normal::{is_apostrophe, is_hyphen, is_word_char, model_key, normal};
 use super::string_map::StringMap;
 use super::tokenizer::Tokens;
 
@@ -53,7 +53,7 @@ impl Cuts {
             for (at, token) in run.iter().enumerate() {
                 let is_joined = match revised.last() {
                     Some(last) if at == 0 => self.spaces_thousands && goes_on_with_number(ruled.text, last, token),
-                    Some(_) if !tokens.is_mark(token) && may_join(ruled, &run[at - 1], token) => {
+                    Some(_) if !tokens.is_mark(token) && may_join(ruled, run, at) => {
                         answer(&Question::join(ruled, run, at)) > 0.0
                     }
                     _ => false,
@@ -75,6 +75,7 @@ impl Cuts {
         revised: &mut Vec<Range<usize>>,
     ) {
         while let Some(cut) = first_joint(ruled.text, &word)
+            && ruled.dictionary.get(&model_key(&normal(&ruled.text[word.start..cut]))).is_some()
             && answer(&Question::elision(ruled, word.clone(), cut)) > 0.0
         {
             revised.push(word.start..cut);
@@ -106,11 +107,14 @@ impl Cuts {
     }
 }
 
-fn may_join(ruled: Ruled, left: &Range<usize>, right: &Range<usize>) -> bool {
-    let (left, right) = (&ruled.text[left.clone()], &ruled.text[right.clone()]);
+fn may_join(ruled: Ruled, run: &[Range<usize>], at: usize) -> bool {
+    let [left, right, next] = [at - 1, at, at + 1].map(|at| run.get(at).map_or("", |token| &ruled.text[token.clone()]));
+    // The dash of "II.-Les" opens an item, while that of "J.-C." is inside a name.
+    let opens_item =
+        |dash: &str, word: &str| dash == "-" && word.starts_with(char::is_alphabetic) && !word.ends_with('.');
     let is_loose = left.ends_with(is_word_char) && right.starts_with(LOOSE_MARKS)
         || left.starts_with(LOOSE_MARKS) && right.starts_with(is_word_char);
-    !is_loose && ruled.language.elision_len(left).is_none()
+    !is_loose && !opens_item(left, right) && !opens_item(right, next) && ruled.language.elision_len(left).is_none()
 }
 
 /// The place after a word's first apostrophe or hyphen, if letters come before it and the word goes on.

@@ -51,7 +51,7 @@ impl<'a> Question<'a> {
             [mark, hash(&right_key)],
             [mark, kind(left), kind(right)],
             [mark, right_key.chars().next().map_or(0, u32::from)],
-            [mark, length(left), tag(ruled, &left_key).min(1)],
+            [mark, length(left), tag(ruled, &left_key)],
             [mark, length(right)],
             [mark, tag(ruled, &key(&ruled.text[word])).min(1)],
         ];

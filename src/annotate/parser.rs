@@ -17,6 +17,7 @@ use crate::formats::corpus::Stretch;
 use crate::formats::input::extension;
 use crate::formats::record_batches;
 use crate::lexicon::Lexicon;
+use crate::stages::language_check;
 
 /// Reads text as the stage `sentences` does. Many threads can share one, and a clone costs nothing.
 ///
@@ -58,8 +59,11 @@ impl Parser {
 
     /// The one that a run would take for a corpus with its settings, and with this file as `--input model`.
     pub fn for_corpus(corpus: &Corpus, model: Option<&Path>) -> Result<Self> {
-        let supplied = model.map(shards::parser::read_file).transpose()?.map(|(model, _)| model);
-        Ok(Self { parser: corpus.resolve()?.parser(supplied)?.into(), source: model.map(Path::to_owned) })
+        let (settings, is_language_set) = (corpus.resolve()?, corpus.settings.contains_key("sentences.language"));
+        let cached = || language_check::cached_model(&settings, is_language_set, &corpus.paths);
+        let source = model.map(Path::to_owned).or_else(cached);
+        let supplied = source.as_deref().map(shards::parser::read_file).transpose()?.map(|(model, _)| model);
+        Ok(Self { parser: settings.parser(supplied)?.into(), source })
     }
 
     /// An ISO 639 code.
@@ -76,7 +80,10 @@ impl Parser {
     /// What `sensemill parse` does: writes Parquet if the file's name ends so, and otherwise CoNLL-U, with no file to
     /// standard output. `advance` is told of each further number of the corpus's bytes.
     pub fn parse_corpus(&self, corpus: &Corpus, to: Option<&Path>, advance: &dyn Fn(u64)) -> Result<CorpusSummary> {
-        let (files, reading) = (corpus.open(&corpus.resolve()?)?, reading(&self.parser));
+        let settings = corpus.resolve()?;
+        let (mut files, reading) = (corpus.open(&settings)?, reading(&self.parser));
+        let sized = Vec::from_iter(files.files.iter().map(|file| (file.path.as_path(), file.bytes)));
+        files.notes.extend(language_check::check(&sized, &self.parser, &files.options, settings.check_language)?);
         files.write(to, self.source.as_deref(), |sink| {
             if to.is_some_and(|file| extension(file) == "parquet") {
                 let (encoder, mut writer) =
@@ -87,6 +94,7 @@ impl Parser {
             }
             let spell = |stretch: Stretch| {
                 let sentences = Sentences {
+                    model: reading.0,
                     shard: &stretch.shard,
                     places: &stretch.places,
                     document: &|sentence| &stretch.document(sentence).id,

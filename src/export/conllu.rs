@@ -6,6 +6,7 @@ use super::format::{Format, Layout, Source};
 use crate::build::Corpus;
 use crate::build::documents::Documents;
 use crate::build::sense_tags::{Tagged, for_each_tag};
+use crate::build::shards::Parser;
 use crate::build::shards::pieces::Pieces;
 use crate::formats::conllu::{SenseMark, Sentences, Writer};
 use crate::formats::output::Sink;
@@ -17,6 +18,8 @@ fn write(&Source { tables, .. }: &Source, sink: &mut Sink) -> Result<()> {
     let pieces = Pieces::read(&tables.table("shards")?, tables.table("shard_pieces")?)?;
     let corpus = Corpus::new(tables.table("sentences")?, tables.table("token_types")?);
     let (corpus, sense_tags) = (corpus.without(tables.optional_table("duplicates")?)?, tables.optional_table("sense_tags")?);
+    let parser = tables.parser()?;
+    let model = parser.as_deref().and_then(Parser::model);
     let spell = |number: usize| {
         let (shard, places) = corpus.placed_shard(number, &pieces)?;
         let (ids, mut names, mut senses) = (documents.of_shard(&places)?, Interner::default(), vec![None; shard.tokens.len()]);
@@ -26,6 +29,7 @@ fn write(&Source { tables, .. }: &Source, sink: &mut Sink) -> Result<()> {
             })?;
         }
         let sentences = Sentences {
+            model,
             shard: &shard,
             places: &places,
             document: &|sentence| ids.get(places.documents[sentence]),

@@ -15,7 +15,7 @@ mod hypernyms;
 mod import;
 mod index;
 mod keywords;
-mod language_check;
+pub mod language_check;
 mod multiwords;
 mod noisy_hypernyms;
 mod pcz;

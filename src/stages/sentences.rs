@@ -146,7 +146,8 @@ impl Kind for Stage {
         if round == 0 {
             notes.into_iter().for_each(|note| job.note(note));
             let chosen: Vec<_> = places.iter().map(|&place| sized[place]).collect();
-            language_check::check(&chosen, &self.parser, &self.options, self.check_language, job)?;
+            let note = language_check::check(&chosen, &self.parser, &self.options, self.check_language)?;
+            note.into_iter().for_each(|note| job.note(note));
         }
         let hashed: Vec<_> = places.iter().map(|&place| (files[place].hash.as_str(), files[place].bytes)).collect();
         let groups = corpus::group_files(&hashed, self.options.piece_bytes).into_iter();

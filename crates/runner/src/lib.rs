@@ -48,7 +48,7 @@ pub use build::Build;
 pub use by_range::{ByRange, Loaded, Ranges, Slice};
 pub use catalogue::Catalogue;
 pub use collect::{clean_cache, clean_folder};
-pub use inputs::{InputFile, locate};
+pub use inputs::InputFile;
 pub use job::Job;
 pub use kind::{Declared, Input, Kind, Source};
 pub use layout::{check_names, check_outside_stores};

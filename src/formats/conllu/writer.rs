@@ -1,7 +1,7 @@
 //! Annotated shards as CoNLL-U.
 
 use sensemill_base::Result;
-use sensemill_text::{Relation, Shard};
+use sensemill_text::{Model, Relation, Sentence, Shard, TreeWord};
 
 use crate::formats::corpus::Places;
 use crate::formats::output::{Sink, push_all, push_number};
@@ -17,6 +17,8 @@ pub struct SenseMark<'a> {
 
 /// What is written of a shard. Each function takes a sentence's place in it, but `sense` a token's.
 pub struct Sentences<'a> {
+    /// It knows the words that a contraction stands for.
+    pub model: Option<&'a Model>,
     pub shard: &'a Shard,
     pub places: &'a Places,
     pub document: &'a dyn Fn(usize) -> &'a str,
@@ -63,6 +65,11 @@ impl Sentences<'_> {
                 ["# sent_id = ", &(self.id)(number), "\n# text = ", &sentence.text(0..sentence.len()), "\n"],
             );
             let is_parsed = sentence.links.iter().any(|link| link.head_offset != 0 || link.relation == Relation::Root);
+            if let Some(model) = self.model.filter(|model| is_parsed && model.has_contractions()) {
+                self.push_words(&mut out, &model.spell_out(sentence), sentence, span.start as usize);
+                out.push(b'\n');
+                continue;
+            }
             for (at, token) in span.range().enumerate() {
                 push_number(&mut out, at + 1);
                 push_all(
@@ -75,7 +82,7 @@ impl Sentences<'_> {
                 } else {
                     out.extend(b"_\t_\t_\t");
                 }
-                self.push_misc(&mut out, token, sentence.link(at).space_after);
+                self.push_misc(&mut out, token, true, sentence.link(at).space_after);
             }
             out.push(b'\n');
         }
@@ -83,8 +90,33 @@ impl Sentences<'_> {
         Spelled { documents: last.map(|last| [0, last].map(|it| (self.document)(it).to_owned())), bytes: out }
     }
 
-    fn push_misc(&self, out: &mut Vec<u8>, token: usize, space_after: bool) {
-        if let Some(SenseMark { name, words, confidence }) = (self.sense)(token) {
+    /// Words that are written as one follow a line for that multiword token. Each has the range of its own token.
+    fn push_words(&self, out: &mut Vec<u8>, words: &[(usize, TreeWord)], sentence: Sentence, first_token: usize) {
+        let mut id = 0;
+        for written in words.chunk_by(|_, (_, next)| next.written.is_empty()) {
+            let (token, is_multiword) = (&written[0].1.written, written.len() > 1);
+            if is_multiword {
+                let misc = if written[written.len() - 1].1.space_after { "_" } else { "SpaceAfter=No" };
+                push_all(
+                    out,
+                    [&format!("{}-{}\t", id + 1, id + written.len()), token, "\t_\t_\t_\t_\t_\t_\t_\t", misc, "\n"],
+                );
+            }
+            for (at, word) in written {
+                id += 1;
+                push_number(out, id);
+                let (form, lemma) =
+                    (if is_multiword { &word.form } else { token }, word.lemma.as_deref().unwrap_or("_"));
+                push_all(out, ["\t", form, "\t", lemma, "\t", word.pos.name(), "\t_\t_\t"]);
+                push_number(out, word.head.map_or(0, |head| head + 1));
+                push_all(out, ["\t", word.relation.name(), "\t_\t"]);
+                self.push_misc(out, first_token + at, word.pos == sentence.pos(*at), is_multiword || word.space_after);
+            }
+        }
+    }
+
+    fn push_misc(&self, out: &mut Vec<u8>, token: usize, is_main_word: bool, space_after: bool) {
+        if let Some(SenseMark { name, words, confidence }) = (self.sense)(token).filter(|_| is_main_word) {
             out.extend(b"Sense=");
             // These are the escapes of `SpacesAfter`.
             let escaped = name.contains(['|', '\\']).then(|| name.replace('\\', "\\\\").replace('|', "\\p"));

@@ -41,6 +41,13 @@ fn elisions_contractions_clitics_and_abbreviations_are_learned() {
     let first = "0:K’=K’>2 1:lomak=lomak>3 2:rossotse=rossot>0 3:=se>3 4:zo=zu>7 4:=ko>7 5:pormase=pormase>3 6:.=.>3";
     assert_eq!(spelled(0), first);
     assert!(spelled(1).contains("2:mollot-mi=mollot>0 3:=mi>3"), "{}", spelled(1));
+
+    // What `parse` writes is a treebank with multiword tokens, whose text the same model cuts in the same way.
+    space.write("text.txt", text);
+    space.run("parse --corpus text.txt --input model=xx.model --to parsed.conllu");
+    let parsed = std::fs::read_to_string(space.path("parsed.conllu")).unwrap();
+    assert!(parsed.contains("\n5-6\tzo\t_\t_\t_\t_\t_\t_\t_\t_\n5\tzu\tzu\tADP\t_\t_\t7\tcase"), "{parsed}");
+    assert_eq!(space.json("eval treebank --gold parsed.conllu --model xx.model")["raw.las"], 1.0);
 }
 
 #[test]

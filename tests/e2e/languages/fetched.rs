@@ -45,6 +45,7 @@ fn a_fetched_model_is_found_by_the_corpus_s_language_and_held_by_the_build() {
     assert_eq!(Vec::from_iter(paths.try_iter()), [file("train"), file("test")]);
     assert!(space.run("fetch language").stdout.contains("CC BY-SA 4.0, fetched"));
 
+    assert!(!space.run("parse --corpus fr.txt").stdout.contains("\tX\t"));
     space.run(RUN);
     assert!(is_tagged(&space));
     assert_eq!(space.rows("out/supplied_model", &["language"]), [["fr"]]);
@@ -101,6 +102,7 @@ fn text_without_spaces_is_refused_until_it_comes_cut() {
         let (run, language) = ("run lexicon sentences --out out --corpus", format!("--set sentences.language={code}"));
         space.fails(&format!("{run} whole.txt"), 1, &["whole.txt", "sentences.tokenized=true"]);
         space.fails(&format!("{run} whole.txt {language}"), 1, &["whole.txt", "sentences.tokenized=true"]);
+        space.fails("parse --corpus whole.txt", 1, &["sentences.tokenized=true"]);
         space.run(&format!("{run} cut.txt {language} --set sentences.tokenized=true"));
         assert_eq!(space.rows("out/token_types", &["form"]).concat().join(" "), cut);
     }

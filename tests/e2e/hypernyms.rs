@@ -112,7 +112,7 @@ fn a_user_s_patterns_join_the_built_in_ones_or_serve_a_new_language() {
     assert_eq!(pairs(&space, "out/noisy_hypernyms"), ["kissa>eläin"]);
     assert!(
         space
-            .run(&format!("{run} --set sentences.language=fi --drop patterns"))
+            .run(&format!("{run} --set noisy_hypernyms.built_in=false --drop patterns"))
             .stdout
             .contains("--input patterns=FILE")
     );

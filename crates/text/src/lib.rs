@@ -47,4 +47,4 @@ pub use unsegmented::{HOW_TO_SEGMENT, is_unsegmented, is_unsegmented_language};
 pub use word_lists::{WordClass, WordLists};
 
 /// Rises whenever `annotate` or the shipped model gives a different result, so that old parses are not reused.
-pub const VERSION: u32 = 4;
+pub const VERSION: u32 = 5;

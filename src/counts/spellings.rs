@@ -38,9 +38,9 @@ impl Step {
 
 /// What phrases need to know of each token type of a shard. A phrase is spelled as its folded forms; an inflected one
 /// ends in its lemma instead ("civil rights movement").
-pub(super) struct Spellings {
-    pub lowered: Strings,
-    pub types: Vec<Spelling>,
+pub struct Spellings {
+    pub(super) lowered: Strings,
+    pub(super) types: Vec<Spelling>,
 }
 
 pub(super) struct Spelling {
@@ -65,6 +65,11 @@ impl Spellings {
             spellings.types.push(Spelling { form, lemma, pos, capitalised, alphabetic });
         }
         spellings
+    }
+
+    /// What `hash` gives for the tokens of a word that is spelled so.
+    pub fn hash_of(word: &str) -> u64 {
+        Step::new(word).after(0)
     }
 
     pub fn is_alphabetic(&self, token: u32) -> bool {

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 
 use sensemill_base::{Map, Strings};
-use sensemill_text::{Link, Pos, Sentence, Shard, TokenTypes, term_parts};
+use sensemill_text::{Link, Pos, Relation, Sentence, Shard, TokenTypes, term_parts};
 
 use super::spellings::{MAX_TOKENS, Spellings, Step};
 
@@ -17,6 +17,8 @@ struct Entry {
     name: bool,
     compound: bool,
     listed: bool,
+    /// It is a written form of a term, whose head may stand anywhere.
+    form: bool,
     /// If it is a term, its place in `TermMerger::terms`.
     term: u32,
 }
@@ -54,14 +56,14 @@ impl TermMerger {
     /// A name matches capitalised words, a noun ends in a noun, and a term of any other tag matches any words.
     /// Of terms that differ only in the spaces around their punctuation, the first listed one gives the spelling.
     pub fn add(&mut self, term: &str, pos: Pos) {
-        let mut hash = 0;
-        term_parts(term, |part| {
-            self.entry_mut(hash).continues = true;
-            hash = Step::of_part(part).after(hash);
-        });
+        self.add_with_forms(term, pos, "");
+    }
+
+    /// The same for a noun that is also known by its written `forms`, between tabs.
+    pub fn add_with_forms(&mut self, term: &str, pos: Pos, forms: &str) {
         self.has_names |= pos == Pos::Propn;
         let id = self.terms.push(term);
-        let entry = self.entry_mut(hash);
+        let entry = self.entry_of(term);
         if !entry.listed {
             entry.term = id;
         }
@@ -70,6 +72,22 @@ impl TermMerger {
             Pos::Noun => entry.compound = true,
             _ => entry.listed = true,
         }
+        for form in forms.split_terminator('\t') {
+            let entry = self.entry_of(form);
+            if !(entry.listed || entry.name || entry.compound || entry.form) {
+                entry.term = id;
+            }
+            entry.form = true;
+        }
+    }
+
+    fn entry_of(&mut self, text: &str) -> &mut Entry {
+        let mut hash = 0;
+        term_parts(text, |part| {
+            self.entry_mut(hash).continues = true;
+            hash = Step::of_part(part).after(hash);
+        });
+        self.entry_mut(hash)
     }
 
     /// The spelling that a listed term has among the words.
@@ -79,17 +97,25 @@ impl TermMerger {
 
     /// The listed terms that the shard holds, with their counts. One that lies inside a longer term counts too.
     pub fn count_listed(&self, shard: &Shard) -> impl Iterator<Item = (&str, u32)> {
-        let (spellings, mut counts) = (Spellings::new(&shard.types), Map::<u32, u32>::default());
+        let mut counts = Map::<&str, u32>::default();
+        self.find_listed(shard, |_, term| *counts.entry(term).or_default() += 1);
+        counts.into_iter()
+    }
+
+    /// Visits each occurrence of a listed term, with its sentence.
+    pub fn find_listed<'a>(&'a self, shard: &Shard, mut visit: impl FnMut(Sentence, &'a str)) {
+        let spellings = Spellings::new(&shard.types);
         for sentence in shard.sentences() {
             for start in 0..sentence.len() {
                 self.walk(sentence, &spellings, start, |_, readings| {
-                    if let Some(entry) = readings.iter().find(|entry| entry.listed) {
-                        *counts.entry(entry.term).or_default() += 1;
-                    }
+                    readings
+                        .iter()
+                        .find(|entry| entry.listed)
+                        .into_iter()
+                        .for_each(|entry| visit(sentence, &self.terms[entry.term]));
                 });
             }
         }
-        counts.into_iter().map(|(term, count)| (&self.terms[term], count))
     }
 
     fn entry_mut(&mut self, hash: u64) -> &mut Entry {
@@ -205,6 +231,7 @@ impl TermMerger {
                 _ if as_written.name && spelling(start).capitalised && spelling(at).capitalised => {
                     (as_written, Some(Pos::Propn))
                 }
+                _ if as_written.form && is_nominal(sentence, start..at + 1) => (as_written, Some(Pos::Noun)),
                 _ if as_lemma.compound && spelling(at).pos == Pos::Noun => (as_lemma, Some(Pos::Noun)),
                 _ => return,
             };
@@ -228,6 +255,15 @@ impl TermMerger {
             hash = last.form.after(hash);
         }
     }
+}
+
+/// "blood tests" is no term in "the blood tests positive".
+fn is_nominal(sentence: Sentence, phrase: Range<usize>) -> bool {
+    let is_predicate = |at: usize| {
+        matches!(sentence.pos(at), Pos::Verb | Pos::Aux)
+            && !matches!(sentence.relation(at), Relation::Amod | Relation::Compound | Relation::Acl)
+    };
+    !phrase.into_iter().any(is_predicate)
 }
 
 /// A bit for each of a phrase's last tokens that a space precedes.

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::corpus;
 use crate::build::Corpus;
 use crate::build::hypernyms::read_language;
+use crate::build::terms::{StoredTerm, read_terminology};
 use crate::counts::{Phrase, PhraseKind, TermMerger, TermTests, count_phrases};
 use crate::formats::terms::read_domain_terms;
 
@@ -29,6 +30,10 @@ settings! {
         min_association: f64 = 5.0,
         /// The least share of a compound's occurrences that come within a few lines of the one before.
         min_repetition: f64 = 0.25 => 0.0..=1.0,
+        /// The least score in `terminology` of a term that is read as one word too.
+        min_term_score: f32 = 0.4 => 0.0..=1.0,
+        /// How often such a term must be seen outside longer phrases.
+        min_term_count: u64 = 4 => 1..,
     }
 }
 
@@ -51,12 +56,14 @@ pub enum Task {
 
 impl Kind for Stage {
     const NAME: &str = "multiwords";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
     const INPUTS: &[Input] = &[
         corpus::SENTENCES,
         corpus::TOKEN_TYPES,
         corpus::DUPLICATES,
         Input::table("shards").optional(),
+        Input::table("terminology").optional(),
+        Input::table("term_variants").optional(),
         Input::files("terms").optional(),
     ];
     const OUTPUTS: &[&str] = &["multiwords"];
@@ -109,25 +116,43 @@ impl Kind for Stage {
     fn finish(&self, job: &Job, part: &Part) -> Result<()> {
         let tally = Tally::<2>::read(&job.spilled("frequent")?, 0..u32::MAX)?;
         let mut terms = self.accepted(&tally);
-        terms.extend(self.counted_listed(job)?.into_iter().map(|(term, count)| ((term, Pos::X), count)));
-        let rows: Vec<_> = terms.into_iter().collect();
-        let origin = |pos| match Pos::ALL[pos as usize] {
-            Pos::Propn => "name",
-            Pos::Noun => "compound",
-            _ => "list",
-        };
-        part.rows("multiwords", &rows)
-            .text("word", |row| row.0.0)
+        if self.settings.compounds && job.optional_table("terminology")?.is_some() {
+            // A compound is spelled with its last word as a lemma, which is wrong where the others agree with it.
+            let ends_in_head = corpus_language(job)?.patterns.grammar.compounds;
+            terms.retain(|&(_, pos), _| ends_in_head || pos != Pos::Noun);
+        }
+        let mut rows = BTreeMap::new();
+        for ((word, pos), count) in terms {
+            let origin = if pos == Pos::Propn { "name" } else { "compound" };
+            rows.insert((word.to_owned(), pos), Row { count, origin, forms: Vec::new() });
+        }
+        for (word, count) in self.counted_listed(job)? {
+            rows.insert((word.to_owned(), Pos::X), Row { count, origin: "list", forms: Vec::new() });
+        }
+        self.add_terminology(job, &mut rows)?;
+        part.rows("multiwords", &Vec::from_iter(rows))
+            .text("word", |row| &row.0.0)
             .ids("pos", |row| row.0.1 as u32, Pos::name_at)
-            .int64("count", |row| row.1 as i64)
-            .ids("origin", |row| row.0.1 as u32, origin)
+            .int64("count", |row| row.1.count as i64)
+            .text("origin", |row| row.1.origin)
+            .text("forms", |row| row.1.forms.join("\t"))
             .write()
     }
 }
 
-fn read_listed(job: &Job) -> Result<Vec<String>> {
+struct Row {
+    count: u64,
+    origin: &'static str,
+    forms: Vec<String>,
+}
+
+fn corpus_language(job: &Job) -> Result<&'static Language> {
     let code = job.optional_table("shards")?.map(|shards| read_language(&shards)).transpose()?;
-    let language = Language::of(&code.unwrap_or_default());
+    Ok(Language::of(&code.unwrap_or_default()))
+}
+
+fn read_listed(job: &Job) -> Result<Vec<String>> {
+    let language = corpus_language(job)?;
     let spell = |term: &String| Vec::from_iter(language.fold(term).replace('_', " ").split_whitespace()).join(" ");
     let lists = job.files("terms").iter().map(|file| read_domain_terms(&file.path)).collect::<Result<Vec<_>>>()?;
     Ok(Vec::from_iter(lists.iter().flatten().map(spell).filter(|term| !term.is_empty()).collect::<BTreeSet<_>>()))
@@ -136,6 +161,26 @@ fn read_listed(job: &Job) -> Result<Vec<String>> {
 impl Stage {
     fn finds_phrases(&self) -> bool {
         self.settings.names || self.settings.compounds
+    }
+
+    /// Each spelling of a good term becomes a word of its own, so that `synonyms` can pair them.
+    fn add_terminology(&self, job: &Job, rows: &mut BTreeMap<(String, Pos), Row>) -> Result<()> {
+        let tables = job.optional_table("terminology")?.zip(job.optional_table("term_variants")?);
+        let Some((terms, variants)) = tables.filter(|_| self.settings.compounds) else { return Ok(()) };
+        let (language, mut spellings) = (corpus_language(job)?, BTreeMap::<String, Row>::new());
+        let is_good =
+            |term: &StoredTerm| term.pos == Pos::Noun && term.is_fixed && term.score >= self.settings.min_term_score;
+        for term in read_terminology(&terms, &variants)?.into_iter().filter(is_good) {
+            for variant in term.variants.into_iter().filter(|variant| variant.lemma.contains(' ')) {
+                let row = spellings.entry(variant.lemma).or_insert(Row { count: 0, origin: "term", forms: Vec::new() });
+                row.count += variant.whole;
+                row.forms.push(language.fold(&variant.text));
+            }
+        }
+        for (word, row) in spellings.into_iter().filter(|(_, row)| row.count >= self.settings.min_term_count) {
+            rows.entry((word, Pos::Noun)).or_insert(row);
+        }
+        Ok(())
     }
 
     fn count_listed(&self, shard: &Shard, part: &Part) -> Result<()> {
@@ -167,7 +212,7 @@ impl Stage {
     }
 
     fn accepted<'a>(&self, tally: &'a Tally<2>) -> BTreeMap<(&'a str, Pos), u64> {
-        let Settings { names, compounds, min_name_count, min_compound_count, min_association, min_repetition } =
+        let Settings { names, compounds, min_name_count, min_compound_count, min_association, min_repetition, .. } =
             self.settings;
         let tests = TermTests { min_name_count, min_compound_count, min_association, min_repetition };
         let phrases = tally.keys.iter().zip(&tally.counts).map(|(key, &[count, repeats])| {

@@ -1,0 +1,89 @@
+//! The tables of a field's vocabulary, read back.
+
+use sensemill_base::{Map, Result, Set};
+use sensemill_table::Table;
+use sensemill_text::{Pos, folded};
+
+use crate::terms::meanings::{Casing, Meaning, is_in_capitals};
+
+pub struct StoredTerm {
+    pub word: String,
+    pub text: String,
+    pub head: String,
+    pub pos: Pos,
+    pub count: u64,
+    pub score: f32,
+    pub rank: u32,
+    pub is_fixed: bool,
+    /// The most frequent first.
+    pub variants: Vec<StoredVariant>,
+}
+
+pub struct StoredVariant {
+    pub text: String,
+    pub lemma: String,
+    pub whole: u64,
+}
+
+/// Loads `terminology` with `term_variants`, the best term first.
+pub fn read_terminology(terms: &Table, variants: &Table) -> Result<Vec<StoredTerm>> {
+    let mut of_word = Map::<String, Vec<StoredVariant>>::default();
+    for batch in variants.batches(&["word", "variant", "lemma", "whole"]) {
+        let batch = batch?;
+        for (row, &whole) in batch.int64("whole").iter().enumerate() {
+            let [word, text, lemma] = ["word", "variant", "lemma"].map(|name| batch.text(name).get(row).to_owned());
+            of_word.entry(word).or_default().push(StoredVariant { text, lemma, whole: whole as u64 });
+        }
+    }
+    let mut all = Vec::with_capacity(terms.rows());
+    for batch in terms.batches(&["word", "term", "head", "pos", "count", "score", "rank", "fixed"]) {
+        let batch = batch?;
+        let ([words, texts, tags], counts) = (["word", "term", "pos"].map(|it| batch.text(it)), batch.int64("count"));
+        let (scores, ranks) = (batch.float32("score"), batch.int32("rank"));
+        all.extend((0..batch.len()).map(|row| StoredTerm {
+            word: words.get(row).into(),
+            text: texts.get(row).into(),
+            head: batch.text("head").get(row).into(),
+            pos: Pos::from_name_or_x(tags.get(row)),
+            count: counts[row] as u64,
+            score: scores[row],
+            rank: ranks[row] as u32,
+            is_fixed: batch.int32("fixed")[row] != 0,
+            variants: of_word.remove(words.get(row)).unwrap_or_default(),
+        }));
+    }
+    all.sort_by_key(|term| term.rank);
+    Ok(all)
+}
+
+/// Loads `abbreviations`, in its order.
+pub fn read_meanings(table: Option<Table>) -> Result<Vec<Meaning>> {
+    let (mut all, texts) = (Vec::new(), ["short", "long", "word", "sentence", "clues"]);
+    for batch in
+        table.iter().flat_map(|table| table.batches(&["short", "long", "word", "count", "score", "sentence", "clues"]))
+    {
+        let batch = batch?;
+        for (row, (&count, &score)) in batch.int64("count").iter().zip(batch.float32("score")).enumerate() {
+            let [short, long, word, sentence, clues] = texts.map(|name| batch.text(name).get(row).to_owned());
+            all.push(Meaning { short, long, word, count: count as u64, score, sentence, clues });
+        }
+    }
+    Ok(all)
+}
+
+/// How `forms` writes each of the folded `spellings`, under any lemma and tag.
+pub fn read_casings(forms: Option<Table>, spellings: &Set<String>) -> Result<Map<String, Casing>> {
+    let Some(table) = forms else { return Ok(Map::default()) };
+    let groups = table.scan(&["form", "count"], |batch| {
+        let found = batch.text("form").map(|form| Some((spellings.get(&folded(form))?, is_in_capitals(form))));
+        let counts = batch.int64("count");
+        let uses: Vec<_> = found.into_iter().zip(counts).filter_map(|(form, &count)| Some((form?, count))).collect();
+        Ok((uses, counts.iter().sum::<i64>()))
+    })?;
+    let (tokens, mut casings) = (groups.iter().map(|group| group.1 as u64).sum(), Map::<String, Casing>::default());
+    for ((spelling, in_capitals), count) in groups.into_iter().flat_map(|group| group.0) {
+        let casing = casings.entry(spelling.clone()).or_insert(Casing { plain: 0, capitals: 0, tokens });
+        *if in_capitals { &mut casing.capitals } else { &mut casing.plain } += count as u64;
+    }
+    Ok(casings)
+}

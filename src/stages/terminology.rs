@@ -1,0 +1,192 @@
+//! `terminology`: phrases are counted by their hashes, the frequent ones again as they are written, and then judged.
+
+use std::cmp::Reverse;
+
+use rayon::prelude::*;
+use sensemill_base::{Map, Result, Set};
+use sensemill_runner::{Input, Job, Kind, Loaded, Part, Tasks, settings};
+use sensemill_text::{Language, Pos};
+use serde::{Deserialize, Serialize};
+
+use super::{corpus, records};
+use crate::build::Corpus;
+use crate::build::hypernyms::read_language;
+use crate::terms::{Counted, Counter, Frequencies, Grouper, Judge, Sign, Term, Variant};
+
+settings! {
+    pub struct Settings {
+        /// The least score of a term.
+        min_score: f32 = 0.05 => 0.0..=1.0,
+        /// How often a term must be seen. 0 is once in a small corpus, and more in a larger one.
+        min_count: u64 = 0,
+        /// Write the table `term_evidence`, to which the weights are fitted.
+        keep_evidence: bool = false,
+    }
+}
+
+/// A corpus of so many sentences, times n², needs a term to be seen more than n times.
+const SENTENCES_PER_COUNT: f64 = 50_000.0;
+/// What a term's rank gains, in log-odds, for each factor of e in its count.
+const FREQUENCY_WEIGHT: f32 = 0.1;
+
+pub struct Stage {
+    settings: Settings,
+    corpus: Corpus,
+    code: String,
+    min_count: u64,
+    chosen: Loaded<Set<u64>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Task {
+    Count { shard: usize },
+    Describe { shard: usize },
+}
+
+struct Row<'a> {
+    term: &'a Term,
+    score: f32,
+    importance: f32,
+    rank: i32,
+}
+
+impl Kind for Stage {
+    const NAME: &str = "terminology";
+    const VERSION: u32 = 1;
+    const INPUTS: &[Input] = &[
+        corpus::SENTENCES,
+        corpus::TOKEN_TYPES,
+        corpus::DUPLICATES,
+        Input::table("shards"),
+        Input::build("reference", &["words"]).optional(),
+    ];
+    const OUTPUTS: &[&str] = &["terminology", "term_variants", "term_evidence"];
+    const ROUNDS: usize = 2;
+    type Settings = Settings;
+    type Task = Task;
+
+    fn open(settings: Settings, job: &Job) -> Result<Self> {
+        let by_size = (job.table("sentences")?.rows() as f64 / SENTENCES_PER_COUNT).sqrt() as u64 + 1;
+        let min_count = if settings.min_count == 0 { by_size } else { settings.min_count };
+        let (corpus, code) = (corpus::open_unmerged(job)?, read_language(&job.table("shards")?)?);
+        Ok(Self { settings, corpus, code, min_count, chosen: Loaded::new() })
+    }
+
+    fn load(&self, round: usize, job: &Job) -> Result<()> {
+        if round == 0 {
+            return Ok(());
+        }
+        self.chosen.fill(|| {
+            let mut counts = Map::<u64, u64>::default();
+            let add =
+                |counted: &[Counted]| counted.iter().for_each(|it| *counts.entry(it.hash).or_default() += it.count);
+            job.spilled("phrases")?.read(0..1, add)?;
+            Ok(counts.into_iter().filter(|&(_, count)| count >= self.min_count).map(|(hash, _)| hash).collect())
+        })
+    }
+
+    fn plan(&self, round: usize, _: &Job, tasks: &mut Tasks<Task>) -> Result<()> {
+        let task = |shard| if round == 0 { Task::Count { shard } } else { Task::Describe { shard } };
+        tasks.extend((0..self.corpus.shard_count()).map(task))
+    }
+
+    fn run(&self, task: Task, _: &Job, part: &Part) -> Result<()> {
+        let (Task::Count { shard } | Task::Describe { shard }) = task;
+        let shard = self.corpus.shard(shard)?;
+        let counter = Counter::new(&shard, Language::of(&self.code));
+        if let Task::Describe { .. } = task {
+            return records::spill(part.spill("variants")?, &counter.variants(&self.chosen), |_| "");
+        }
+        // Most phrases come once, and a term comes back in the text that is about it.
+        part.spill("phrases")?.whole(0, &counter.phrases(if self.min_count > 2 { 2 } else { 1 }))?;
+        part.spill("words")?.whole(0, &counter.words())
+    }
+
+    fn finish(&self, job: &Job, part: &Part) -> Result<()> {
+        let (language, mut words) = (Language::of(&self.code), Frequencies::default());
+        job.spilled("words")?
+            .read(0..1, |counted: &[Counted]| counted.iter().for_each(|it| words.add(it.hash, it.count)))?;
+        let mut grouper = Grouper::new(&words, language);
+        records::read(&job.spilled("variants")?, records::ALL, |variant| grouper.add(variant))?;
+        let (terms, general) = (grouper.finish(), self.general(job)?);
+        let judge = Judge::new(&terms, &words, general.as_ref(), language);
+        let judged = terms.par_iter().map(|term| {
+            let log_odds = judge.log_odds(term);
+            let importance = log_odds + FREQUENCY_WEIGHT * (term.count(Sign::Fresh) as f32).ln_1p();
+            Row { term, score: 1.0 / (1.0 + (-log_odds).exp()), importance, rank: 0 }
+        });
+        let mut rows: Vec<Row> = judged.filter(|row| row.score >= self.settings.min_score).collect();
+        let mut ranked = Vec::from_iter(&mut rows);
+        ranked.sort_by(|a, b| b.importance.total_cmp(&a.importance));
+        ranked.into_iter().zip(1..).for_each(|(row, rank)| row.rank = rank);
+        part.rows("terminology", &rows)
+            .text("word", |row| &row.term.usual().word)
+            .text("term", |row| row.term.text(language))
+            .ids("pos", |row| row.term.pos() as u32, Pos::name_at)
+            .text("head", |row| judge.head(row.term))
+            .int64("count", |row| row.term.count(Sign::Any).into())
+            .float32("score", |row| row.score)
+            .int32("rank", |row| row.rank)
+            .int32("fixed", |row| judge.is_fixed(row.term).into())
+            .write()?;
+        write_variants(&rows, language, part)?;
+        if self.settings.keep_evidence { write_evidence(&rows, &judge, part) } else { Ok(()) }
+    }
+}
+
+impl Stage {
+    fn general(&self, job: &Job) -> Result<Option<Frequencies>> {
+        let Some(table) = job.table_of("reference", "words")? else { return Ok(Frequencies::general(&self.code)) };
+        let mut general = Frequencies::default();
+        for batch in table.batches(&["word", "count"]) {
+            let batch = batch?;
+            let counted = batch.text("word").iter().zip(batch.int64("count"));
+            counted.for_each(|(word, &count)| general.add_word(word, count as u64));
+        }
+        Ok(Some(general))
+    }
+}
+
+/// Variants that differ in case alone are one row.
+fn write_variants(terms: &[Row], language: &Language, part: &Part) -> Result<()> {
+    let of_term = |&Row { term, .. }: &Row<'_>| {
+        let mut rows = Vec::<(String, usize, [i64; 2])>::new();
+        for (place, variant) in term.variants.iter().enumerate() {
+            let (folded, counts) = (
+                language.fold(&variant.written),
+                [Sign::Any, Sign::Whole].map(|it| i64::from(variant.signs[it as usize])),
+            );
+            match rows.iter_mut().find(|row| row.0 == folded) {
+                Some((_, _, sums)) => *sums = [sums[0] + counts[0], sums[1] + counts[1]],
+                None => rows.push((folded, place, counts)),
+            }
+        }
+        rows.sort_by_key(|&(_, place, counts)| (Reverse(counts[0]), &term.variants[place].written));
+        Vec::from_iter(rows.into_iter().map(|(_, place, counts)| (place, counts)))
+    };
+    let rows: Vec<(&Term, &Variant, [i64; 2])> = terms
+        .par_iter()
+        .flat_map_iter(|row| {
+            of_term(row).into_iter().map(|(place, counts)| (row.term, &row.term.variants[place], counts))
+        })
+        .collect();
+    part.rows("term_variants", &rows)
+        .text("word", |row| &row.0.usual().word)
+        .text("variant", |row| &row.1.written)
+        .text("lemma", |row| &row.1.word)
+        .int64("count", |row| row.2[0])
+        .int64("whole", |row| row.2[1])
+        .write()
+}
+
+fn write_evidence(terms: &[Row], judge: &Judge, part: &Part) -> Result<()> {
+    let features = |row: &Row| judge.features(row.term);
+    let mut rows =
+        Vec::from_iter(terms.iter().flat_map(|row| features(row).into_iter().map(|it| (&row.term.usual().word, it))));
+    rows.sort_by_key(|&(word, (feature, _))| (word, feature));
+    part.rows("term_evidence", &rows)
+        .text("word", |row| row.0)
+        .text("feature", |row| row.1.0)
+        .float32("value", |row| row.1.1)
+        .write()
+}

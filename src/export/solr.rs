@@ -6,10 +6,12 @@ use sensemill_base::{Result, Set};
 use sensemill_text::folded;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::acronyms::{self, is_in_capitals};
 use super::format::{Format, Layout, Source};
 use super::forms::Forms;
+use super::synonyms;
+use crate::build::terms::read_casings;
 use crate::formats::output::Sink;
+use crate::terms::meanings::is_in_capitals;
 
 pub const FORMAT: Format = Format { name: "solr", layout: Layout::File, write };
 
@@ -28,42 +30,62 @@ struct Word<'a> {
 }
 
 /// Each word maps to itself and its own synonyms. A list of equals would also join the synonyms to each other.
-fn write(&Source { build, options, .. }: &Source, sink: &mut Sink) -> Result<()> {
-    let batches = build.table("synonyms")?.scan(&["word", "pos", "synonym", "kind", "score"], Ok)?;
-    let lemmas = batches.iter().flat_map(|batch| batch.text("word").iter().chain(batch.text("synonym").iter()));
-    let forms = Forms::read(build, &lemmas.collect())?;
+fn write(&Source { build, lexicon, options, .. }: &Source, sink: &mut Sink) -> Result<()> {
+    let rows = synonyms::read(build, options)?;
+    let narrower = if options.narrower { build.table("hypernyms").and_then(|_| lexicon.narrower_words())? } else { BTreeMap::new() };
+    let below = || narrower.iter().flat_map(|(broad, words)| words.iter().map(move |narrow| [broad, narrow]));
+    let lemmas = rows.iter().map(|row| [&row.word, &row.synonym]).chain(below()).flatten();
+    let forms = Forms::read(build, &lemmas.map(String::as_str).collect())?;
+    let word = |lemma, pos, is_short| Word { lemma, pos, is_acronym: is_short || is_in_capitals(forms.of(lemma, pos)[0]) };
+    let directions = Set::from_iter(rows.iter().map(|row| (&row.word, &row.synonym)));
     let mut synonyms: BTreeMap<Word, BTreeSet<Word>> = BTreeMap::new();
-    for batch in &batches {
-        for (row, &score) in batch.float32("score").iter().enumerate() {
-            let [word, pos, synonym, kind] = ["word", "pos", "synonym", "kind"].map(|it| batch.text(it).get(row));
+    for row in rows.iter().filter(|row| row.shown || options.doubtful) {
+        let [own, other] = [(&row.word, &row.synonym), (&row.synonym, &row.word)].map(|(lemma, other)| {
+            let word = word(lemma, &row.pos, row.kind == "acronym" && lemma.len() < other.len());
             // Only a pair that the user has added scores 1, and is theirs to judge.
-            let [word, synonym] = [(word, synonym), (synonym, word)].map(|(lemma, other)| {
-                let is_short = kind == "acronym" && lemma.len() < other.len();
-                Word { lemma, pos, is_acronym: score < 1.0 && (is_short || is_in_capitals(forms.of(lemma, pos)[0])) }
-            });
-            synonyms.entry(word).or_default().insert(synonym);
-            synonyms.entry(synonym).or_default().insert(word);
+            Word { is_acronym: word.is_acronym && row.score < 1.0, ..word }
+        });
+        synonyms.entry(own).or_default().insert(other);
+        // A supplied table may have each pair once.
+        if !directions.contains(&(&row.synonym, &row.word)) {
+            synonyms.entry(other).or_default().insert(own);
         }
+    }
+    for [broad, narrow] in below() {
+        synonyms.entry(word(broad, "NOUN", false)).or_default().insert(word(narrow, "NOUN", false));
     }
     let written =
         |word: &Word<'_>| -> Vec<String> { forms.of(word.lemma, word.pos).into_iter().map(String::from).collect() };
-    let spellings = synonyms.keys().filter(|word| word.is_acronym).flat_map(written).map(|form| folded(&form));
-    let ordinary = acronyms::ordinary(build, &spellings.collect())?;
+    let acronyms = synonyms.iter().flat_map(|(word, others)| others.iter().chain([word])).filter(|word| word.is_acronym);
+    let spellings = acronyms.flat_map(written).map(|form| folded(&form)).collect();
+    let mut ordinary = read_casings(build.optional_table("forms")?, &spellings)?;
+    ordinary.retain(|spelling, casing| casing.is_ordinary() && may_be_word(spelling));
     let terms = |word: &Word| {
-        let safe = written(word).into_iter().filter(|form| !word.is_acronym || !ordinary.contains(&folded(form)));
+        let safe = written(word).into_iter().filter(|form| !word.is_acronym || !ordinary.contains_key(&folded(form)));
         Vec::from_iter(safe.filter_map(|form| loadable(form, options.verbatim)))
     };
+    // A rule from "x-ray" to "x ray" adds nothing for an analyser that cuts both alike, and makes a phrase of the query.
+    let analysed = |term: &str| match options.verbatim {
+        true => term.to_lowercase(),
+        false => Vec::from_iter(term.to_lowercase().unicode_words()).join(" "),
+    };
     for (word, others) in &synonyms {
+        let others = others.iter().filter(|other| analysed(other.lemma) != analysed(word.lemma));
         let mut seen = Set::default();
         let mut new = |terms: Vec<String>| {
-            terms.iter().filter(|term| seen.insert(term.to_lowercase())).map(|term| escaped(term)).collect::<Vec<_>>()
+            terms.iter().filter(|term| seen.insert(analysed(term))).map(|term| escaped(term)).collect::<Vec<_>>()
         };
-        let (own, others) = (new(terms(word)), new(others.iter().flat_map(terms).collect()));
+        let (own, others) = (new(terms(word)), new(others.flat_map(terms).collect()));
         if !own.is_empty() && !others.is_empty() {
             writeln!(sink, "{0} => {0}, {1}", own.join(", "), others.join(", "))?;
         }
     }
     Ok(())
+}
+
+/// Unlike `mph` and `rpm`, which are acronyms in any case.
+fn may_be_word(spelling: &str) -> bool {
+    !spelling.is_ascii() || spelling.contains(['a', 'e', 'i', 'o', 'u', 'y'])
 }
 
 /// Lucene refuses a term in which its analyser leaves nothing or a gap, and Elasticsearch then the whole file.

@@ -5,7 +5,8 @@ use std::path::Path;
 use sensemill_base::{Error, Result};
 use sensemill_text::Language;
 
-use super::delimited::{SEPARATORS, Sheet, Style, column};
+use super::delimited::{SEPARATORS, Sheet, Style, column, position};
+use super::spreadsheet::FORMULA_STARTS;
 use super::terms::tidy;
 use crate::curation::{Action, Rule, Subject};
 
@@ -14,8 +15,21 @@ const ACTION: &[&str] = &["action"];
 const SUBJECT: &[&str] = &["subject", "word"];
 const OBJECT: &[&str] = &["object", "target", "value"];
 
+/// Of the sheet that `export review` writes.
+pub const REVIEW_COLUMNS: [&str; 6] = ["accept", "word", "synonym", "kind", "score", "sentence"];
+const TICKS: &[&str] = &["x", "y", "yes", "1", "true", "ok", "✓", "✔", "☑"];
+const REFUSALS: &[&str] = &["n", "no"];
+/// What a box that was never ticked is saved as.
+const BLANKS: &[&str] = &["", "0", "false", "☐"];
+
 /// With a `language`, words are lower-cased as a corpus's in it are. A `#` starts a comment line.
 pub fn read_edits(path: &Path, language: Option<&Language>) -> Result<Vec<Rule>> {
+    let review_columns = |row: &[&str]| {
+        Some([position(row, REVIEW_COLUMNS[0])?, position(row, REVIEW_COLUMNS[1])?, position(row, REVIEW_COLUMNS[2])?])
+    };
+    if let Some((sheet, columns)) = Sheet::headed(path, review_columns)? {
+        return read_review(&sheet, columns, language);
+    }
     let is_header = |row: &[&str]| column(row, ACTION).is_some_and(|at| at == 0 || column(row, SUBJECT).is_some());
     let holds_separator = |cell: &str| cell.bytes().any(|byte| SEPARATORS.contains(&byte));
     let Some(mut sheet) = Sheet::find(path, STYLE, &is_header, &|row| !holds_separator(row[0]))? else {
@@ -50,6 +64,27 @@ pub fn read_edits(path: &Path, language: Option<&Language>) -> Result<Vec<Rule>>
             None => {}
         }
         Ok(())
+    })?;
+    Ok(rules)
+}
+
+/// A ticked pair is added and a refused one dropped. The others stay as they are.
+fn read_review(sheet: &Sheet, columns: [usize; 3], language: Option<&Language>) -> Result<Vec<Rule>> {
+    let mut rules = Vec::new();
+    sheet.for_each_row(|row| {
+        let cell = |at: usize| row.get(at).copied().unwrap_or_default();
+        let [mark, word, synonym] = columns
+            .map(|at| cell(at).strip_prefix('\'').filter(|it| it.starts_with(FORMULA_STARTS)).unwrap_or(cell(at)));
+        let action = match &*mark.to_lowercase() {
+            mark if BLANKS.contains(&mark) || mark == REVIEW_COLUMNS[0] => return Ok(()),
+            mark if TICKS.contains(&mark) => Action::AddSynonym,
+            mark if REFUSALS.contains(&mark) => Action::DropSynonym,
+            _ => return Err(format!("`{mark}` is no mark: write x to accept the pair, no to refuse it, or nothing")),
+        };
+        if word.is_empty() || synonym.is_empty() {
+            return Err("a marked row needs its `word` and its `synonym`".into());
+        }
+        rule(&[action.name(), word, synonym], language).map(|rule| rules.push(rule))
     })?;
     Ok(rules)
 }

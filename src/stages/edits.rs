@@ -48,7 +48,7 @@ pub fn rules(job: &Job, input: Input) -> Result<Rules> {
 
 impl OneTask for Stage {
     const NAME: &str = "edits";
-    const VERSION: u32 = 3;
+    const VERSION: u32 = 4;
     const INPUTS: &[Input] = &[
         Input::files("edits").or_skip("to correct the resource, pass --input edits=FILE"),
         Input::table("shards").optional(),

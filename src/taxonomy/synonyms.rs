@@ -1,50 +1,27 @@
-//! Tells synonyms from the siblings and antonyms that are just as near in a thesaurus.
+//! Tells synonyms from the siblings and opposites that are just as near in a thesaurus.
+
+mod candidates;
+mod meetings;
+mod short_forms;
 
 use std::collections::BTreeMap;
 
-use sensemill_base::Map;
+pub use candidates::{Sources, Stated};
+pub use meetings::{Meeter, Meeting, Meetings};
 use sensemill_text::Pos;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+pub use short_forms::{acronyms, join, restrain};
 
-use super::spelling::{Alternation, Likeness, likeness};
-use crate::counts::Vocabulary;
-use crate::graph::Graph;
+use self::meetings::Manner;
+use super::spelling::Likeness;
 use crate::vectors::Fitted;
 
-/// A neighbour is looked for this far down a list, and counts as twice as far if it is not there.
-const NEIGHBORS: usize = 50;
-/// Words that are this near to each other are candidates without any pattern.
-const MUTUAL_RANK: usize = 10;
-/// An alternation is a rule of spelling once this many pairs show it.
-const REGULAR_PAIRS: u32 = 4;
-const ACRONYM_MENTIONS: u64 = 2;
+static WEIGHTS: Fitted<BTreeMap<String, f32>> = Fitted::new(include_str!("../../models/weights/synonyms.toml"));
 
-static WEIGHTS: Fitted<Weights> = Fitted::new(include_str!("../../models/weights/synonyms.toml"));
-
-/// The file says what each is for.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Weights {
-    bias: f32,
-    distance: f32,
-    stated: f32,
-    coordinated: f32,
-    spacing: f32,
-    initials: f32,
-    regular_letter: f32,
-    letter: f32,
-    clipping: f32,
-    contrast: f32,
-    names: f32,
-}
-
-/// What patterns such as "also known as" found for one pair, whose words are in byte order.
-pub struct Stated<'a> {
-    pub words: [&'a str; 2],
-    pub pos: Pos,
-    pub count: u64,
-    pub weight: f32,
-}
+/// The distance of words that are each other's fifth neighbour.
+const NEAR: f32 = 3.3;
+/// Two spellings that are both this frequent are two words unless they are neighbours: "re-sign" and "resign".
+const TELLING_COUNT: u64 = 30;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -54,91 +31,142 @@ pub enum Kind {
 }
 
 impl Kind {
+    pub const NAMES: [&str; 3] = ["acronym", "synonym", "variant"];
+
     /// The name of the kind `index`, which is `kind as u32`.
     pub fn name_at(index: u32) -> &'static str {
-        ["acronym", "synonym", "variant"][index as usize]
+        Self::NAMES[index as usize]
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Candidate<'a> {
-    /// In byte order.
-    pub words: [&'a str; 2],
+/// A pair that has been judged.
+#[derive(Clone, Debug)]
+pub struct Pair {
+    pub words: [String; 2],
     pub pos: Pos,
     pub kind: Kind,
-    log_odds: f32,
+    pub score: f32,
+    /// For each word, whether a search for it can safely find the other.
+    pub expands: [bool; 2],
+    pub sentence: String,
 }
 
-impl Candidate<'_> {
-    /// From 0 to 1, for words that were coordinated so many times: "cats and dogs" are two things.
-    pub fn score(&self, coordinations: u64) -> f32 {
-        let against =
-            if self.kind == Kind::Acronym { 0.0 } else { -WEIGHTS.coordinated * (coordinations as f32).ln_1p() };
-        1.0 / (1.0 + (against - self.log_odds).exp())
-    }
+/// Two words that may mean the same, with all that is known of them but how they meet in the text.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Candidate {
+    /// In byte order.
+    pub words: [String; 2],
+    pub pos: Pos,
+    likeness: Likeness,
+    /// A rule of the language's file turns one into the other.
+    by_rule: bool,
+    /// They differ in a letter as several other pairs of neighbours do.
+    is_regular: bool,
+    /// The weight of the patterns that say so outright, and of those that only hint at it.
+    stated: [f32; 2],
+    /// The weight of the patterns that make one a kind of the other.
+    subordinate: f32,
+    /// Each word's place among the other's neighbours, from 1.
+    ranks: [usize; 2],
+    counts: [u64; 2],
+    /// Of the corpus.
+    tokens: u64,
 }
 
-/// The pairs that patterns state, or that are each other's near neighbours. Sorted by words and tag.
-pub fn candidates<'a>(words: &'a Vocabulary, neighbors: &Graph, stated: &[Stated<'a>]) -> Vec<Candidate<'a>> {
-    let rank = |word: u32, other: u32| neighbors.first(word, NEIGHBORS).iter().position(|near| near.id == other);
-    let mut pairs = BTreeMap::<([&str; 2], Pos), (u64, f32)>::new();
-    for word in neighbors.nodes() {
-        let later = neighbors.first(word, MUTUAL_RANK).iter().map(|near| near.id).filter(|&other| other > word);
-        let mutual = later.filter(|&other| {
-            words.pos(other) == words.pos(word) && rank(other, word).is_some_and(|at| at < MUTUAL_RANK)
-        });
-        pairs.extend(mutual.map(|other| (([words.word(word), words.word(other)], words.pos(word)), (0, 0.0))));
+impl Candidate {
+    /// `models/weights/synonyms.toml` says what each is.
+    pub fn features(&self, meetings: &Meetings) -> Vec<(&'static str, f32)> {
+        let (flag, met) = (|holds: bool| f32::from(u8::from(holds)), |manner| (meetings.count(manner) as f32).ln_1p());
+        let is = |likeness| flag(self.likeness == likeness);
+        let (is_name, is_letter) =
+            (self.pos == Pos::Propn, matches!(self.likeness, Likeness::Letter(_)) && !self.by_rule);
+        let [rare, frequent] =
+            [self.counts[0].min(self.counts[1]), self.counts[0].max(self.counts[1])].map(|it| it as f32);
+        let glosses = [Manner::Glossed, Manner::Glossing].map(|manner| meetings.count(manner));
+        let (is_stated, phrases) =
+            (self.stated[0] > 0.0 && meetings.are_whole(), self.words.iter().filter(|word| word.contains(' ')).count());
+        let unattested = flag(!self.is_attested(meetings));
+        let frequency = (frequent * 1e6 / self.tokens.max(1) as f32).ln_1p();
+        vec![
+            ("bias", 1.0),
+            ("distance", self.distance()),
+            ("rare_count", rare.ln_1p()),
+            ("frequency", frequency),
+            ("unattested", unattested),
+            ("unattested_distance", unattested * self.distance()),
+            ("unattested_frequency", unattested * frequency),
+            ("stated", self.stated[0].ln_1p()),
+            ("hinted", self.stated[1].ln_1p()),
+            ("stated_of_whole", flag(is_stated)),
+            ("stated_of_phrases", flag(is_stated) * phrases as f32),
+            ("subordinate", self.subordinate.ln_1p()),
+            ("glossed", ((glosses[0] + glosses[1]) as f32).ln_1p()),
+            ("glossed_both_ways", flag(glosses[0].min(glosses[1]) > 0)),
+            ("loosely_glossed", met(Manner::Loose)),
+            ("apposed", met(Manner::Apposed)),
+            ("named", met(Manner::Named)),
+            ("alternatives", met(Manner::Alternatives)),
+            ("listed", met(Manner::Listed)),
+            ("apart", met(Manner::Apart)),
+            ("spacing", is(Likeness::Spacing)),
+            ("rule", flag(self.by_rule)),
+            ("regular_letter", flag(is_letter && self.is_regular && !is_name)),
+            ("letter", flag(is_letter && !is_name)),
+            ("clipping", is(Likeness::Clipping)),
+            ("initials", is(Likeness::Initials)),
+            ("prefix", is(Likeness::Prefix)),
+            ("modifier", is(Likeness::Modifier)),
+            ("names", flag(is_name)),
+            ("phrases", phrases as f32),
+        ]
     }
-    let mut expansions = Map::<&str, u64>::default();
-    for pair in stated {
-        let total = pairs.entry((pair.words, pair.pos)).or_default();
-        *total = (total.0 + pair.count, total.1 + pair.weight);
-        if likeness(pair.words[0], pair.words[1]) == Likeness::Initials {
-            *expansions.entry(shorter(pair.words)).or_default() += pair.count;
-        }
+
+    fn distance(&self) -> f32 {
+        self.ranks.iter().map(|&rank| (rank as f32).ln()).sum()
     }
-    let likenesses: Vec<Likeness> = pairs.keys().map(|([a, b], _)| likeness(a, b)).collect();
-    let mut alternations = Map::<Alternation, u32>::default();
-    for ((_, pos), likeness) in pairs.keys().zip(&likenesses) {
-        if let (Likeness::Letter(alternation), true) = (likeness, *pos != Pos::Propn) {
-            *alternations.entry(*alternation).or_default() += 1;
-        }
+
+    /// The chance that the two mean the same.
+    pub fn score(&self, meetings: &Meetings) -> f32 {
+        let terms =
+            self.features(meetings).into_iter().map(|(name, value)| WEIGHTS.get(name).map_or(0.0, |it| it * value));
+        1.0 / (1.0 + (-terms.sum::<f32>()).exp())
     }
-    let judge = |pair: [&'a str; 2], pos: Pos, (count, weight): (u64, f32), likeness: Likeness| {
-        if likeness == Likeness::Initials && count >= ACRONYM_MENTIONS {
-            // The odds that the letters stand for these words, and not for others.
-            let others = expansions[shorter(pair)] - count;
-            return Some(Candidate {
-                words: pair,
-                pos,
-                kind: Kind::Acronym,
-                log_odds: (count as f32 / (others + 1) as f32).ln(),
-            });
-        }
-        let [a, b] = pair.map(|word| words.id(word, pos));
-        let ranks = [rank(a?, b?), rank(b?, a?)];
-        ranks[0].or(ranks[1])?;
-        let distance: f32 = ranks.iter().map(|rank| (rank.map_or(2 * NEIGHBORS, |at| at + 1) as f32).ln()).sum();
-        // Names that differ by a letter are different people.
-        let (kind, spelling) = match (likeness, pos == Pos::Propn) {
-            (Likeness::Spacing, _) => (Kind::Variant, WEIGHTS.spacing),
-            (Likeness::Initials, _) => (Kind::Acronym, WEIGHTS.initials),
-            (Likeness::Letter(alternation), false) if alternations[&alternation] >= REGULAR_PAIRS => {
-                (Kind::Variant, WEIGHTS.regular_letter)
+
+    /// Whether anything that the text may yet show could give it such a score.
+    pub fn may_reach(&self, score: f32) -> bool {
+        self.stated != [0.0; 2] || self.distance() <= NEAR || self.score(&Meetings::default()) >= score
+    }
+
+    /// Whether they differ in spelling alone, or the text says that they are one more often than it sets them apart.
+    fn is_attested(&self, meetings: &Meetings) -> bool {
+        let glosses = [Manner::Glossed, Manner::Glossing, Manner::Apposed]
+            .map(|manner| meetings.count(manner))
+            .iter()
+            .sum::<u32>();
+        let is_stated = self.stated[0] > 0.0 && meetings.are_whole();
+        let (support, contrast) = (glosses + meetings.count(Manner::Named), meetings.count(Manner::Listed));
+        match self.likeness {
+            _ if self.by_rule => true,
+            Likeness::Spacing => {
+                self.counts.iter().any(|&count| count < TELLING_COUNT)
+                    || self.ranks.iter().any(|&rank| rank <= candidates::NEIGHBORS)
             }
-            (Likeness::Letter(_), false) => (Kind::Variant, WEIGHTS.letter),
-            (Likeness::Clipping, false) if pos.is_nominal() => (Kind::Synonym, WEIGHTS.clipping),
-            (Likeness::Contrast, _) => (Kind::Synonym, WEIGHTS.contrast),
-            (_, true) => (Kind::Synonym, WEIGHTS.names),
-            _ => (Kind::Synonym, 0.0),
-        };
-        let log_odds = WEIGHTS.bias + WEIGHTS.distance * distance + WEIGHTS.stated * weight.ln_1p() + spelling;
-        Some(Candidate { words: pair, pos, kind, log_odds })
-    };
-    let described = pairs.into_iter().zip(likenesses);
-    described.filter_map(|(((pair, pos), stated), likeness)| judge(pair, pos, stated, likeness)).collect()
-}
+            Likeness::Letter(_) if self.is_regular && meetings.is_empty() => true,
+            // "the minimum (maximum) value" looks like a gloss.
+            Likeness::Prefix | Likeness::Letter(_) => is_stated && contrast == 0,
+            _ => (is_stated || glosses > 0) && support >= contrast,
+        }
+    }
 
-fn shorter([a, b]: [&str; 2]) -> &str {
-    if a.len() <= b.len() { a } else { b }
+    pub fn judge(&self, meetings: Meetings, min_shown: f32) -> Pair {
+        let kind = match self.likeness {
+            _ if self.by_rule => Kind::Variant,
+            Likeness::Spacing | Likeness::Letter(_) => Kind::Variant,
+            Likeness::Initials => Kind::Acronym,
+            _ => Kind::Synonym,
+        };
+        let score = self.score(&meetings);
+        let expands = [score >= min_shown && self.is_attested(&meetings); 2];
+        Pair { words: self.words.clone(), pos: self.pos, kind, score, expands, sentence: meetings.sentence }
+    }
 }

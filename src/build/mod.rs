@@ -28,6 +28,7 @@ pub mod stages;
 pub mod substitutes;
 pub mod synsets;
 pub mod taxonomy;
+pub mod terms;
 pub mod uses;
 
 pub use cache::{Cache, Key};

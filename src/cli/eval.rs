@@ -36,6 +36,10 @@ enum Task {
     Thesaurus(NounArgs),
     /// How many senses nouns have, and how coherent and well labelled those are by WordNet
     Senses(NounArgs),
+    /// The best terms, against a list of terms or an ontology's names
+    Terms(BuildArgs),
+    /// The shown synonyms, against WordNet or an ontology
+    Synonyms(BuildArgs),
     Similarity(similarity::Args),
     Hypernymy(hypernymy::Args),
     Taxonomy(taxonomy::Args),
@@ -60,7 +64,7 @@ enum Task {
 
 #[derive(clap::Args)]
 struct BuildArgs {
-    /// A WordNet folder, WN-LMF file or table of synsets [default: the build's own]
+    /// A WordNet folder, a file of WN-LMF, OBO or SKOS, or a table of synsets; for terms also a list [default: the build's own]
     #[arg(long, value_name = "PATH")]
     gold: Option<PathBuf>,
     /// The build to score
@@ -84,6 +88,12 @@ pub fn run(args: Args) -> Result<()> {
         Task::Treebank { gold, model, output } => output.print(&score::treebank(model.as_deref(), &gold)?),
         Task::Thesaurus(args) => args.print(score::thesaurus),
         Task::Senses(args) => args.print(score::senses),
+        Task::Terms(BuildArgs { gold, out, output }) => {
+            output.print(&score::terms(&Lexicon::open(out)?, gold.as_deref())?)
+        }
+        Task::Synonyms(BuildArgs { gold, out, output }) => {
+            output.print(&score::synonyms(&Lexicon::open(out)?, gold.as_deref())?)
+        }
         Task::Similarity(args) => similarity::run(args),
         Task::Hypernymy(args) => hypernymy::run(args),
         Task::Taxonomy(args) => taxonomy::run(args),

@@ -21,7 +21,7 @@ pub struct Args {
     /// For jobimtext and csv: only this table; repeatable. For word2vec: the table [default: vectors]
     #[arg(long, value_name = "NAME")]
     table: Vec<String>,
-    /// For csv: do not put ' before text that a spreadsheet would take for a formula. For solr: keep stop words in terms
+    /// For csv, glossary and review: do not put ' before text that a spreadsheet would take for a formula. For solr: keep stop words in terms
     #[arg(long)]
     verbatim: bool,
     /// For word2vec: the binary layout, which a --to that ends in .bin also gets
@@ -33,6 +33,24 @@ pub struct Args {
     /// For skos: what every IRI starts with
     #[arg(long, value_name = "IRI", default_value = ExportOptions::BASE)]
     base: String,
+    /// For glossary: so many of the best terms. --to ends in .xlsx, .csv, .tsv, .html, .ttl (SKOS), .tbx or .json
+    #[arg(long, value_name = "N", default_value_t = ExportOptions::TOP)]
+    top: usize,
+    /// For glossary: the terms of this list, in place of the best
+    #[arg(long, value_name = "FILE", conflicts_with = "top")]
+    terms: Option<PathBuf>,
+    /// For solr and review: only pairs of these kinds, among acronym, synonym and variant
+    #[arg(long, value_name = "KIND", value_delimiter = ',')]
+    kind: Vec<String>,
+    /// For solr and review: only pairs of this score or more
+    #[arg(long, value_name = "SCORE", default_value_t = 0.0)]
+    min_score: f32,
+    /// For solr: the pairs that need a review too
+    #[arg(long)]
+    doubtful: bool,
+    /// For solr: let a word also find its narrower terms, one way
+    #[arg(long)]
+    narrower: bool,
     #[command(flatten)]
     output: Output,
 }
@@ -42,8 +60,24 @@ struct Written {
     files: Vec<PathBuf>,
 }
 
-pub fn run(Args { format, out, to, table: tables, verbatim, binary, id, base, output }: Args) -> Result<()> {
-    let options = ExportOptions { format, to, tables, verbatim, binary, id, base };
+pub fn run(args: Args) -> Result<()> {
+    let Args { format, out, to, table: tables, verbatim, binary, id, base, output, .. } = args;
+    let Args { top, terms, kind: kinds, min_score, doubtful, narrower, .. } = args;
+    let options = ExportOptions {
+        format,
+        to,
+        tables,
+        verbatim,
+        binary,
+        id,
+        base,
+        top,
+        terms,
+        kinds,
+        min_score,
+        doubtful,
+        narrower,
+    };
     if output.json && options.is_printed() {
         return Err(Error::Usage("--json lists files, so it needs --to".into()));
     }

@@ -25,6 +25,7 @@ pub use pairs::{FeatureLimits, Pair, PairCounter};
 pub use reranking::{Reranker, crowding};
 pub use significance::{Counts, Significance, association, relation_weight};
 pub use similarity::{SimilarityIndex, SimilarityScratch};
+pub use spellings::Spellings;
 pub use term_candidates::{Phrase, PhraseKind, TermTests, count_phrases};
 pub use term_merger::TermMerger;
 pub use vocabulary::Vocabulary;

@@ -9,6 +9,7 @@ mod senses;
 mod similarity;
 mod substitution;
 mod taxonomy;
+mod terms;
 mod thesaurus;
 mod treebank;
 mod wsd;

@@ -16,8 +16,10 @@ use crate::build::{Build, read_texts};
 use crate::export::Guard;
 use crate::formats::contexts::{self, Dataset, Task};
 use crate::formats::graphs::read_clusters;
+use crate::formats::resource::is_resource;
 use crate::formats::substitutes::{answers, gold as substitutes};
 use crate::formats::taxonomies::read_taxonomy;
+use crate::formats::terms::read_domain_terms;
 use crate::lexicon::Lexicon;
 use crate::lexicon::similarity::Measure;
 use crate::lexicon::substitution::{SubstituteProgress, Substituter};
@@ -62,6 +64,20 @@ fn on_nouns(
 /// The hpc-score of the semantic classes and their labels, by a WordNet.
 pub fn classes(lexicon: &Lexicon, gold: Option<&Path>) -> Result<Scores> {
     super::classes::score(lexicon.build(), &gold_wordnet(gold, Some(lexicon.build()))?)
+}
+
+/// The best terms, against a list of terms or the names of a lexical resource.
+pub fn terms(lexicon: &Lexicon, gold: Option<&Path>) -> Result<Scores> {
+    let listed = match gold {
+        Some(list) if !is_resource(list)? => read_domain_terms(list)?,
+        _ => gold_wordnet(gold, Some(lexicon.build()))?.words.iter().map(String::from).collect(),
+    };
+    super::terms::score(lexicon.build(), &listed)
+}
+
+/// The shown synonyms, against a WordNet or an ontology.
+pub fn synonyms(lexicon: &Lexicon, gold: Option<&Path>) -> Result<Scores> {
+    super::terms::score_synonyms(lexicon.build(), &gold_wordnet(gold, Some(lexicon.build()))?)
 }
 
 /// A WordNet's own senses, linked back; with a lexicon, also its types and gaps.

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::build::{Build, Tables};
 use crate::formats::output::Sink;
+use crate::lexicon::Lexicon;
 
 /// What to export and where, as `sensemill export` takes it. Start from [`ExportOptions::new`].
 #[derive(Clone, Debug, Serialize)]
@@ -26,6 +27,18 @@ pub struct ExportOptions {
     pub id: String,
     /// For `skos`: what every IRI starts with.
     pub base: String,
+    /// For `glossary`: so many of the best terms.
+    pub top: usize,
+    /// For `glossary`: a file that lists the terms, in place of the best.
+    pub terms: Option<PathBuf>,
+    /// For `solr` and `review`: only pairs of these kinds, if there are any.
+    pub kinds: Vec<String>,
+    /// For `solr` and `review`: only pairs of this score or more.
+    pub min_score: f32,
+    /// For `solr`: the pairs that are not shown too.
+    pub doubtful: bool,
+    /// For `solr`: a word also finds its narrower terms.
+    pub narrower: bool,
 }
 
 impl ExportOptions {
@@ -33,11 +46,29 @@ impl ExportOptions {
     pub const ID: &str = "sensemill";
     /// The default `base`.
     pub const BASE: &str = "urn:sensemill:";
+    /// The default `top`.
+    pub const TOP: usize = 500;
 
     /// The defaults for this format.
     pub fn new(format: impl Into<String>) -> Self {
-        let (to, tables, verbatim, binary) = Default::default();
-        Self { format: format.into(), to, tables, verbatim, binary, id: Self::ID.into(), base: Self::BASE.into() }
+        let (to, tables, verbatim, binary, terms, kinds, min_score, doubtful, narrower) = Default::default();
+        let (format, id, base, top) = (format.into(), Self::ID.into(), Self::BASE.into(), Self::TOP);
+        Self { format, to, tables, verbatim, binary, id, base, top, terms, kinds, min_score, doubtful, narrower }
+    }
+
+    /// A filter that a format passed over would give more than the user asked for.
+    pub(super) fn check(&self) -> Result<()> {
+        let filters = [
+            ("--top and --terms", self.top != Self::TOP || self.terms.is_some(), &["glossary"][..]),
+            ("--kind and --min-score", !self.kinds.is_empty() || self.min_score != 0.0, &["solr", "review"]),
+            ("--doubtful and --narrower", self.doubtful || self.narrower, &["solr"]),
+        ];
+        match filters.iter().find(|(_, is_given, formats)| *is_given && !formats.contains(&&*self.format)) {
+            Some((names, _, formats)) => {
+                Err(Error::Usage(format!("{names} are for `export {}`", formats.join("` and `export "))))
+            }
+            None => Ok(()),
+        }
     }
 }
 
@@ -61,6 +92,7 @@ pub enum Layout {
 }
 
 pub struct Source<'a> {
+    pub lexicon: &'a Lexicon,
     pub build: &'a Build,
     pub tables: &'a Tables,
     pub options: &'a ExportOptions,

@@ -1,10 +1,10 @@
 //! A build in other programs' formats, and the one way in which any result reaches a file.
 
-mod acronyms;
 mod concepts;
 mod format;
 mod forms;
 mod guard;
+mod synonyms;
 
 use std::fs;
 use std::io::{self, BufWriter, Write};
@@ -31,6 +31,8 @@ formats! {
     lmf,
     skos,
     solr,
+    review,
+    glossary,
     csv,
     word2vec,
     sensegram,
@@ -69,11 +71,16 @@ impl Lexicon {
     /// If a file would replace an input of the build, or lie in a store, none is written.
     pub fn export(&self, options: &ExportOptions, advance: &dyn Fn(u64)) -> Result<Vec<PathBuf>> {
         let (build, tables) = (self.build(), self.tables());
-        let (format, guard) = (options.chosen()?, Guard::sparing([build.folder()]));
+        let (format, guard) =
+            (options.chosen()?, Guard::sparing([build.folder()].into_iter().chain(options.terms.as_deref())));
+        options.check()?;
         let write = |part: &str, file: Option<&Path>| {
             guard.write(file, |path, out| {
                 let mut out = BufWriter::with_capacity(1 << 20, Counted { out, advance });
-                (format.write)(&Source { build, tables, options, part }, &mut Sink { path, out: &mut out })?;
+                (format.write)(
+                    &Source { lexicon: self, build, tables, options, part },
+                    &mut Sink { path, out: &mut out },
+                )?;
                 out.flush().at(path)
             })
         };

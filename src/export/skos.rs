@@ -18,9 +18,7 @@ const PREFIX: &str = "@prefix skos: <http://www.w3.org/2004/02/skos/core#> .";
 
 fn write(source @ Source { build, options, .. }: &Source, sink: &mut Sink) -> Result<()> {
     let base = &options.base;
-    if !base.contains(':') || base.contains(|c| c <= ' ' || "<>\"{}|^`\\".contains(c)) {
-        return Err(Error::Usage(format!("--base {base}: use an absolute IRI, such as https://example.org/lexicon/")));
-    }
+    check_base(base)?;
     if build.manifest().tables.contains_key("taxonomy") {
         write_terms(build, base, sink)
     } else {
@@ -28,11 +26,25 @@ fn write(source @ Source { build, options, .. }: &Source, sink: &mut Sink) -> Re
     }
 }
 
+pub(super) fn check_base(base: &str) -> Result<()> {
+    if !base.contains(':') || base.contains(|c| c <= ' ' || "<>\"{}|^`\\".contains(c)) {
+        return Err(Error::Usage(format!("--base {base}: use an absolute IRI, such as https://example.org/lexicon/")));
+    }
+    Ok(())
+}
+
+pub(super) fn write_head(base: &str, sink: &mut Sink) -> Result<()> {
+    writeln!(sink, "{PREFIX}\n@prefix : <{base}> .\n\n:scheme a skos:ConceptScheme .")
+}
+
+pub(super) fn term_iri(base: &str, term: &str) -> String {
+    format!("<{base}term-{}>", percent_encoded(term))
+}
+
 fn write_senses(source: &Source, base: &str, sink: &mut Sink) -> Result<()> {
     let Concepts { all, forms, language } = Concepts::read(source)?;
     let mut classes: BTreeMap<i64, Vec<i64>> = BTreeMap::new();
-    writeln!(sink, "{PREFIX}\n@prefix : <{base}> .\n")?;
-    writeln!(sink, ":scheme a skos:ConceptScheme .")?;
+    write_head(base, sink)?;
     for Concept { sense: Sense { name, id, word, pos, label, link, class, .. }, broader, narrower } in &all {
         write!(sink, "\n:sense-{id} a skos:Concept ;\n  skos:inScheme :scheme ;\n  skos:notation {}", literal(name))?;
         for (index, form) in forms.of(word, pos.name()).into_iter().enumerate() {
@@ -65,8 +77,8 @@ fn write_terms(build: &Build, base: &str, sink: &mut Sink) -> Result<()> {
         links.entry(term).or_default().insert(("broader", parent));
         links.entry(parent).or_default().insert(("narrower", term));
     }
-    let iri = |term: &str| format!("<{base}term-{}>", percent_encoded(term));
-    writeln!(sink, "{PREFIX}\n@prefix : <{base}> .\n\n:scheme a skos:ConceptScheme .")?;
+    let iri = |term: &str| term_iri(base, term);
+    write_head(base, sink)?;
     for (term, links) in links {
         write!(
             sink,
@@ -84,7 +96,7 @@ fn write_terms(build: &Build, base: &str, sink: &mut Sink) -> Result<()> {
 }
 
 /// A JSON string is a Turtle string too.
-fn literal(text: &str) -> serde_json::Value {
+pub(super) fn literal(text: &str) -> serde_json::Value {
     text.into()
 }
 

@@ -17,6 +17,7 @@ pub mod pairs;
 pub mod record_batches;
 pub mod resource;
 pub mod sense_tagged;
+pub mod spreadsheet;
 pub mod substitutes;
 pub mod tables;
 pub mod taxonomies;

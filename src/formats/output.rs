@@ -45,7 +45,7 @@ pub fn push_all<const N: usize>(out: &mut Vec<u8>, texts: [&str; N]) {
 
 /// A cell of CSV. If it is `guarded`, it does not start as a spreadsheet's formula does.
 pub fn csv_field(text: &str, guarded: bool) -> Cow<'_, str> {
-    let guard = if guarded && text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
+    let guard = if guarded && text.starts_with(super::spreadsheet::FORMULA_STARTS) { "'" } else { "" };
     if text.bytes().any(|byte| matches!(byte, b',' | b'"' | b'\n' | b'\r')) {
         ["\"", guard, &text.replace('"', "\"\""), "\""].concat().into()
     } else if guard.is_empty() {
@@ -53,4 +53,9 @@ pub fn csv_field(text: &str, guarded: bool) -> Cow<'_, str> {
     } else {
         [guard, text].concat().into()
     }
+}
+
+/// XML cannot hold control characters, even escaped.
+pub fn xml(text: &str) -> String {
+    quick_xml::escape::escape(text).replace(|c| matches!(c, '\0'..' ' | '\u{FFFE}' | '\u{FFFF}'), "\u{FFFD}")
 }

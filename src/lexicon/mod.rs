@@ -5,6 +5,7 @@ mod engines;
 pub mod entry;
 pub mod evidence;
 mod facade;
+pub mod glossary;
 pub mod lines;
 pub mod similarity;
 #[cfg(feature = "sql")]

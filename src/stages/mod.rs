@@ -1,5 +1,6 @@
 //! One file for each kind of stage. A stage reads tables, calls one method and writes tables.
 
+mod abbreviations;
 mod class_labels;
 mod classes;
 mod clustering;
@@ -20,6 +21,7 @@ mod multiwords;
 mod noisy_hypernyms;
 mod pcz;
 mod projection;
+mod records;
 mod sense_clues;
 mod sense_graph;
 mod sense_hypernyms;
@@ -30,12 +32,14 @@ mod substitution;
 mod supplied_rows;
 mod synonyms;
 mod taxonomy;
+mod terminology;
 mod thesaurus;
 mod thesaurus_rows;
 mod use_clusters;
 mod word_features;
 mod word_rows;
 mod wordnet;
+mod wordnet_gaps;
 mod wordnet_links;
 mod wordnet_types;
 mod wordnet_vectors;
@@ -49,6 +53,8 @@ pub static KINDS: &[Registered] = &[
     Registered::of::<documents::Stage>(),
     Registered::of::<index::Stage>(),
     Registered::of::<duplicates::Stage>(),
+    Registered::of::<terminology::Stage>(),
+    Registered::of::<abbreviations::Stage>(),
     Registered::of::<multiwords::Stage>(),
     Registered::of::<words::Stage>(),
     Registered::of::<word_features::Stage>(),
@@ -67,6 +73,7 @@ pub static KINDS: &[Registered] = &[
     Registered::of::<wordnet::Stage>(),
     Registered::of::<wordnet_links::Stage>(),
     Registered::of::<Ranges<wordnet_types::Stage>>(),
+    Registered::of::<wordnet_gaps::Stage>(),
     Registered::of::<embeddings::vectors::Stage>(),
     Registered::of::<embeddings::vector_thesaurus::Stage>(),
     Registered::of::<embeddings::sense_vectors::Stage>(),
@@ -85,6 +92,7 @@ pub static KINDS: &[Registered] = &[
     Registered::of::<disambiguation::feature_thesaurus::Stage>(),
     Registered::of::<disambiguation::sense_tags::Stage>(),
     Registered::of::<disambiguation::sense_examples::Stage>(),
+    Registered::of::<disambiguation::definitions::Stage>(),
     Registered::of::<wordnet_vectors::clean_text::Stage>(),
     Registered::of::<wordnet_vectors::lesk_text::Stage>(),
     Registered::of::<wordnet_vectors::synset_vectors::Stage>(),

@@ -1,6 +1,7 @@
 //! Hypernyms, found by patterns, given to senses and classes, and denoised; and synonyms.
 
 pub mod patterns;
+pub mod spelling;
 pub mod synonyms;
 pub mod tree;
 
@@ -13,7 +14,6 @@ mod lists;
 mod pairs;
 mod prediction;
 mod sense_labels;
-mod spelling;
 
 pub use ballot::Ballot;
 pub use class_labels::{ClassLabel, ClassLabeller, Ranking};

@@ -24,6 +24,7 @@ mod taxonomy;
 mod toy_corpus;
 mod train;
 mod vectors;
+mod vocabulary;
 mod wordnet;
 mod wordnet_vectors;
 mod wsd;

@@ -2,7 +2,7 @@
 
 use sensemill_base::Result;
 
-use crate::formats::output::Sink;
+use crate::formats::output::{Sink, xml};
 
 const HEAD: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE LexicalResource SYSTEM "http://globalwordnet.github.io/schemas/WN-LMF-1.1.dtd">
@@ -75,9 +75,4 @@ fn letter(pos: &str) -> char {
         "X" => 'u',
         _ => 'x',
     }
-}
-
-/// XML cannot hold control characters, even escaped.
-fn xml(text: &str) -> String {
-    quick_xml::escape::escape(text).replace(|c| matches!(c, '\0'..' ' | '\u{FFFE}' | '\u{FFFF}'), "\u{FFFD}")
 }

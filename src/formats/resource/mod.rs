@@ -1,10 +1,13 @@
-//! Lexical resources: WordNet database folders, WN-LMF, tab files over a database, and a plain table of synsets.
+//! Lexical resources: WordNet database folders, tab files over one, WN-LMF, OBO, SKOS, and a plain table of synsets.
 
 pub(super) mod database;
 mod lmf;
 pub mod lmf_writer;
 mod multilingual;
+mod obo;
+mod ontology;
 pub(super) mod plain;
+mod skos;
 mod table;
 pub(super) mod xml;
 
@@ -37,12 +40,17 @@ pub fn read(files: &[PathBuf], language: Option<&str>) -> Result<Resource> {
     } else {
         // Published resources come in folders with a licence, a citation and a DTD.
         let mut lexicons = lmf::Lexicons::default();
-        let named = |ending| files.iter().filter(move |path| plain_name(path).ends_with(ending));
+        let others = ontology::read(files, language, &mut draft, &mut notes)?;
+        let named = |ending| others.iter().filter(move |path| plain_name(path).ends_with(ending));
         let mut chosen: Vec<_> = [".xml", ".tsv", ".csv"].into_iter().flat_map(named).collect();
-        if chosen.is_empty() {
+        if chosen.is_empty() && others.len() == files.len() {
             chosen.extend(files);
         }
         for path in chosen {
+            if others.len() < files.len() && !is_resource(path)? {
+                notes.push(format!("left out {}, which is no lexical resource", plain_name(path)));
+                continue;
+            }
             if is_xml(path)? { lexicons.read(path)? } else { table::read(path, &mut draft, &mut notes)? }
         }
         lexicons.add_to(&mut draft, language, &mut notes)?;
@@ -63,7 +71,7 @@ pub fn read(files: &[PathBuf], language: Option<&str>) -> Result<Resource> {
 
 /// Whether the path is a resource, and not some other kind of gold file.
 pub fn is_resource(path: &Path) -> Result<bool> {
-    Ok(path.is_dir() || is_xml(path)? || table::has_header(path)?)
+    Ok(path.is_dir() || ontology::is_ontology(path)? || is_xml(path)? || table::has_header(path)?)
 }
 
 pub fn is_xml(path: &Path) -> Result<bool> {

@@ -30,7 +30,7 @@ pub(super) fn has_header(path: &Path) -> Result<bool> {
 pub(super) fn read(path: &Path, draft: &mut Draft, notes: &mut Vec<String>) -> Result<()> {
     let Some(table) = find_header(path)? else {
         let cause = "this is not a lexical resource: give a WordNet folder that holds `data.noun`, WN-LMF XML, \
-                     or a table with the columns `synset` and `lemmas`";
+                     OBO, SKOS, or a table with the columns `synset` and `lemmas`";
         return Err(Error::bad_file(path, cause));
     };
     let header = table.header();

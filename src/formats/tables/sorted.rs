@@ -134,6 +134,7 @@ impl Sorted {
             ("sense_id", _) => self.columns.sense.map_or(0, |sense| lasting_id(&self.strings[row.id(sense)]) as u64),
             ("class_id", _) => whole("class").map_or(0, |class| lasting_id(&class.to_string()) as u64),
             ("weight", _) => float(whole("count").unwrap_or(1) as f32),
+            ("shown", _) => 1,
             ("name_share", _) => float(0.5),
             (_, ColumnType::Float32) => float(whole("rank").map_or(0.0, |rank| FIRST_LABEL_SHARE / rank as f32)),
             (_, ColumnType::Text) => EMPTY.into(),

@@ -1,5 +1,6 @@
 //! The stages that prepare disambiguation, and those that apply it to the corpus.
 
+pub mod definitions;
 pub mod feature_thesaurus;
 mod model;
 mod placed;

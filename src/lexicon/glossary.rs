@@ -1,0 +1,277 @@
+//! A field's terms, each with all that the build knows of it.
+
+mod sentences;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+use sensemill_base::{Map, Result, Set};
+use sensemill_text::{Language, Pos};
+use serde::Serialize;
+
+use super::Lexicon;
+use super::entry::spelling::Word;
+use crate::build::terms::{StoredTerm, read_meanings, read_terminology};
+use crate::build::{read_texts, shards};
+use crate::terms::abbreviations::short_word;
+use crate::terms::meanings::{Meaning, is_in_capitals, shares};
+
+/// How many broader, narrower and related terms an entry has.
+const BROADER: usize = 3;
+const NARROWER: usize = 10;
+const RELATED: usize = 5;
+/// Related terms are sought among so many neighbours.
+const NEIGHBORS: usize = 15;
+/// The least scores of a related term, of a definition and of an abbreviation.
+const LEAST_TERM: f32 = 0.5;
+const LEAST_DEFINITION: f32 = 0.7;
+const LEAST_FIT: f32 = 0.7;
+/// A short form's meaning that has less of its definitions is not what the entry's uses stand for.
+const LEAST_SHARE: f32 = 0.25;
+
+/// The terms that a glossary is of.
+#[derive(Clone, Copy, Debug)]
+pub enum GlossaryTerms<'a> {
+    /// The best so many nouns of `terminology`, with the names that the text defines or abbreviates. The best come first.
+    Top(usize),
+    /// These, in any of their forms. One that the corpus lacks has a `count` of 0.
+    Listed(&'a [String]),
+}
+
+/// One term. What the build does not know is empty.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct GlossaryEntry {
+    /// As it is usually written.
+    pub term: String,
+    /// As the build's tables spell it.
+    pub word: String,
+    /// Its occurrences, in all its variants.
+    pub count: u64,
+    /// Its place in `terminology`.
+    pub rank: Option<u32>,
+    /// The other ways in which it is written, the commonest first.
+    pub variants: Vec<String>,
+    /// The short forms that the text defines for it.
+    pub abbreviations: Vec<String>,
+    /// If it is a short form itself, its long forms.
+    pub stands_for: Vec<String>,
+    pub synonyms: Vec<String>,
+    /// That of its commonest sense that has one.
+    pub definition: Option<Definition>,
+    /// A sentence that uses it.
+    pub example: Option<String>,
+    pub broader: Vec<String>,
+    pub narrower: Vec<String>,
+    /// The terms that occur in the most similar contexts.
+    pub related: Vec<String>,
+}
+
+/// A sentence of the corpus that defines a term.
+#[derive(Clone, Debug, Serialize)]
+pub struct Definition {
+    pub sentence: String,
+    /// The sense that the term has in it.
+    pub sense: Option<String>,
+    pub document: Option<String>,
+    pub file: Option<PathBuf>,
+    /// In `file`, from 1.
+    pub line: Option<u64>,
+}
+
+impl Lexicon {
+    /// What `sensemill export glossary` writes.
+    ///
+    /// ```no_run
+    /// for entry in sensemill::Lexicon::open("build")?.glossary(sensemill::GlossaryTerms::Top(20))? {
+    ///     println!("{}: {:?}", entry.term, entry.definition.map(|definition| definition.sentence));
+    /// }
+    /// # Ok::<(), sensemill::Error>(())
+    /// ```
+    pub fn glossary(&self, terms: GlossaryTerms) -> Result<Vec<GlossaryEntry>> {
+        let tables = self.tables();
+        let all = read_terminology(&tables.table("terminology")?, &tables.table("term_variants")?)?;
+        let meanings = read_meanings(tables.optional_table("abbreviations")?)?;
+        let compiler = Compiler::new(self, &all, &meanings)?;
+        let bare: Vec<GlossaryEntry> = match terms {
+            GlossaryTerms::Top(count) => {
+                let stopped =
+                    tables.optional_table("stop_words")?.map(|table| read_texts(&table, ["subject"])).transpose()?;
+                let stopped = Set::from_iter(
+                    stopped.iter().flatten().map(|[subject]| subject.split('#').next().unwrap_or_default()),
+                );
+                let mut entries = Vec::new();
+                for term in all.iter().filter(|term| !stopped.contains(&*term.word)) {
+                    if entries.len() < count && compiler.is_headword(term)? {
+                        entries.push(bare_entry(term));
+                    }
+                }
+                entries
+            }
+            GlossaryTerms::Listed(terms) => {
+                let mut seen = Set::default();
+                terms.iter().map(|term| compiler.listed(term)).filter(|entry| seen.insert(entry.word.clone())).collect()
+            }
+        };
+        let mut entries = bare.into_par_iter().map(|entry| compiler.filled(entry)).collect::<Result<Vec<_>>>()?;
+        sentences::complete(tables, &mut entries)?;
+        Ok(entries)
+    }
+
+    /// For each word that `hypernyms` gives, the words that it gives it for, the surest first.
+    pub(crate) fn narrower_words(&self) -> Result<BTreeMap<String, Vec<String>>> {
+        let mut words = self
+            .tables()
+            .scan("hypernyms", &["hyponym"], |batch| batch.text("hyponym").values().map(String::from).collect())?;
+        words.sort_unstable();
+        words.dedup();
+        let above = words
+            .par_iter()
+            .map(|word| super::entry::relations::hypernyms(self.tables(), word, Word::lemma(word), usize::MAX));
+        let mut pairs = Vec::new();
+        for (word, hypernyms) in words.iter().zip(above.collect::<Result<Vec<_>>>()?) {
+            pairs.extend(hypernyms.into_iter().map(|hypernym| (hypernym.score, hypernym.word, word)));
+        }
+        pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let (mut narrower, mut seen) = (BTreeMap::<String, Vec<String>>::new(), Set::default());
+        for (_, broad, narrow) in pairs.iter().filter(|(_, broad, narrow)| seen.insert((broad, narrow))) {
+            narrower.entry(broad.clone()).or_default().push(narrow.to_string());
+        }
+        Ok(narrower)
+    }
+}
+
+fn bare_entry(term: &StoredTerm) -> GlossaryEntry {
+    let others = term.variants.iter().filter(|variant| variant.text.to_lowercase() != term.text.to_lowercase());
+    GlossaryEntry {
+        term: term.text.clone(),
+        word: term.word.clone(),
+        count: term.count,
+        rank: Some(term.rank),
+        variants: others.map(|variant| variant.text.clone()).collect(),
+        ..GlossaryEntry::default()
+    }
+}
+
+struct Compiler<'a> {
+    lexicon: &'a Lexicon,
+    language: &'static Language,
+    /// By each word and folded variant.
+    terms: Map<String, &'a StoredTerm>,
+    /// By the word of the long form, and by that of the short one.
+    meanings: [Map<String, Vec<&'a Meaning>>; 2],
+    narrower: BTreeMap<String, Vec<String>>,
+}
+
+impl<'a> Compiler<'a> {
+    fn new(lexicon: &'a Lexicon, all: &'a [StoredTerm], meanings: &'a [Meaning]) -> Result<Self> {
+        let (language, mut terms) =
+            (lexicon.tables().language()?, Map::from_iter(all.iter().map(|term| (term.word.clone(), term))));
+        for (term, variant) in all.iter().flat_map(|term| term.variants.iter().map(move |variant| (term, variant))) {
+            for spelling in [language.fold(&variant.text), variant.lemma.clone()] {
+                terms.entry(spelling).or_insert(term);
+            }
+        }
+        let [mut by_long, mut by_short] = <[Map<String, Vec<&Meaning>>; 2]>::default();
+        let sound = meanings
+            .iter()
+            .zip(shares(meanings, language))
+            .filter(|(it, _)| it.score >= LEAST_FIT && it.short.len() > 1);
+        for (meaning, share) in sound {
+            let long = terms.get(&meaning.word).map_or(&meaning.word, |term| &term.word);
+            by_long.entry(long.clone()).or_default().push(meaning);
+            if share >= LEAST_SHARE {
+                by_short.entry(short_word(&meaning.short, language)).or_default().push(meaning);
+            }
+        }
+        by_long
+            .values_mut()
+            .chain(by_short.values_mut())
+            .for_each(|list| list.sort_by_key(|it| std::cmp::Reverse(it.count)));
+        Ok(Self { lexicon, language, terms, meanings: [by_long, by_short], narrower: lexicon.narrower_words()? })
+    }
+
+    /// A name that the text neither defines nor abbreviates is mostly a person's or a place's.
+    fn is_headword(&self, term: &StoredTerm) -> Result<bool> {
+        let is_abbreviated = self.meanings.iter().any(|meanings| meanings.contains_key(&term.word));
+        Ok(term.pos == Pos::Noun
+            || term.pos == Pos::Propn && (is_abbreviated || self.definition(&term.word, &[])?.is_some()))
+    }
+
+    fn listed(&self, text: &str) -> GlossaryEntry {
+        let word = self.language.fold(&Vec::from_iter(text.split_whitespace()).join(" "));
+        match self.terms.get(&word) {
+            Some(term) => bare_entry(term),
+            None => GlossaryEntry { term: text.into(), word, ..GlossaryEntry::default() },
+        }
+    }
+
+    fn filled(&self, mut entry: GlossaryEntry) -> Result<GlossaryEntry> {
+        let (tables, word) = (self.lexicon.tables(), entry.word.clone());
+        let meanings = |side: usize| self.meanings[side].get(&word).into_iter().flatten();
+        let mut seen = Set::from_iter([word.clone()]);
+        let mut written = |words: &mut dyn Iterator<Item = &str>, limit: usize| {
+            let spelled = words.map(|word| self.terms.get(word).map_or((word, word), |term| (&term.word, &term.text)));
+            Vec::from_iter(
+                spelled.filter(|(word, _)| seen.insert(word.to_string())).map(|(_, text)| text.to_owned()).take(limit),
+            )
+        };
+        for meaning in meanings(0) {
+            if !written(&mut [&*short_word(&meaning.short, self.language)].into_iter(), 1).is_empty() {
+                entry.abbreviations.push(meaning.short.clone());
+            }
+        }
+        let fitting = meanings(1).filter(|meaning| is_in_capitals(&meaning.short) == is_in_capitals(&entry.term));
+        entry.stands_for = written(&mut fitting.map(|meaning| meaning.word.as_str()), BROADER);
+        if tables.has_column("synonyms", "shown")? {
+            let rows = tables.rows("synonyms", &word, &["synonym", "kind", "shown"])?;
+            let cells = rows.text("synonym").zip(rows.text("kind")).zip(rows.int32("shown"));
+            entry.synonyms = written(
+                &mut cells.filter(|&((_, kind), shown)| shown != 0 && kind != "acronym").map(|it| it.0.0),
+                RELATED,
+            );
+        }
+        let is_word = tables.has("words") && !self.lexicon.lemmas(Word::lemma(&word))?.is_empty();
+        let has = |table| is_word && tables.has(table);
+        let senses = if has("senses") { self.lexicon.senses(Word::lemma(&word), 0)? } else { Vec::new() };
+        let senses = Vec::from_iter(senses.into_iter().filter(|sense| sense.pos.is_nominal()).map(|sense| sense.name));
+        entry.definition = self.definition(&word, &senses)?;
+        let sense = entry.definition.as_ref().and_then(|it| it.sense.as_ref()).or(senses.first());
+        let examples = tables.rows("sense_examples", sense.map_or("", String::as_str), &["text"])?;
+        let is_new = |text: &&str| entry.definition.as_ref().is_none_or(|it| !text.ends_with(&it.sentence));
+        entry.example = examples.text("text").find(is_new).map(String::from);
+        let hypernyms =
+            if has("hypernyms") { self.lexicon.hypernyms(Word::lemma(&word), usize::MAX)? } else { Vec::new() };
+        let own = hypernyms.iter().filter(|it| it.of_sense.is_none() || it.of_sense.as_ref() == sense);
+        entry.broader = written(&mut own.map(|it| it.word.as_str()), BROADER);
+        let is_term =
+            |word: &&str| self.terms.get(*word).is_some_and(|term| term.score >= LEAST_TERM && term.pos != Pos::Adj);
+        entry.narrower =
+            written(&mut self.narrower.get(&word).into_iter().flatten().map(String::as_str).filter(is_term), NARROWER);
+        let neighbors =
+            if has("thesaurus") { self.lexicon.neighbors(Word::lemma(&word), NEIGHBORS)? } else { Vec::new() };
+        entry.related = written(&mut neighbors.iter().map(|it| it.word.as_str()).filter(is_term), RELATED);
+        Ok(entry)
+    }
+
+    /// `senses` are the word's, the commonest first.
+    fn definition(&self, word: &str, senses: &[String]) -> Result<Option<Definition>> {
+        let rows = self.lexicon.tables().rows(
+            "definitions",
+            word,
+            &["sense", "sentence", "document", "score", "shard", "shard_line"],
+        )?;
+        let texts = rows.text("sense").zip(rows.text("sentence").zip(rows.text("document")));
+        let cells = texts.zip(rows.float32("score").zip(rows.int32("shard").zip(rows.int32("shard_line"))));
+        let place = |sense: &str| senses.iter().position(|own| own == sense).unwrap_or(0);
+        let best = cells
+            .filter(|row| row.1.0 >= LEAST_DEFINITION)
+            .min_by(|a, b| place(a.0.0).cmp(&place(b.0.0)).then(b.1.0.total_cmp(&a.1.0)));
+        let Some(((sense, (sentence, document)), (_, (shard, line)))) = best else { return Ok(None) };
+        let (file, line) =
+            shards::origin(&self.lexicon.tables().table("shards")?, shard as usize, line as u32)?.unzip();
+        let given = |text: &str| (!text.is_empty()).then(|| text.to_owned());
+        let file = file.and_then(|hash| self.lexicon.build().input_path(&hash));
+        Ok(Some(Definition { sentence: sentence.into(), sense: given(sense), document: given(document), file, line }))
+    }
+}

@@ -1,0 +1,75 @@
+use std::fs;
+use std::process::Command;
+
+use sensemill::{GlossaryTerms, Lexicon};
+
+use super::{DEFINITION, MEDICINE, shared};
+use crate::exports::stdout_of;
+use crate::support::Space;
+
+const LISTED: &str = "Cancer of the Breast\nelectrocardiogram\n=1+2\n<b & \"c\">\nbreast cancers\nsupport resources\n";
+
+fn export(file: &str) -> (Space, Vec<u8>) {
+    let space = Space::new();
+    space.write("terms.txt", LISTED);
+    space.run(&format!("export glossary --terms terms.txt --to {file} {}", shared()));
+    let written = fs::read(space.path(file)).unwrap();
+    (space, written)
+}
+
+#[test]
+fn an_entry_has_what_the_tables_know_of_its_term() {
+    let lexicon = Lexicon::open(MEDICINE.path("out")).unwrap();
+    let entries = lexicon.glossary(GlossaryTerms::Listed(&Vec::from_iter(LISTED.lines().map(String::from)))).unwrap();
+    let [cancer, electrocardiogram, formula, _, boilerplate] = &entries[..] else { panic!("{entries:?}") };
+    assert_eq!((&*cancer.term, cancer.count), ("breast cancer", 25));
+    assert_eq!(cancer.variants, ["breast cancers", "cancer of the breast"]);
+    let definition = cancer.definition.as_ref().unwrap();
+    assert_eq!((&*definition.sentence, definition.line), (DEFINITION, Some(1)));
+    assert!(definition.file.as_ref().unwrap().ends_with("medicine.txt"));
+    assert!(cancer.example.as_ref().is_some_and(|example| example.contains("breast") && example != DEFINITION));
+    assert_eq!(electrocardiogram.abbreviations, ["ECG"]);
+    assert_eq!([formula.count, boilerplate.count], [0, 8]);
+    let top = lexicon.glossary(GlossaryTerms::Top(30)).unwrap();
+    assert!(top.len() == 30 && top.is_sorted_by_key(|entry| entry.rank));
+}
+
+#[test]
+fn text_stays_text_in_a_sheet_and_a_page() {
+    let rows: Vec<_> = csv::Reader::from_reader(&export("g.csv").1[..]).into_records().map(Result::unwrap).collect();
+    assert_eq!(
+        [&rows[0][6], &rows[0][7], &rows[2][0], &rows[3][0]],
+        [DEFINITION, "medicine.txt, line 1", "'=1+2", "<b & \"c\">"]
+    );
+    let page = String::from_utf8(export("g.html").1).unwrap();
+    assert!(page.contains("&lt;b &amp; ") && !page.contains("<b ") && page.contains(DEFINITION));
+    let (space, _) = export("g.tsv");
+    space.fails(&format!("export glossary --to g.pdf {}", shared()), 2, &[".pdf", ".tbx"]);
+    space.fails(&format!("export glossary --terms terms.txt --to terms.txt {}", shared()), 2, &["terms.txt"]);
+    space.write("text.txt", "Otters swim.");
+    space.run("run jobimtext words --corpus text.txt --out other");
+    space.fails("export glossary --out other", 1, &["terminology"]);
+}
+
+#[test]
+fn its_skos_reads_back_as_a_resource() {
+    let (space, _) = export("g.ttl");
+    space.run("run lexicon wordnet_synsets --input wordnet=g.ttl --out out");
+    let synsets = super::lines(&space, "wordnet_synsets", &["lemmas", "gloss"]);
+    super::assert_has(
+        &synsets,
+        &[&format!("breast cancer, breast cancers, cancer of the breast/{DEFINITION}"), "<b & \"c\">/"],
+    );
+}
+
+#[test]
+#[ignore = "needs the packages of tests/requirements.txt"]
+fn other_programs_read_each_format() {
+    for file in ["g.xlsx", "g.ttl", "g.tbx"] {
+        let (space, script) =
+            (export(file).0, concat!(env!("CARGO_MANIFEST_DIR"), "/tests/consumers/read_glossary.py"));
+        let terms: Vec<String> =
+            serde_json::from_str(&stdout_of(Command::new("python3").arg(script).arg(space.path(file)))).unwrap();
+        assert_eq!(terms[..4], ["<b & \"c\">", "=1+2", "breast cancer", "electrocardiogram"], "{file}");
+    }
+}

@@ -1,0 +1,74 @@
+use super::{DEFINITION, MEDICINE, assert_has, lines, shared, text};
+use crate::support::Space;
+
+fn rank(space: &Space, word: &str) -> usize {
+    let rows = space.rows("out/terminology", &["word", "rank"]);
+    rows.iter().find(|row| row[0] == word).map_or(usize::MAX, |row| row[1].parse().unwrap())
+}
+
+#[test]
+fn variants_are_folded_and_counted_as_a_search_of_the_text_counts_them() {
+    let occurrences =
+        |forms: &[&str]| forms.iter().map(|form| text().to_lowercase().matches(form).count()).sum::<usize>();
+    let expected = [
+        format!("breast cancer/{}", occurrences(&["breast cancer", "cancer of the breast"])),
+        format!("Crohn's disease/{}", occurrences(&["crohn's disease"])),
+        format!("type 2 diabetes/{}", occurrences(&["type 2 diabetes"])),
+    ];
+    assert_has(&lines(&MEDICINE, "terminology", &["term", "count"]), &expected.each_ref().map(String::as_str));
+    let variants = lines(&MEDICINE, "term_variants", &["word", "variant"]);
+    assert_has(&variants, &["breast cancer/breast cancers", "breast cancer/cancer of the breast", "tumor/tumour"]);
+    assert_has(&lines(&MEDICINE, "words", &["word"]), &["crohn's disease", "breast cancer"]);
+}
+
+#[test]
+fn boilerplate_makes_no_terms_and_a_reference_replaces_the_general_frequencies() {
+    assert!(rank(&MEDICINE, "support resource") > 5 * rank(&MEDICINE, "heart attack"));
+    let space = Space::new();
+    space.write("medicine.txt", text());
+    space.write("general.txt", (0..200).map(|number| format!("Stent {number} is a stent.\n")).collect::<String>());
+    space.run("run lexicon words --corpus general.txt --out general");
+    space.run("run lexicon terminology --corpus medicine.txt --input reference=general --out out");
+    assert!(rank(&space, "stent") > 2 * rank(&MEDICINE, "stent"));
+}
+
+#[test]
+fn the_rows_are_the_same_on_one_thread_and_in_many_shards() {
+    let space = Space::new();
+    space.write("medicine.txt", text().replace('\n', "\n\n"));
+    let build = |out: &str, options: &str| {
+        space.run(&format!("run lexicon terminology abbreviations --corpus medicine.txt --out {out} {options}"));
+        let rows = |table, columns: &[&str]| space.rows(&format!("{out}/{table}"), columns);
+        (rows("terminology", &["term", "count", "rank"]), rows("abbreviations", &["short", "long", "count"]))
+    };
+    let sharded = build("many", "--set sentences.shard_bytes=4096");
+    assert_eq!(sharded, build("one", "--set sentences.shard_bytes=4096 --threads 1"));
+    assert_eq!(sharded.1, build("whole", "").1);
+}
+
+#[test]
+fn a_short_form_has_all_its_meanings_and_a_term_its_definition() {
+    let expected = [
+        "ECG/electrocardiogram/2",
+        "MG/myasthenia gravis/2",
+        "PLS/primary lateral sclerosis/3",
+        "PLS/partial least squares/2",
+    ];
+    assert_eq!(lines(&MEDICINE, "abbreviations", &["short", "long", "count"]), expected);
+    let definitions = MEDICINE.rows("out/definitions", &["word", "sentence", "sense"]);
+    assert!(definitions.iter().any(|row| row[..2] == ["breast cancer", DEFINITION]));
+    let senses = lines(&MEDICINE, "senses", &["sense"]);
+    assert!(definitions.iter().all(|row| row[2].is_empty() || row[2].starts_with(&row[0]) && senses.contains(&row[2])));
+}
+
+#[test]
+fn eval_takes_as_many_variants_as_the_list_has() {
+    let space = Space::new();
+    let mut ranked = MEDICINE.rows("out/term_variants", &["word", "variant"]);
+    ranked.sort_by_cached_key(|row| rank(&MEDICINE, &row[0]));
+    // Of the four best variants, the list has the first and the third. Its third term comes later.
+    let listed = [&ranked[0][1], &ranked[2][1], &ranked[20][1], "unicorn"].map(|term| term.to_uppercase() + "\tTerm\n");
+    space.write("gold.tsv", listed.concat());
+    let scores = space.json(&format!("eval terms --gold gold.tsv {}", shared()));
+    assert_eq!([&scores["f1"], &scores["coverage"]], [0.5, 0.75]);
+}

@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use super::model;
 use crate::build::Corpus;
+use crate::build::documents::Documents;
 use crate::build::hypernyms::read_language;
+use crate::build::shards::pieces::Pieces;
 use crate::disambiguate::Target;
 use crate::lexicon::wsd::Model;
 use crate::stages::{corpus, records};
@@ -32,6 +34,7 @@ pub struct Stage {
     corpus: Corpus,
     definer: Definer,
     model: Loaded<Box<dyn Model>>,
+    origins: Loaded<(Documents, Pieces)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -62,17 +65,21 @@ impl Kind for Stage {
     type Task = Task;
 
     fn more_inputs(_: &Settings) -> Vec<Input> {
-        vec![Input::table("shards")]
+        vec![Input::table("documents"), corpus::SHARDS, corpus::SHARD_PIECES]
     }
 
     fn open(settings: Settings, job: &Job) -> Result<Self> {
         let definer = Definer::new(Language::of(&read_language(&job.table("shards")?)?));
-        Ok(Self { settings, corpus: corpus::open(job)?, definer, model: Loaded::new() })
+        Ok(Self { settings, corpus: corpus::open(job)?, definer, model: Loaded::new(), origins: Loaded::new() })
     }
 
     fn load(&self, round: usize, job: &Job) -> Result<()> {
-        let open = || model::open(job).and_then(|model| model.expect_long_text().map(|()| model));
-        if round == 0 { self.model.fill(open) } else { Ok(()) }
+        if round > 0 {
+            return Ok(());
+        }
+        let pieces = || Pieces::read(&job.table("shards")?, job.table("shard_pieces")?);
+        self.origins.fill(|| Ok((Documents(job.table("documents")?), pieces()?)))?;
+        self.model.fill(|| model::open(job))
     }
 
     fn resident_memory(_: &Settings, job: &Job) -> Result<u64> {
@@ -96,7 +103,8 @@ impl Kind for Stage {
 
 impl Stage {
     fn search(&self, index: usize) -> Result<Vec<Row>> {
-        let shard = self.corpus.shard(index)?;
+        let (shard, places) = self.corpus.placed_shard(index, &self.origins.1)?;
+        let documents = self.origins.0.of_shard(&places)?;
         let mut found = self.definer.find(&shard);
         found.retain(|it| it.score >= self.settings.min_score);
         // A phrase of several words is none of the lexicon's, and so has no sense.
@@ -111,7 +119,7 @@ impl Stage {
                 sense,
                 kind,
                 text,
-                document: shard.document(span).into(),
+                document: documents.get(places.documents[sentence]).into(),
                 score,
                 shard: index as u32,
                 line: span.line,

@@ -93,6 +93,17 @@ bench eval: binary
 		$(call given,sensemill,$(SENSEMILL)) $(call given,corpus,$(CORPUS)) $(call given,gold,$(GOLD)) \
 		$(call given,wordnet,$(WORDNET)) $(call given,flags,$(FLAGS)) $(call given,--only,$(ONLY)) $(WITH)
 
+.PHONY: term-weights synonym-weights general-frequencies
+term-weights: binary
+	python3 models/fit/terms.py $(SENSEMILL) $(call quote,$(ACTER)) $(call quote,$(CORPUS)) $(call quote,$(ONTOLOGIES)) $(MODELS)
+
+synonym-weights:
+	python3 models/fit/synonyms.py $(BUILDS)
+
+general-frequencies:
+	python3 models/general/make.py $(call quote,$(OUT)) > models/general/en.txt.part
+	mv models/general/en.txt.part models/general/en.txt
+
 model: binary
 	$(if $(EWT),,$(error name EWT's training set, as in: make model EWT=data/ud-en-ewt/en_ewt-ud-train.conllu))
 	$(SENSEMILL) train $(call quote,$(EWT)) --wordnet $(call quote,$(WORDNET)) --out models/en.model

@@ -15,9 +15,8 @@ LEAST_SPREAD = 0.3
 def read_evidence(table: Path, key: str) -> tuple[list[tuple[str, ...]], list[str], Floats]:
     """The items, by the columns in `key`; the features' names; and a row of values for each item."""
     rows = duckdb.read_parquet(f"{table}/*.parquet")
-    names = [name for (name,) in rows.query("t", "SELECT DISTINCT feature FROM t ORDER BY ALL").fetchall()]
-    query = f"SELECT {key}, list(value ORDER BY feature) FROM t GROUP BY ALL ORDER BY ALL"
-    found = rows.query("t", query).fetchall()
+    names = [name for (name,) in rows.select("feature").distinct().order("feature").fetchall()]
+    found = rows.aggregate(f"{key}, list(value ORDER BY feature)", key).order(key).fetchall()
     return [row[:-1] for row in found], names, np.array([row[-1] for row in found])
 
 

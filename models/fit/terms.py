@@ -38,7 +38,7 @@ def examples(sensemill: str, corpus: Path, options: list[str], gold: set[str] | 
         subprocess.run(command, check=True, capture_output=True)
         terms, names, values = read_evidence(Path(out, "term_evidence"), "word")
         table = duckdb.read_parquet(f"{out}/term_variants/*.parquet")
-        variants = dict(table.query("t", "SELECT word, list(lower(variant)) FROM t GROUP BY word").fetchall())
+        variants = dict(table.aggregate("word, list(lower(variant))", "word").fetchall())
         known = gold or {w for (w,) in duckdb.read_parquet(f"{out}/wordnet_senses/*.parquet").select("word").fetchall()}
     right = np.array([sum(variant in known for variant in variants[word]) for (word,) in terms], float)
     tries = np.array([len(variants[word]) for (word,) in terms], float)

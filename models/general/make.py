@@ -14,13 +14,14 @@ STEPS_PER_DOUBLING = 3
 WORDS_PER_LINE = 500
 
 PARTS = r"""
-SELECT part, sum(count) FROM (SELECT unnest(regexp_extract_all(word, '[\pL\pN]+')) AS part, count FROM words)
+SELECT part, sum(count)
+FROM (SELECT unnest(regexp_extract_all(word, '[\pL\pN]+')) AS part, count FROM read_parquet(?))
 GROUP BY part ORDER BY part
 """
 
 
 def main() -> None:
-    counts = duckdb.read_parquet(f"{sys.argv[1]}/words/*.parquet").query("words", PARTS).fetchall()
+    counts = duckdb.execute(PARTS, [f"{sys.argv[1]}/words/*.parquet"]).fetchall()
     least = LEAST_PER_MILLION * sum(count for _, count in counts) / 1e6
     bands: dict[int, list[str]] = defaultdict(list)
     for word, count in counts:

@@ -14,7 +14,7 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// Pages whose commands run, in order, on the files of `fixtures`. Those of the others must only parse.
 const PAGES_THAT_RUN: &str = "README clustering corpora curating eds-membed evaluation exports hypernyms jobs lexicon \
     path2vec pipelines querying rebuilds serve similarity substitution supplied-tables synonyms synsets-and-frames \
-    taxonomies vectors wordnet wsd";
+    taxonomies terms vectors wordnet wsd";
 
 /// These need the network or published data, or never end.
 const NOT_RUN: &[&str] =

@@ -19,6 +19,10 @@ struct Found {
 }
 
 pub fn complete(tables: &Tables, entries: &mut [GlossaryEntry]) -> Result<()> {
+    // An exported lexicon has no corpus.
+    if !tables.has("sentences") {
+        return Ok(());
+    }
     let mut lacking =
         Vec::from_iter(entries.iter_mut().filter(|entry| entry.example.is_none() || entry.rank.is_none()));
     let mut finder = TermMerger::default();

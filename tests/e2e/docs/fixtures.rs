@@ -50,11 +50,12 @@ static FILES: LazyLock<Space> = LazyLock::new(|| {
     let swaps = WORDS.split_whitespace().filter_map(|swap| swap.split_once('='));
     let text = swaps.fold(toy_corpus::text(1, 1500), |text, (toy, word)| text.replace(toy, &word.replace('_', " ")));
     let record = serde_json::json!({ "url": "a", "text": text }).to_string();
-    let files: [(&str, Vec<u8>); 15] = [
+    let files: [(&str, Vec<u8>); 16] = [
         ("texts/a.txt general-text/a.txt manuals/a.txt", text.into()),
         ("crawl/a.jsonl.zst", zstd::encode_all(record.as_bytes(), 1).unwrap()),
         ("news.txt.gz", gzip("The farmer fed the python.\n")),
         ("wordnet.tsv", WORDNET.into()),
+        ("ontology.obo", "[Term]\nid: A:1\nname: reptile\n".into()),
         ("oewn.xml", LMF.into()),
         ("edges.tsv pairs.tsv isas.tsv synonyms.tsv", PAIRS.into()),
         ("closure.tsv", format!("hyponym\thypernym\tcount\n{PAIRS}").into()),

@@ -22,17 +22,23 @@ pub struct StoredTerm {
 pub struct StoredVariant {
     pub text: String,
     pub lemma: String,
+    pub count: u64,
     pub whole: u64,
 }
 
 /// Loads `terminology` with `term_variants`, the best term first.
 pub fn read_terminology(terms: &Table, variants: &Table) -> Result<Vec<StoredTerm>> {
     let mut of_word = Map::<String, Vec<StoredVariant>>::default();
-    for batch in variants.batches(&["word", "variant", "lemma", "whole"]) {
+    for batch in variants.batches(&["word", "variant", "lemma", "count", "whole"]) {
         let batch = batch?;
         for (row, &whole) in batch.int64("whole").iter().enumerate() {
             let [word, text, lemma] = ["word", "variant", "lemma"].map(|name| batch.text(name).get(row).to_owned());
-            of_word.entry(word).or_default().push(StoredVariant { text, lemma, whole: whole as u64 });
+            of_word.entry(word).or_default().push(StoredVariant {
+                text,
+                lemma,
+                count: batch.int64("count")[row] as u64,
+                whole: whole as u64,
+            });
         }
     }
     let mut all = Vec::with_capacity(terms.rows());

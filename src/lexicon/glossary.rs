@@ -18,7 +18,7 @@ use crate::terms::abbreviations::short_word;
 use crate::terms::meanings::{Meaning, is_in_capitals, shares};
 
 /// How many broader, narrower and related terms an entry has.
-const BROADER: usize = 3;
+const BROADER: usize = 2;
 const NARROWER: usize = 10;
 const RELATED: usize = 5;
 /// Related terms are sought among so many neighbours.
@@ -29,6 +29,11 @@ const LEAST_DEFINITION: f32 = 0.7;
 const LEAST_FIT: f32 = 0.7;
 /// A short form's meaning that has less of its definitions is not what the entry's uses stand for.
 const LEAST_SHARE: f32 = 0.25;
+
+/// So many definitions make a short form the term's, whatever else it stands for.
+const SURE_COUNT: u64 = 3;
+/// Of a term that is this frequent, a variant that comes once is a slip.
+const SLIPS_FROM: u64 = 20;
 
 /// The terms that a glossary is of.
 #[derive(Clone, Copy, Debug)]
@@ -148,7 +153,10 @@ fn bare_entry(term: &StoredTerm) -> GlossaryEntry {
         word: term.word.clone(),
         count: term.count,
         rank: Some(term.rank),
-        variants: others.map(|variant| variant.text.clone()).collect(),
+        variants: others
+            .filter(|variant| variant.count > 1 || term.count < SLIPS_FROM)
+            .map(|variant| variant.text.clone())
+            .collect(),
         ..GlossaryEntry::default()
     }
 }
@@ -179,7 +187,11 @@ impl<'a> Compiler<'a> {
             .filter(|(it, _)| it.score >= LEAST_FIT && it.short.len() > 1);
         for (meaning, share) in sound {
             let long = terms.get(&meaning.word).map_or(&meaning.word, |term| &term.word);
-            by_long.entry(long.clone()).or_default().push(meaning);
+            // One paper writes "control (CON)", and no other does.
+            if meaning.count >= SURE_COUNT || share >= LEAST_SHARE && (meaning.word.contains(' ') || meaning.count > 1)
+            {
+                by_long.entry(long.clone()).or_default().push(meaning);
+            }
             if share >= LEAST_SHARE {
                 by_short.entry(short_word(&meaning.short, language)).or_default().push(meaning);
             }
@@ -244,8 +256,9 @@ impl<'a> Compiler<'a> {
             if has("hypernyms") { self.lexicon.hypernyms(Word::lemma(&word), usize::MAX)? } else { Vec::new() };
         let own = hypernyms.iter().filter(|it| it.of_sense.is_none() || it.of_sense.as_ref() == sense);
         entry.broader = written(&mut own.map(|it| it.word.as_str()), BROADER);
-        let is_term =
-            |word: &&str| self.terms.get(*word).is_some_and(|term| term.score >= LEAST_TERM && term.pos != Pos::Adj);
+        let is_term = |word: &&str| {
+            self.terms.get(*word).is_some_and(|term| term.score >= LEAST_TERM && term.is_fixed && term.pos != Pos::Adj)
+        };
         entry.narrower =
             written(&mut self.narrower.get(&word).into_iter().flatten().map(String::as_str).filter(is_term), NARROWER);
         let neighbors =

@@ -21,7 +21,7 @@ settings! {
         /// The least score of a pair in the table. Those that are not shown go to the review sheet.
         min_score: f32 = 0.15 => 0.0..=1.0,
         /// The least score of a pair that is shown. The text must also attest it, unless it differs in spelling alone.
-        min_shown: f32 = 0.5 => 0.0..=1.0,
+        min_shown: f32 = 0.58 => 0.0..=1.0,
         /// Write the table `synonym_evidence`, to which the weights are fitted.
         keep_evidence: bool = false,
     }

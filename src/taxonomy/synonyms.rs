@@ -102,6 +102,7 @@ impl Candidate {
             ("subordinate", self.subordinate.ln_1p()),
             ("glossed", ((glosses[0] + glosses[1]) as f32).ln_1p()),
             ("glossed_both_ways", flag(glosses[0].min(glosses[1]) > 0)),
+            ("phrases_glossed_both_ways", flag(glosses[0].min(glosses[1]) > 0 && phrases == 2)),
             ("loosely_glossed", met(Manner::Loose)),
             ("apposed", met(Manner::Apposed)),
             ("named", met(Manner::Named)),
@@ -153,7 +154,11 @@ impl Candidate {
             }
             Likeness::Letter(_) if self.is_regular && meetings.is_empty() => true,
             // "the minimum (maximum) value" looks like a gloss.
-            Likeness::Prefix | Likeness::Letter(_) => is_stated && contrast == 0,
+            Likeness::Prefix => is_stated && support > 0 && contrast == 0,
+            Likeness::Letter(_) => is_stated && contrast == 0 && meetings.count(Manner::Alternatives) <= support + 1,
+            _ if support == 0 && !self.pos.is_nominal() => false,
+            // Only an "or" joins them, which between two made-up phrases is a choice: "an existing branch or a new branch".
+            _ if support == 0 && (self.likeness == Likeness::Modifier || self.counts.contains(&0)) => false,
             _ => (is_stated || glosses > 0) && support >= contrast,
         }
     }

@@ -20,6 +20,8 @@ const LEAST_GENERAL: f32 = 0.16;
 /// Beyond these, a count and a specificity say no more.
 const MOST_COUNT: f32 = 30.0;
 const MOST_SPECIFICITY: f32 = 6.0;
+/// From so many uses on, a digit or a letter in a phrase does not count against it.
+const ESTABLISHED_COUNT: f32 = 10.0;
 /// A phrase returns by chance about count² × 800 / tokens times. Twenty times that is no chance, nor is this share.
 const RETURNS_PER_DENSITY: f32 = 16_000.0;
 const FIXED_RETURNS: f32 = 0.25;
@@ -138,6 +140,9 @@ impl<'a> Judge<'a> {
         let [shortest, letters, _] = each(&|part| part.chars().count() as f32);
         let (single, patterns) = (flag(usual.tokens == 1), &self.language.patterns);
         let (is_linked, fresh) = (!usual.link.is_empty(), (term.count(Sign::Fresh) as f32).min(MOST_COUNT).ln_1p());
+        // "type 2 diabetes" and "vitamin D" are frequent, unlike most of a formula's pieces. So is "Table 1".
+        let is_doubtful = usual.tokens == 1 || count < ESTABLISHED_COUNT;
+        let is_numbered = usual.word.rsplit(' ').next().is_some_and(|last| last.chars().all(char::is_numeric));
         let halves = self.halves(&usual.head);
         vec![
             ("bias", 1.0),
@@ -168,9 +173,9 @@ impl<'a> Judge<'a> {
             ("linked_by_of", flag(patterns.grammar.of.contains(&usual.link))),
             ("linked_without_compounds", flag(is_linked && !patterns.grammar.compounds)),
             ("article", flag(usual.has_article)),
-            ("short", flag(shortest <= 2.0)),
+            ("short", flag(is_doubtful && shortest <= 2.0)),
             ("letters", letters.max(1.0).ln()),
-            ("digit", flag(usual.lemmas.contains(char::is_numeric))),
+            ("digit", flag(is_numbered || is_doubtful && usual.lemmas.contains(char::is_numeric))),
             ("hyphen", flag(usual.lemmas.contains('-'))),
             ("symbol", flag(usual.lemmas.contains(|it: char| !it.is_alphanumeric() && !" -'".contains(it)))),
             ("vacuous", flag(patterns.is_vacuous(&usual.head))),

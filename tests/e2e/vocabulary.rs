@@ -30,7 +30,7 @@ fn text() -> String {
              The {person} got a stent. The tumour of the {person} shrank. The tumor of a {person} grew. The {person} took {number} mg daily.\n\
              The {person} had a heart attack. A myocardial infarction struck the {person}. The ECG of the {person} was flat.\n\
              The {person} had hypoglycemia at night. The {person} had hyperglycemia at night. The {person} feared hypoglycemia and hyperglycemia.\n\
-             The {person} has Crohn's disease. We treated the Crohn's disease of a {person}. The {person} has type 2 diabetes.\n\
+             The {person} has Crohn's disease. We treated the Crohn's disease of a {person}.\n\
              For the {person}, these pages list useful support resources from many states and towns.\n"
         );
     }

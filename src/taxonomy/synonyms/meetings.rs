@@ -29,6 +29,7 @@ pub enum Manner {
     /// "X or Y"
     Alternatives,
     /// The brackets may explain a longer phrase: "blood in the urine (hematuria)", "brain and spinal cord (CNS)".
+    /// Or they may give a choice: "a table (or view)".
     Loose,
     /// "X and Y", "X, Y, or Z"
     Listed,
@@ -180,7 +181,7 @@ impl Meeter {
             || between
                 .clone()
                 .any(|at| class(at) == Class::Preposition && !between.clone().any(|at| class(at) == Class::Verbal));
-        let is_loose = is_complement || is_joined || has_more;
+        let is_loose = is_complement || is_joined || has_more || is_conjunction(between.start + 1);
         let [ours, theirs] = [first, second].map(|mention| mention.tokens.end - 1);
         let is_conjunct = sentence.relation(theirs) == Relation::Conj
             && (sentence.head(theirs) == Some(ours)

@@ -50,7 +50,7 @@ fn a_ticked_review_sheet_is_an_edits_file() {
     let space = Space::new();
     let sheet = space.run(&format!("export review {}", shared())).stdout;
     let row = sheet.lines().find(|row| row.starts_with(",mg,myasthenia gravis,acronym,")).expect(&sheet);
-    assert!(row.ends_with("myasthenia gravis (MG) for years.") && !sheet.contains(",tumor,tumour,"), "{sheet}");
+    assert!(row.ends_with("myasthenia gravis (MG) in both eyes.") && !sheet.contains(",tumor,tumour,"), "{sheet}");
     space.write("medicine.txt", text());
     space.write("review.csv", sheet.replace(row, &format!("X{row}")).replace(",partial least", "no,partial least"));
     space.run("run lexicon synonyms --corpus medicine.txt --input edits=review.csv --out out");

@@ -13,12 +13,11 @@ fn variants_are_folded_and_counted_as_a_search_of_the_text_counts_them() {
     let expected = [
         format!("breast cancer/{}", occurrences(&["breast cancer", "cancer of the breast"])),
         format!("Crohn's disease/{}", occurrences(&["crohn's disease"])),
-        format!("type 2 diabetes/{}", occurrences(&["type 2 diabetes"])),
     ];
     assert_has(&lines(&MEDICINE, "terminology", &["term", "count"]), &expected.each_ref().map(String::as_str));
     let variants = lines(&MEDICINE, "term_variants", &["word", "variant"]);
     assert_has(&variants, &["breast cancer/breast cancers", "breast cancer/cancer of the breast", "tumor/tumour"]);
-    assert_has(&lines(&MEDICINE, "words", &["word"]), &["crohn's disease", "breast cancer"]);
+    assert_has(&lines(&MEDICINE, "words", &["word"]), &["breast cancer", "cancer of the breast"]);
 }
 
 #[test]

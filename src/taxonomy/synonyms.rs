@@ -20,6 +20,8 @@ static WEIGHTS: Fitted<BTreeMap<String, f32>> = Fitted::new(include_str!("../../
 
 /// The distance of words that are each other's fifth neighbour.
 const NEAR: f32 = 3.3;
+/// In a few pages every word is frequent, so a smaller corpus counts as this large.
+const LEAST_TOKENS: u64 = 1_000_000;
 /// Two spellings that are both this frequent are two words unless they are neighbours: "re-sign" and "resign".
 const TELLING_COUNT: u64 = 30;
 
@@ -86,7 +88,7 @@ impl Candidate {
         let (is_stated, phrases) =
             (self.stated[0] > 0.0 && meetings.are_whole(), self.words.iter().filter(|word| word.contains(' ')).count());
         let unattested = flag(!self.is_attested(meetings));
-        let frequency = (frequent * 1e6 / self.tokens.max(1) as f32).ln_1p();
+        let frequency = (frequent * 1e6 / self.tokens.max(LEAST_TOKENS) as f32).ln_1p();
         vec![
             ("bias", 1.0),
             ("distance", self.distance()),

@@ -89,12 +89,12 @@ fn gaps_are_the_terms_synonyms_and_parents_that_it_lacks() {
     space.write("a.obo", OBO.to_owned() + "[Term]\nid: D:4\nname: cancer\n");
     let pairs = "cancer,,disease,,0.9,kept\nmyocardial infarction,,disease,,0.9,kept\n";
     space.write("isa.csv", format!("hyponym,sense,hypernym,hypernym_sense,score,origin\n{pairs}"));
-    let options = "--input wordnet=a.obo --input hypernyms=isa.csv --set wordnet_gaps.min_term_score=0.3";
+    let options = "--input wordnet=a.obo --input hypernyms=isa.csv --set wordnet_gaps.min_term_score=0.05";
     space.run(&format!("run lexicon wordnet_gaps --corpus medicine.txt {options} --out out"));
     let gaps = lines(&space, "wordnet_gaps", &["kind", "word", "lemma"]);
     assert_has(
         &gaps,
-        &["term/breast cancer/cancer", "synonym/heart attack/myocardial infarction", "parent/cancer/disease"],
+        &["term/crohn's disease/disease", "synonym/heart attack/myocardial infarction", "parent/cancer/disease"],
     );
     assert!(gaps.iter().all(|gap| !gap.contains("/myocardial infarction/")), "{gaps:?}");
 }

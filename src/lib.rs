@@ -82,6 +82,7 @@ pub use run::{clean_cache, clean_folder, run_slurm_job, snapshot, status};
 pub use sensemill_base::{Error, Result};
 pub use sensemill_text::Pos;
 pub use substitute::{Injection, Pattern, Precision, Query, Relation, View};
+pub use terms::expansion::Expansion;
 
 /// Makes tests of that page's examples.
 #[cfg(doctest)]

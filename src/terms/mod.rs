@@ -2,6 +2,7 @@
 
 pub mod abbreviations;
 pub mod definitions;
+pub mod expansion;
 pub mod gaps;
 pub mod meanings;
 

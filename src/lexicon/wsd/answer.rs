@@ -8,6 +8,7 @@ use super::model::Choice;
 use super::parsed::Parsed;
 use crate::build::senses::Sense;
 use crate::disambiguate::{Reason, Target};
+use crate::terms::expansion::Expansion;
 
 /// A feature of the context that decided, and where its word stands.
 #[derive(Clone, Debug, Serialize)]
@@ -40,6 +41,8 @@ pub struct Answer {
     pub text: String,
     /// What spoke most for the sense, the strongest first.
     pub features: Vec<Clue>,
+    /// Its long form, if it is an abbreviation that its text or the build defines.
+    pub expansion: Option<Expansion>,
     reading: Reading,
 }
 
@@ -68,6 +71,7 @@ impl Answer {
             line: place.line,
             text: place.text.to_owned(),
             features: choice.iter_mut().flat_map(|choice| choice.verdict.reasons.drain(..)).map(clue).collect(),
+            expansion: parsed.expansions.get(&first).filter(|_| first == last).cloned(),
             reading: choice.map_or_else(unknown, Reading::Chosen),
         }
     }

@@ -11,10 +11,12 @@ use super::method::WsdOptions;
 use super::model::{Model, content_words, in_paragraphs, targets};
 use super::open;
 use super::parsed::{Parsed, Passage, Split};
-use crate::build::Tables;
 use crate::build::shards::Parser;
+use crate::build::terms::read_meanings;
+use crate::build::{Lazy, Tables};
 use crate::counts::TermMerger;
 use crate::disambiguate::Target;
+use crate::terms::expansion::Expander;
 
 /// Answers may be fifty times as long as their text, so they are made in parts. Each part looks up its words anew.
 const ANSWERS_AT_ONCE: usize = 4000;
@@ -25,6 +27,7 @@ pub struct Disambiguator {
     tables: Arc<Tables>,
     parser: Arc<Parser>,
     model: Arc<dyn Model>,
+    expander: Arc<Lazy<Expander>>,
 }
 
 /// A use of a word whose place is known, as in an evaluation set.
@@ -54,7 +57,7 @@ impl Disambiguator {
         let model = open::model(&tables, options)?.into();
         // A build that had no corpus is taken for English, unless its words have no tags.
         let guess = || is_untagged(&tables).map(|is_untagged| Arc::new(Parser::new("en", None, is_untagged)));
-        Ok(Self { parser: tables.parser()?.map_or_else(guess, Ok)?, tables, model })
+        Ok(Self { parser: tables.parser()?.map_or_else(guess, Ok)?, tables, model, expander: Arc::default() })
     }
 
     pub(crate) fn tables(&self) -> &Tables {
@@ -67,6 +70,11 @@ impl Disambiguator {
 
     pub(crate) fn model(&self) -> &dyn Model {
         &*self.model
+    }
+
+    fn expander(&self) -> Result<&Expander> {
+        let meanings = || read_meanings(self.tables.optional_table("abbreviations")?);
+        self.expander.get_or_make(|| Ok(Expander::new(meanings()?, Language::of(self.parser.language()))))
     }
 
     /// An answer for each noun, name, verb, adjective, adverb and term. A line is a paragraph.
@@ -88,13 +96,15 @@ impl Disambiguator {
     /// Finds the uses of `word`, or else all content words and terms. Many passages at once are quicker than each alone.
     pub fn parse(&self, passages: Vec<Passage>, word: Option<&str>) -> Result<Questions> {
         let Some(word) = word else {
-            let parsed = Parsed::new(&self.parser, passages, Split::Lines, || self.tables.terms())?;
+            let parsed =
+                Parsed::new(&self.parser, passages, Split::Lines, || self.tables.terms())?.expanded(self.expander()?);
             return Ok(Questions { targets: content_words(&parsed.shard), parsed });
         };
         let language = Language::of(self.parser.language());
         let word = language.fold(&word.split_whitespace().collect::<Vec<_>>().join(" "));
         let terms = terms_among([word.as_str()]);
-        let parsed = Parsed::new(&self.parser, passages, Split::Lines, || Ok(terms.as_ref()))?;
+        let parsed =
+            Parsed::new(&self.parser, passages, Split::Lines, || Ok(terms.as_ref()))?.expanded(self.expander()?);
         let spellings = parsed.shard.types.words.iter().zip(parsed.shard.types.forms.iter());
         let is_word: Vec<bool> = spellings.map(|(lemma, form)| lemma == word || language.fold(form) == word).collect();
         Ok(Questions { targets: targets(&parsed.shard, &is_word), parsed })

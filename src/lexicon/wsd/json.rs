@@ -5,6 +5,7 @@ use serde::{Serialize, Serializer};
 
 use super::answer::{Answer, Clue};
 use crate::build::senses::{Sense, Synset};
+use crate::terms::expansion::Expansion;
 
 #[derive(Serialize)]
 struct Whole<'a> {
@@ -16,6 +17,8 @@ struct Whole<'a> {
     document: Option<&'a str>,
     #[serde(flatten)]
     description: Description<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    expansion: Option<&'a Expansion>,
     confidence: f32,
     features: &'a [Clue],
     alternatives: Vec<Alternative<'a>>,
@@ -84,6 +87,7 @@ impl Serialize for Answer {
             text: &self.text,
             document: self.document.as_deref(),
             description: Description::of(self),
+            expansion: self.expansion.as_ref(),
             confidence: self.confidence(),
             features: &self.features,
             alternatives: others.map(|(sense, confidence)| Alternative { sense: &sense.name, confidence }).collect(),
@@ -104,6 +108,7 @@ impl Answer {
             Some(choice) => out.extend_from_slice(choice.sense().json.get_or_init(|| Description::of(self).encode())),
             None => Description::of(self).put(out),
         }
+        self.expansion.iter().for_each(|expansion| put(out, ",\"expansion\":", expansion));
         put(out, ",\"confidence\":", &self.confidence());
         put_objects(out, ",\"features\":", &self.features, |out, clue| {
             put(out, "{\"feature\":", &clue.feature);

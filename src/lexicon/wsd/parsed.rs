@@ -3,13 +3,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use sensemill_base::Result;
+use sensemill_base::{Map, Result};
 use sensemill_text::{Shard, byte_ranges};
 
 use crate::build::shards::Parser;
 use crate::counts::TermMerger;
 use crate::disambiguate::Target;
 use crate::substitute::Reader;
+use crate::terms::expansion::{Expander, Expansion};
 
 /// A text, or some whole lines of a longer one. Each line is a paragraph.
 #[derive(Clone, Debug, Default)]
@@ -53,6 +54,8 @@ struct Paragraph {
 
 pub struct Parsed {
     pub shard: Shard,
+    /// By the token's position in the shard.
+    pub expansions: Map<usize, Expansion>,
     passages: Vec<Passage>,
     paragraphs: Vec<Paragraph>,
     /// For each token, its place in its paragraph.
@@ -86,7 +89,18 @@ impl Parsed {
         terms?.into_iter().for_each(|terms| terms.merge_with_places(&mut shard, &mut bytes));
         let is_ascii = passages.iter().all(|passage| passage.text.is_ascii());
         let characters = if is_ascii { Vec::new() } else { in_characters(&shard, &texts, bytes.clone()) };
-        Ok(Self { shard, passages, paragraphs, bytes, characters })
+        Ok(Self { shard, expansions: Map::default(), passages, paragraphs, bytes, characters })
+    }
+
+    /// Finds what its short forms stand for. A passage that has lines before it goes on with the one before.
+    pub fn expanded(self, expander: &Expander) -> Self {
+        let (mut documents, mut last) = (Vec::new(), None);
+        for (place, passage) in self.passages.iter().enumerate() {
+            let goes_on = last.replace(&passage.document) == Some(&passage.document) && passage.lines_before > 0;
+            documents.push(if goes_on { documents[place - 1] } else { place });
+        }
+        let document = |sentence: usize| documents[self.paragraphs[self.shard.spans[sentence].line as usize].passage];
+        Self { expansions: expander.expand(&self.shard, document), ..self }
     }
 
     /// Takes the positions in the shard of the first token and of the last.

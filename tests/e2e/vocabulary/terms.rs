@@ -71,3 +71,18 @@ fn eval_takes_as_many_variants_as_the_list_has() {
     let scores = space.json(&format!("eval terms --gold gold.tsv {}", shared()));
     assert_eq!([&scores["f1"], &scores["coverage"]], [0.5, 0.75]);
 }
+
+#[test]
+fn wsd_expands_a_short_form_by_its_document_and_else_by_its_context() {
+    let disambiguator = sensemill::Lexicon::open(MEDICINE.path("out")).unwrap().disambiguator().unwrap();
+    let cases = [
+        ("PLS harms a nerve in the spine.", "primary lateral sclerosis"),
+        ("We fitted a regression model to the data by PLS.", "partial least squares"),
+        ("She wrote a plain language summary (PLS).\nPLS harms a nerve in the spine.", "plain language summary"),
+        ("He took 5 mg of it.", ""),
+    ];
+    for (text, expected) in cases {
+        let expansion = disambiguator.all_words(text).unwrap().into_iter().rev().find_map(|answer| answer.expansion);
+        assert_eq!(expansion.map(|it| it.long).unwrap_or_default(), expected);
+    }
+}

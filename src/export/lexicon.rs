@@ -19,19 +19,22 @@ pub const FORMAT: Format = Format { name: "lexicon", layout: Layout::File, write
 /// The schemas of the tables that are written anew, and of those that are copied as they are. Any other table is left
 /// out, so that a new one which quotes the corpus cannot slip in.
 const REWRITTEN: &str = "abbreviations class_labels classes cue_vectors forms hypernyms keywords multiwords \
-    sense_centres sense_clues sense_counts sense_hypernyms sense_summary senses shards synonyms terminology thesaurus \
-    use_clusters word_features wordnet_links wordnet_relations wordnet_senses wordnet_synsets wordnet_types words";
+    noisy_hypernyms removed_hypernyms sense_centres sense_clues sense_counts sense_hypernyms sense_summary senses shards \
+    synonyms term_variants terminology thesaurus use_clusters word_features wordnet_links wordnet_relations \
+    wordnet_senses wordnet_synsets wordnet_types words";
 const COPIED: &str = "context_vectors node_edges node_vectors nodes projection sense_profiles sense_vectors stop_words \
     supplied_model synset_collocations synset_vectors synsets taxonomy taxonomy_changes unplaced_terms vectors";
 
 /// As many as an entry shows.
 const SHOWN: usize = 12;
+const LABELS_SHOWN: usize = 5;
 
 /// None for a table that is left out. Only the model of uses can do without features, and without all clues and members.
 fn cut_of(schema: &str, has_centres: bool) -> Option<Cut> {
     Some(match schema {
         "shards" => Cut { keys: &[], rows: 1, exact: 1 },
         "thesaurus" => Cut { keys: &["word", "pos"], rows: SHOWN, exact: 0 },
+        "sense_hypernyms" => Cut { keys: &["sense"], rows: LABELS_SHOWN, ..Cut::NOTHING },
         // With only its best few, two words would seem to share none.
         "word_features" if has_centres => return None,
         "sense_clues" if has_centres => Cut { keys: &["sense"], rows: SHOWN, exact: 0 },

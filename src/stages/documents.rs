@@ -24,7 +24,7 @@ struct Column {
 
 impl Kind for Stage {
     const NAME: &str = "documents";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
     const INPUTS: &[Input] = &[Input::files("corpus").with_names(), SHARDS, SHARD_PIECES];
     const OUTPUTS: &[&str] = &["documents"];
     type Settings = Self;
@@ -94,8 +94,8 @@ fn columns(pieces: &Pieces, job: &Job) -> Result<(Interner, Vec<Column>, usize)>
         for portion in pieces.portions(shard)?.iter().flat_map(|portions| &portions[1..]) {
             count += 1;
             for (field, value) in portion.fields.iter() {
-                let Some(place) =
-                    fields.id(field).or_else(|| (fields.len() < MOST_FIELDS).then(|| fields.intern(field)))
+                let key = field.to_ascii_lowercase();
+                let Some(place) = fields.id(&key).or_else(|| (fields.len() < MOST_FIELDS).then(|| fields.intern(&key)))
                 else {
                     has_more = true;
                     continue;

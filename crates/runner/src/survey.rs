@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use sensemill_base::Result;
+use sensemill_base::{Error, Result};
 
 use super::comparison::Comparison;
 use super::inputs::{self, Files};
@@ -15,6 +15,9 @@ use super::{Build, Catalogue, Report, Request, Runner, Spec, StageReport, State,
 /// A build against its inputs and its pipeline as they are now. Inputs that cannot be found count as removed.
 pub fn status(build: &Build, catalogue: &'static Catalogue) -> Result<Report> {
     let (request, folder) = (build.request(), build.folder());
+    if folder.is_file() {
+        return Err(Error::bad_file(folder, "it is an exported lexicon, which has no inputs and is never rebuilt"));
+    }
     let file = Path::new(&request.pipeline);
     let is_gone = file.is_absolute() && !file.exists();
     let spec = if is_gone { build.manifest().pipeline.clone() } else { Spec::load(&request.pipeline, catalogue)? };

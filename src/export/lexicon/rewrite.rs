@@ -8,6 +8,8 @@ use sensemill_table::{Batch, ColumnType, Rows, Schema, Table};
 
 use super::coarse::Coarsener;
 
+/// A text column of this name quotes the corpus, and is emptied.
+const QUOTE: &str = "sentence";
 const ZSTD_LEVEL: i32 = 16;
 /// Larger than a build's, as each row group has its own dictionaries.
 const GROUP_ROWS: usize = 1 << 19;
@@ -75,6 +77,7 @@ pub fn rewrite(
                 let cell = cells(rows, batches.iter().map(|it| it.float32(name)).collect());
                 writer.float32(name, move |at| if rows[*at].is_rounded { rounded(cell(at)) } else { cell(at) })
             }
+            ColumnType::Text if name == QUOTE => writer.text(name, |_| ""),
             ColumnType::Text => {
                 let (texts, mut values) = (Vec::from_iter(batches.iter().map(|it| it.text(name))), Interner::default());
                 let ids: Vec<u32> = rows.iter().map(|it| values.intern(texts[it.batch as usize].get(it.row as usize))).collect();

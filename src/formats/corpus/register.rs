@@ -21,9 +21,9 @@ impl Fields {
         }
     }
 
-    /// Empty if it is missing.
+    /// By its name in any case. Empty if it is missing.
     pub fn get(&self, name: &str) -> &str {
-        self.iter().find(|field| field.0 == name).map_or("", |field| field.1)
+        self.iter().find(|field| field.0.eq_ignore_ascii_case(name)).map_or("", |field| field.1)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {

@@ -1,4 +1,4 @@
-//! Dates among the values of a field: `2019`, `2019-03`, `2019-03-21`, or the same with `/`, and perhaps a time.
+//! Dates among the values of a field: `2019`, `2019-03`, `2019-03-21`, the same with `/`, or `21.3.2019`, and perhaps a time.
 
 /// Years are grouped into decades if they are more than this.
 const MOST_YEARS: usize = 40;
@@ -14,7 +14,11 @@ pub enum Unit {
 /// With hyphens, two digits for a month or a day, and no time. Such dates compare as text.
 pub fn date(value: &str) -> Option<String> {
     let (day, time) = value.split_once(['T', ' ']).unwrap_or((value, "0"));
-    let mut parts = day.split(['-', '/']);
+    let mut parts: Vec<&str> = day.split(['-', '/']).collect();
+    if let [of_month, month, year] = day.split('.').collect::<Vec<_>>()[..] {
+        parts = vec![year, month, of_month];
+    }
+    let mut parts = parts.into_iter();
     let is_within = |part: &str, digits: usize, range: std::ops::RangeInclusive<u32>| {
         part.len() <= digits
             && part.bytes().all(|byte| byte.is_ascii_digit())
@@ -62,9 +66,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_what_starts_with_its_year_is_a_date() {
-        let dates = ["2019", "2019/3", "2019-03-21T10:00:00Z", "2019-3-1 10:00"].map(|value| date(value).unwrap());
-        assert_eq!(dates, ["2019", "2019-03", "2019-03-21", "2019-03-01"]);
+    fn only_what_has_one_reading_is_a_date() {
+        let dates =
+            ["2019", "2019/3", "2019-03-21T10:00:00Z", "2019-3-1 10:00", "1.3.2019"].map(|value| date(value).unwrap());
+        assert_eq!(dates, ["2019", "2019-03", "2019-03-21", "2019-03-01", "2019-03-01"]);
         let others = ["01/02/2024", "2019-13", "12345", "2019 spring", "2019-03-21 spring", "2019-20", "+201", ""];
         assert_eq!(others.map(date), [const { None }; 8]);
     }

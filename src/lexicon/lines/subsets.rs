@@ -41,7 +41,11 @@ fn meets(value: &str, wanted: &str) -> bool {
         (least.is_empty() || against(least).is_some_and(Ordering::is_ge))
             && (most.is_empty() || against(most).is_some_and(Ordering::is_le))
     };
-    value == wanted || in_time(wanted).is_some_and(Ordering::is_eq) || wanted.split_once("..").is_some_and(is_within)
+    // A data frame writes 2019.0 for 2019 where some rows have no year.
+    value == wanted
+        || value.strip_suffix(".0") == Some(wanted)
+        || in_time(wanted).is_some_and(Ordering::is_eq)
+        || wanted.split_once("..").is_some_and(is_within)
 }
 
 fn number(value: &str) -> Option<f64> {
@@ -62,16 +66,16 @@ impl Groups {
         let with_unit = field.rsplit_once(':').and_then(|(name, unit)| Some((name, Unit::from_name(unit)?)));
         let Field { values, cells } = documents.field(with_unit.map_or(field, |it| it.0))?;
         let dates: Vec<Option<String>> = values.iter().map(date).collect();
-        let undated = values.iter().zip(&dates).find(|(value, date)| !value.is_empty() && date.is_none());
-        let unit = match (with_unit, undated) {
-            (Some((name, _)), Some((value, _))) => {
-                return Err(Error::Usage(format!(
-                    "`{name}` has the value `{value}`, which is no date like 2019-03-21"
-                )));
+        let known: Vec<&str> = dates.iter().flatten().map(String::as_str).collect();
+        let others = values.iter().zip(&dates).filter(|(value, date)| !value.is_empty() && date.is_none());
+        // A few may be such as "unknown", and stay as they are. Among other numbers, 1999 is no year.
+        let is_dated = others.clone().count() < known.len() && others.clone().all(|(value, _)| number(value).is_none());
+        let unit = match with_unit {
+            Some((name, _)) if known.is_empty() => {
+                return Err(Error::Usage(format!("`{name}` has no date like 2019-03-21, so it cannot be binned")));
             }
-            (Some((_, unit)), None) => Some(unit),
-            (None, Some(_)) => None,
-            (None, None) => Some(Unit::fitting(&dates.iter().flatten().map(String::as_str).collect::<Vec<_>>())),
+            Some((_, unit)) => Some(unit),
+            None => is_dated.then(|| Unit::fitting(&known)),
         };
         let label = |(value, date): (&str, &Option<String>)| {
             unit.zip(date.as_ref()).map_or(value.to_owned(), |(unit, date)| unit.bin(date))
@@ -99,6 +103,7 @@ mod tests {
     fn a_condition_is_a_value_a_period_or_a_range() {
         let met = [
             ("news", "news"),
+            ("2019.0", "2019"),
             ("2019-03-21", "2019"),
             ("2019/3/21", "2018..2019-03"),
             ("9", "2..10"),

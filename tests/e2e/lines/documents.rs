@@ -28,7 +28,7 @@ fn every_format_gives_its_documents_with_their_metadata() {
             "b.json",
             r#"[{"text":"Seals dive.","genre":"news","meta":{"line":7},"tags":[1]},{"text":"Go.","file":"x"}]"#.into(),
         ),
-        ("c.csv", "\u{feff}genre;text\r\n blog ;Frogs jump.\r\n".into()),
+        ("c.csv", "\u{feff}Genre;text\r\n blog ;Frogs jump.\r\n".into()),
         ("d.html", "<p>Newts crawl.</p>".into()),
         ("e.vert", "<doc id='v1' genre=\"a &amp; b\">\n<s>\nToads\tNNS\ttoad\n</s>\n</doc>\n".into()),
         (
@@ -41,6 +41,9 @@ fn every_format_gives_its_documents_with_their_metadata() {
     files.iter().for_each(|(name, bytes)| space.write(&format!("texts/{name}"), bytes));
     space.run("run lexicon documents --corpus texts --out out");
     let columns = ["document", "file", "line", "tokens", "genre", "day", "meta.line", "file_2"];
+    // The file that is read first spells a field's name.
+    let stored = sensemill_table::Table::open(&space.path("out/documents")).unwrap().columns();
+    let columns = columns.map(|name| &*stored.iter().find(|it| it.name.eq_ignore_ascii_case(name)).unwrap().name);
     let mut rows: Vec<String> = space.rows("out/documents", &columns).iter().map(|row| row.join("|")).collect();
     rows.sort();
     let expected = [

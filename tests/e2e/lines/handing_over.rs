@@ -26,6 +26,11 @@ fn alone_in_a_folder_it_shows_and_tags_as_its_build_does() {
     let same = own.iter().zip(&whole).filter(|(a, b)| a["sense"] == b["sense"]).count();
     assert!(own.len() == whole.len() && same * 100 >= own.len() * 99, "{same} of {}", own.len());
     assert!(!space.json("why cobra viper --out toy.lexicon")["neighbors"].as_array().unwrap().is_empty());
+    let count = |why: Value| why["hypernyms"][0]["count"].as_i64().unwrap();
+    assert_eq!(
+        count(space.json("why cobra reptile --out toy.lexicon")),
+        count(POSTS.json("why cobra reptile --out out"))
+    );
 
     space.run("export lexicon --to again.lexicon --out toy.lexicon");
     assert_eq!(space.json("show python --out again.lexicon"), space.json("show python --out toy.lexicon"));
@@ -49,6 +54,7 @@ fn it_has_no_path_and_no_corpus_and_says_so() {
     for command in ["concordance python", "sketch python", "changes --by source", "export conllu", "text d1"] {
         space.fails(&format!("{command} --out toy.lexicon"), 1, &["is an exported lexicon, which lacks the corpus"]);
     }
+    space.fails("status --out toy.lexicon", 1, &["exported lexicon"]);
     space.fails("export skos --to toy.lexicon --out toy.lexicon", 2, &["it is an input"]);
 
     space.write("short.lexicon", &bytes[..bytes.len() / 2]);

@@ -83,10 +83,12 @@ impl Corpus {
 /// Loads `multiwords`, if it has any rows.
 pub fn read_terms(table: Option<Table>) -> Result<Option<TermMerger>> {
     let mut terms = None::<TermMerger>;
-    for batch in table.iter().flat_map(|table| table.batches(&["word", "pos"])) {
+    let has_forms = table.as_ref().is_some_and(|table| table.has_column("forms"));
+    for batch in table.iter().flat_map(|table| table.batches(&["word", "pos", "forms"][..2 + usize::from(has_forms)])) {
         let batch = batch?;
-        for (term, pos) in batch.text("word").iter().zip(batch.text("pos").map(Pos::from_name_or_x)) {
-            terms.get_or_insert_default().add(term, pos);
+        let (words, forms) = (batch.text("word"), has_forms.then(|| batch.text("forms")));
+        for (row, pos) in batch.text("pos").map(Pos::from_name_or_x).into_iter().enumerate() {
+            terms.get_or_insert_default().add_with_forms(words.get(row), pos, forms.map_or("", |it| it.get(row)));
         }
     }
     Ok(terms)

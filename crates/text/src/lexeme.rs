@@ -25,7 +25,7 @@ pub struct Lexeme {
     pub class: u32,
     pub suffix: u32,
     pub shape: u8,
-    /// WordNet's coarse meaning, as a noun and as a verb.
+    /// WordNet's coarse meaning, as a noun and as a verb. Outside English, the class of its `Agreement`.
     pub topics: [u8; 2],
     /// A bit for each tag that the form may take.
     pub choices: u32,
@@ -68,6 +68,9 @@ impl Lexeme {
         let mut listed = Listed::new(&normal, lists);
         if let (0, Some(last)) = (listed.classes, last_part) {
             listed = Listed::new(last, lists);
+        }
+        if let Some(class) = lists.agreement.class(&normal) {
+            listed.topics = [class; 2];
         }
 
         let suffix =

@@ -1,6 +1,7 @@
 //! Text to sentences, tokens, lemmas, tags and dependencies.
 
 mod acronyms;
+mod agreement;
 mod analysis;
 mod annotate;
 mod base_form;

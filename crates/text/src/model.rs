@@ -19,7 +19,7 @@ use super::{Language, WordLists};
 const MAGIC: &[u8] = b"sensemill model\n";
 /// Rises with every change to the layout or to a feature, as old weights would then mean something else.
 const VERSION: u8 = 3;
-/// This format ends before the cuts, the contractions and the list of lemmas, and is read as if they were empty.
+/// This format ends before the cuts, the contractions, the lemmas and the agreement, and is read as if they were empty.
 const WITHOUT_CUTS: u8 = 2;
 /// Far above what any treebank yields.
 const MAX_UNPACKED_BYTES: u64 = 512 << 20;
@@ -68,7 +68,7 @@ impl Model {
             .map_err(|cause| damaged(&cause))?;
         let (mut model, rest): (Self, _) = postcard::take_from_bytes(&unpacked).map_err(|cause| damaged(&cause))?;
         if *version != WITHOUT_CUTS {
-            (model.cuts, model.contractions, model.lemmatizer.lemmas) =
+            (model.cuts, model.contractions, model.lemmatizer.lemmas, model.lists.agreement) =
                 postcard::from_bytes(rest).map_err(|cause| damaged(&cause))?;
         }
         let is_sound = model.tagger.0.class_count() == FineTag::COUNT && model.parser.is_sound();
@@ -85,7 +85,7 @@ impl Model {
     }
 
     fn unpacked(&self) -> Vec<u8> {
-        let parts = (self, &self.cuts, &self.contractions, &self.lemmatizer.lemmas);
+        let parts = (self, &self.cuts, &self.contractions, &self.lemmatizer.lemmas, &self.lists.agreement);
         postcard::to_stdvec(&parts).expect("every sequence has a known length")
     }
 

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use super::Pos;
+use super::agreement::Agreement;
 use super::language::{Inflection, Language};
 use super::string_map::StringMap;
 
@@ -53,6 +54,9 @@ struct Listing {
 pub struct WordLists {
     words: StringMap<Listing>,
     irregular: StringMap<Vec<(WordClass, String)>>,
+    /// What a language without such lists has instead.
+    #[serde(skip)]
+    pub(super) agreement: Agreement,
 }
 
 /// One way to read a form.

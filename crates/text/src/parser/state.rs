@@ -1,5 +1,6 @@
 //! A half-finished parse: a stack of words without heads, and the words still to read.
 
+use crate::agreement::FIRST_CLASS;
 use crate::fine_tag::FineTag;
 use crate::lexeme::Lexeme;
 use crate::{Pos, Relation};
@@ -75,7 +76,8 @@ impl State {
             let pos = tag.pos();
             node.word = word.word;
             node.tag = if matches!(pos, Pos::Punct | Pos::Part) { word.word } else { tag.index() as u32 + 1 };
-            let topic = if matches!(pos, Pos::Noun | Pos::Propn | Pos::Verb) {
+            let agrees = word.topics[0] >= FIRST_CLASS && matches!(pos, Pos::Adj | Pos::Det | Pos::Aux | Pos::Pron);
+            let topic = if agrees || matches!(pos, Pos::Noun | Pos::Propn | Pos::Verb) {
                 word.topics[usize::from(pos == Pos::Verb)]
             } else {
                 0

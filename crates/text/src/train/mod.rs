@@ -14,6 +14,7 @@ mod written;
 use rayon::prelude::*;
 
 use self::example::Example;
+use super::agreement::Agreement;
 use super::contractions::Contractions;
 use super::cuts::Cuts;
 use super::fine_tag::FineTag;
@@ -32,7 +33,7 @@ const QUOTE_EVERY: usize = 10;
 /// How often `train` reports progress.
 pub const TRAINING_STEPS: usize = (FOLDS + 1) * tagger::EPOCHS + parser::EPOCHS;
 
-pub fn train(trees: &[Tree], language: &str, lists: WordLists, step_done: &(dyn Fn() + Sync)) -> Model {
+pub fn train(trees: &[Tree], language: &str, mut lists: WordLists, step_done: &(dyn Fn() + Sync)) -> Model {
     let (code, language) = (language, Language::of(language));
     let is_ruled = language.is_cut_by_rule();
     let trees: Vec<Tree> = if is_ruled { trees.to_vec() } else { trees.iter().map(written::shared_out).collect() };
@@ -46,6 +47,7 @@ pub fn train(trees: &[Tree], language: &str, lists: WordLists, step_done: &(dyn 
     if !is_ruled {
         let unseen: Vec<_> = trees.iter().enumerate().map(|(at, tree)| (tree, &words[fold_of(at)])).collect();
         (cuts, contractions) = (cuts::learn(&unseen, rules, language), contractions::learn(&trees));
+        lists.agreement = Agreement::learn(trees.iter().flatten());
     }
     let tokenizer = rules.taught(&cuts, &words[FOLDS]);
     // A sentence that we tokenize differently is learned both ways, to serve raw text and treebank tokens alike.

@@ -8,6 +8,7 @@
 # make bench CORPUS=...              print the table of docs/performance.md; WITH=--help lists what else it takes
 # make eval CORPUS=... GOLD=...      print the table of docs/quality.md
 # make model EWT=...                 retrain the English model
+# make hypernyms-weights ...         refit weights, as models/README.md says; also links-weights and types-weights
 
 OUT ?= out/lexicon
 PIPELINE ?= lexicon
@@ -34,6 +35,7 @@ wordnet = $(if $(WORDNET),--input wordnet=$(call quote,$(WORDNET)))
 run = $(SENSEMILL) run $(call quote,$(PIPELINE)) $(1) --out $(call quote,$(OUT)) $(inputs) --wait $(FLAGS)
 
 .PHONY: demo test install-test slurm-test binary lexicon $(PIPELINES) $(TABLES) wikipedia bench eval model
+.PHONY: hypernyms-weights links-weights types-weights
 
 demo: binary out/demo.txt
 	$(share)$(SENSEMILL) run lexicon --corpus out/demo.txt --input wordnet=/usr/share/wordnet --out out/demo \
@@ -107,3 +109,13 @@ general-frequencies:
 model: binary
 	$(if $(EWT),,$(error name EWT's training set, as in: make model EWT=data/ud-en-ewt/en_ewt-ud-train.conllu))
 	$(SENSEMILL) train $(call quote,$(EWT)) --wordnet $(call quote,$(WORDNET)) --out models/en.model
+
+# The file is replaced only once the script has written all of it.
+refit = python3 models/fit/$(1) --semcor $(call quote,$(SEMCOR)) --wordnet $(call quote,$(WORDNET)) \
+	--sensemill $(SENSEMILL) > $(2).part && mv $(2).part $(2)
+
+hypernyms-weights: binary
+	$(call refit,hypernyms.py $(OUT) $(SMALL) $(FIELD) --ontologies $(ONTOLOGIES),models/weights/hypernyms.toml)
+
+links-weights types-weights: %-weights: binary
+	$(call refit,links.py $* $(OUT),models/weights/$*.toml)

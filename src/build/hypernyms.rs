@@ -13,7 +13,7 @@ fn ids(batch: &Batch, column: &str, names: &Interner) -> Vec<u32> {
     batch.text(column).map(|name| names.id(name).unwrap_or(0))
 }
 
-fn push<T>(lists: &mut Lists<T>, name: &str, item: T) -> Result<()> {
+pub(super) fn push<T>(lists: &mut Lists<T>, name: &str, item: T) -> Result<()> {
     let unsorted = || Error::Failed(format!("a table is not sorted at `{name}`; run its stage again with --force"));
     lists.push(name, item).then_some(()).ok_or_else(unsorted)
 }

@@ -12,6 +12,7 @@ mod tables;
 mod vectors;
 mod vocabulary;
 
+pub mod claims;
 pub mod classes;
 pub mod documents;
 pub mod hypernyms;
@@ -25,10 +26,12 @@ pub mod sense_tags;
 pub mod senses;
 pub mod shards;
 pub mod stages;
+pub mod subjects;
 pub mod substitutes;
 pub mod synsets;
 pub mod taxonomy;
 pub mod terms;
+pub mod topics;
 pub mod uses;
 
 pub use cache::{Cache, Key};

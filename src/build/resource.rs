@@ -41,20 +41,20 @@ pub fn read_wordnet(table: impl Fn(&str) -> Result<Table>) -> Result<Wordnet> {
     Ok(draft.finish()?.0)
 }
 
-/// Every sense of `senses` with its rows of `pcz`, and of `sense_hypernyms` if that is given.
-pub fn read_pcz(senses: &Table, pcz: &Table, sense_hypernyms: Option<&Table>) -> Result<Pcz> {
+/// Every sense of `senses` with its rows of `pcz`, and of `hypernyms` or `sense_hypernyms` if one is given.
+pub fn read_pcz(senses: &Table, pcz: &Table, labels: Option<&Table>) -> Result<Pcz> {
     let names = read_names(senses, &["sense"])?;
     let related = read_named_graph(pcz, ["sense", "related_sense", "weight"], &names, &names)?;
     let mut pcz = Pcz::new(names, related)?;
     let mut edges = Vec::new();
-    for batch in
-        sense_hypernyms.iter().flat_map(|table| table.batches(&["sense", "hypernym", "hypernym_sense", "weight"]))
-    {
+    let weight = if labels.is_some_and(|table| table.has_column("score")) { "score" } else { "weight" };
+    let columns = ["sense", "hypernym", "hypernym_sense", weight];
+    for batch in labels.iter().flat_map(|table| table.batches(&columns)) {
         let batch = batch?;
         let [senses, label_senses] =
             ["sense", "hypernym_sense"].map(|column| batch.text(column).map(|name| pcz.names.id(name)));
         let words = batch.text("hypernym").map(|word| pcz.label_words.intern(word));
-        for (row, &weight) in batch.float32("weight").iter().enumerate() {
+        for (row, &weight) in batch.float32(weight).iter().enumerate() {
             if let Some(sense) = senses[row] {
                 edges.push((sense, Scored::new(pcz.labels.len() as u32, weight)));
                 pcz.labels.push(Label { word: words[row], sense: label_senses[row] });

@@ -5,6 +5,7 @@ use sensemill_base::{Map, Result, Set, lasting_id};
 use sensemill_text::Pos;
 use serde::Serialize;
 
+use super::claims::{Claim, Claims};
 use super::classes::ClassEntry;
 use super::rows::{Rows, Run};
 use super::tables::Tables;
@@ -37,9 +38,9 @@ pub struct Sense {
     pub members: Vec<String>,
     /// One for each of `members`; none for a synset's or a class's words.
     pub member_scores: Vec<f32>,
-    /// What it is a kind of.
+    /// What it is likely a kind of: its shown rows of `hypernyms`, a near one before a distant one.
     pub hypernyms: Vec<String>,
-    /// One for each of `hypernyms`; none for a synset's or a class's.
+    /// The chance of each of `hypernyms`; none for a synset's or a class's.
     pub hypernym_scores: Vec<f32>,
     /// Its semantic class. An answer of disambiguation has it only where the sense stands for it.
     pub class: Option<ClassEntry>,
@@ -59,6 +60,9 @@ pub struct Synset {
     pub lemmas: String,
     /// Its definition, and any examples.
     pub gloss: String,
+    /// The chance of the link or the type that names it; none where the sense is the synset itself.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<f32>,
 }
 
 /// A word that stands for a sense.
@@ -105,16 +109,15 @@ pub fn starting_with(tables: &Tables, prefix: &str, detail: Detail) -> Result<Ve
     }
     let of = |table, columns: &[&'static str]| tables.starting_with(table, prefix, columns);
     let (summary, counts) = (of("sense_summary", &["label", "share"])?, of("sense_counts", &["share"])?);
-    let (hypernyms, links) = (of("sense_hypernyms", &["hypernym", "weight"])?, of("wordnet_links", &["synset"])?);
+    let links = of("wordnet_links", &["synset", "score"])?;
     let with_ids = if tables.has("sense_summary") { "sense_summary" } else { "senses" };
     let ids = if tables.has_column(with_ids, "sense_id")? { of(with_ids, &["sense_id"])? } else { Rows::default() };
     let classes = detail.class_words.map(|_| tables.classes()).transpose()?;
 
     let summary = by_sense(&summary, summary.text("label").zip(summary.float32("share")));
     let (counted, ids) = (by_sense(&counts, counts.float32("share")), by_sense(&ids, ids.int64("sense_id")));
-    let links = by_sense(&links, links.text("synset"));
-    let hypernyms = hypernyms.runs(["sense", "hypernym", "weight"], detail.hypernyms).into_iter();
-    let mut hypernyms: Map<_, _> = hypernyms.map(|run| (run.key, (run.cells, run.scores))).collect();
+    let links = by_sense(&links, links.text("synset").zip(links.float32("score")));
+    let mut hypernyms = hypernyms_by_sense(tables, prefix, detail.hypernyms)?;
 
     let mut senses = Vec::new();
     for Run { key: name, rows, cells, scores } in members.runs(["sense", "member", "weight"], detail.members) {
@@ -136,11 +139,28 @@ pub fn starting_with(tables: &Tables, prefix: &str, detail: Detail) -> Result<Ve
             member_scores: scores,
             hypernyms,
             hypernym_scores,
-            link: links.get(name).map(|synset| Synset::read(tables, synset)).transpose()?,
+            link: links.get(name).map(|&(synset, score)| Synset::read(tables, synset, Some(score))).transpose()?,
             sense_key: None,
         });
     }
     Ok(senses)
+}
+
+/// A sense's hypernyms and their chances.
+type Hypernyms = (Vec<String>, Vec<f32>);
+
+/// A build that has not judged its hypernyms, such as one of a supplied inventory, gives its labels, with no chances.
+fn hypernyms_by_sense(tables: &Tables, prefix: &str, limit: usize) -> Result<Map<String, Hypernyms>> {
+    if !tables.has("hypernyms") {
+        let labels = tables.starting_with("sense_hypernyms", prefix, &["hypernym", "weight"])?;
+        let runs = labels.runs(["sense", "hypernym", "weight"], limit).into_iter();
+        return Ok(runs.map(|run| (run.key.to_owned(), (run.cells, Vec::new()))).collect());
+    }
+    let claims = Claims::of_senses(tables, prefix)?;
+    let best = |own: &[Claim]| own.iter().take(limit).map(|it| (it.hypernym.to_owned(), it.score)).collect();
+    let shown = claims.shown();
+    let of_senses = shown.chunk_by(|a, b| a.sense == b.sense).filter(|own| !own[0].sense.is_empty());
+    Ok(of_senses.map(|own| (own[0].sense.to_owned(), best(own))).collect())
 }
 
 /// The cell of each sense's first row.
@@ -175,7 +195,12 @@ impl Sense {
             hypernyms: wordnet.parents(synset).flat_map(|parent| wordnet.lemmas(parent)).map(String::from).collect(),
             hypernym_scores: Vec::new(),
             class: None,
-            link: Some(Synset { synset: id.into(), lemmas: label.clone(), gloss: wordnet.glosses[synset].into() }),
+            link: Some(Synset {
+                synset: id.into(),
+                lemmas: label.clone(),
+                gloss: wordnet.glosses[synset].into(),
+                score: None,
+            }),
             label,
             sense_key: None,
         }
@@ -191,8 +216,13 @@ impl Sense {
 }
 
 impl Synset {
-    pub(crate) fn read(tables: &Tables, synset: &str) -> Result<Self> {
+    pub(crate) fn read(tables: &Tables, synset: &str, score: Option<f32>) -> Result<Self> {
         let rows = tables.rows("wordnet_synsets", synset, &["lemmas", "gloss"])?;
-        Ok(Self { synset: synset.into(), lemmas: rows.text("lemmas").collect(), gloss: rows.text("gloss").collect() })
+        Ok(Self {
+            synset: synset.into(),
+            lemmas: rows.text("lemmas").collect(),
+            gloss: rows.text("gloss").collect(),
+            score,
+        })
     }
 }

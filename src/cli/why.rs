@@ -3,7 +3,8 @@ use std::path::PathBuf;
 
 use super::output::Output;
 use crate::{
-    Error, EvidenceLimits, Explanation, Hypernymy, Lexicon, NeighborRank, Quote, Result, SharedFeature, Verdict,
+    Error, EvidenceLimits, Explanation, Hypernymy, Lexicon, NeighborRank, Quote, Result, SharedFeature, Step, Support,
+    Verdict,
 };
 
 /// Show the shared features, patterns and sentences behind a neighbour or a hypernym
@@ -71,11 +72,30 @@ fn write_hypernymy(out: &mut Formatter, pair: &Hypernymy) -> fmt::Result {
     for pattern in &pair.patterns {
         writeln!(out, "    {:<32} {:>6}  weight {:.2}", pattern.pattern, pattern.count, pattern.weight)?;
     }
-    for Verdict { outcome, sense, score, reason } in &pair.verdicts {
+    for Verdict { outcome, sense, score, shown, reason, support } in &pair.verdicts {
         let sense = if sense.is_empty() { String::new() } else { format!(" for {sense}") };
-        writeln!(out, "  {outcome}{sense}, with score {score:.2}: {reason}")?;
+        let doubt = if *shown || outcome == "removed" { "" } else { ", too doubtful to be shown" };
+        writeln!(out, "  {outcome}{sense}, with score {score:.2}{doubt}: {reason}")?;
+        write_support(out, support, pair)?;
     }
     write_sentences(out, &pair.sentences)
+}
+
+fn write_support(out: &mut Formatter, support: &Support, pair: &Hypernymy) -> fmt::Result {
+    let Support { mentions, similar, through, is_head, class } = support;
+    if let Some(mentions) = mentions.filter(|_| !pair.patterns.is_empty()) {
+        writeln!(out, "    mentions in this sense: {mentions}")?;
+    }
+    for (heading, steps) in [("similar words that have it", similar), ("by way of", through)] {
+        let steps: Vec<String> = steps.iter().map(|Step { word, score }| format!("{word} {score:.2}")).collect();
+        if !steps.is_empty() {
+            writeln!(out, "    {heading}: {}", steps.join(", "))?;
+        }
+    }
+    if *is_head {
+        writeln!(out, "    it is the head of the term")?;
+    }
+    class.iter().try_for_each(|class| writeln!(out, "    it labels the sense's class, {class}"))
 }
 
 fn write_sentences(out: &mut Formatter, examples: &[Quote]) -> fmt::Result {

@@ -10,7 +10,7 @@ use crate::build::Build;
 use crate::build::resource::{read_links, read_pcz};
 use crate::graph::Graph;
 use crate::senses::SenseName;
-use crate::wordnet::{Linking, Pcz, Sense, Typer, Typing, Wordnet};
+use crate::wordnet::{Linking, Pcz, Sense, Topics, Typer, Typing, Wordnet};
 
 /// A sense made from WordNet has up to this many true relatives, and as many random senses as noise.
 const RELATIVES: usize = 10;
@@ -46,7 +46,9 @@ fn score_own_senses(wordnet: &Wordnet) -> Result<Scores> {
             .measure("recall", ratio(right, scored.iter().filter(|(_, truth)| truth.is_some()).count()))
     };
     let judge_method = |linking: Linking| {
-        linking.link(&pcz, &rest).map(|links| judge(&|sense| links[sense as usize].map(|link| link.synset)))
+        linking
+            .link(&pcz, &rest, &Topics::default())
+            .map(|links| judge(&|sense| links[sense as usize].map(|link| link.synset)))
     };
     let mut scores = judge_method(Linking::BEST)?.count("senses", scored.len());
     scores.add_all("published", judge_method(Linking::PUBLISHED)?);
@@ -88,7 +90,7 @@ fn own_senses(wordnet: &Wordnet) -> Result<(Pcz, Vec<u32>)> {
 
 /// Scores a build's own senses against the resource that it was linked to, with the default settings.
 pub(super) fn score_build(build: &Build, wordnet: Wordnet) -> Result<Scores> {
-    let labels = build.optional_table("sense_hypernyms")?;
+    let labels = build.optional_table("hypernyms")?;
     let pcz = read_pcz(&build.table("senses")?, &build.table("pcz")?, labels.as_ref())?;
     let links = read_links(&build.table("wordnet_links")?, &pcz.names, &wordnet)?;
     let linkable =
@@ -124,10 +126,17 @@ fn hidden_links(pcz: Pcz, wordnet: Wordnet, mut links: Vec<Option<u32>>) -> Resu
         typer.types(sense, votes).first().is_some_and(|best| right_types(synset).any(|right| right == best.id))
     };
     let accuracy = share(hidden.par_iter().map_init(Vec::new, is_right).collect::<Vec<_>>());
+    let judge_shown = |votes: &mut Vec<f32>, &(sense, synset): &(u32, u32)| {
+        let shown = typer.judged_types(sense, votes).into_iter().find(|it| it.is_shown)?;
+        Some(typer.wordnet.hops_up(synset, shown.synset).is_some())
+    };
+    let shown: Vec<bool> = hidden.par_iter().map_init(Vec::new, judge_shown).flatten().collect();
     let mut counts = vec![0; typer.wordnet.len()];
     hidden.iter().flat_map(|&(_, synset)| right_types(synset)).for_each(|right| counts[right as usize] += 1);
     let scores = Scores::default()
         .measure("accuracy", accuracy)
+        .measure("shown", ratio(shown.len(), hidden.len()))
+        .measure("shown_right", share(shown))
         .measure("most_frequent", ratio(counts.into_iter().max().unwrap_or(0), hidden.len()))
         .count("hidden", hidden.len());
     Ok((scores, typer.pcz))
@@ -135,11 +144,13 @@ fn hidden_links(pcz: Pcz, wordnet: Wordnet, mut links: Vec<Option<u32>>) -> Resu
 
 /// Links anew to a resource that lacks a tenth of the linked synsets. `orphans` are their senses, each with its synset.
 fn removed_synsets(pcz: Pcz, rest: Wordnet, orphans: &[(u32, u32)]) -> Result<Scores> {
-    let links = Linking::BEST.link(&pcz, &rest)?.into_iter().map(|link| link.map(|link| link.synset)).collect();
+    let links = Linking::BEST.link(&pcz, &rest, &Topics::default())?;
+    let links = links.into_iter().map(|link| link.map(|link| link.synset)).collect();
     let (typer, mut votes) = (Typer::new(pcz, rest, links, Typing::BEST)?, Vec::new());
     let is_linked = |sense: u32| typer.links[sense as usize].is_some();
-    let is_gap =
-        |&&(sense, _): &&(u32, u32)| !is_linked(sense) && typer.gap(sense, &typer.types(sense, &mut votes)).is_some();
+    let is_gap = |&&(sense, _): &&(u32, u32)| {
+        !is_linked(sense) && typer.gap(sense, &typer.judged_types(sense, &mut votes)).is_some()
+    };
     let found: Set<u32> = orphans.iter().filter(is_gap).map(|&(_, synset)| synset).collect();
     let removed: Set<u32> = orphans.iter().map(|&(_, synset)| synset).collect();
     Ok(Scores::default()

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use sensemill_base::{Result, Strings};
 use serde::Serialize;
 
+use crate::build::claims::{shown_rows, with_shown};
 use crate::build::{Build, read_counts, read_inventory};
 use crate::curation::{overlaps, pair_up};
 use crate::senses::Inventory;
@@ -60,11 +61,13 @@ impl Side {
         let counts =
             build.optional_table("words")?.map(|words| read_counts(&words, &inventory.words, 0)).transpose()?;
         let mut pairs: Option<Strings> = None;
-        for batch in build.optional_table("hypernyms")?.iter().flat_map(|table| table.batches(&["hyponym", "hypernym"]))
-        {
-            let (batch, pairs) = (batch?, pairs.get_or_insert_with(Strings::default));
-            for (hyponym, hypernym) in batch.text("hyponym").iter().zip(batch.text("hypernym").iter()) {
-                pairs.push_with(|text| text.extend([hyponym, "\0", hypernym]));
+        if let Some(table) = build.optional_table("hypernyms")? {
+            for batch in table.batches(&with_shown(&table, &["hyponym", "hypernym"])) {
+                let (batch, pairs) = (batch?, pairs.get_or_insert_with(Strings::default));
+                let [hyponyms, hypernyms] = ["hyponym", "hypernym"].map(|column| batch.text(column));
+                for row in shown_rows(&table, &batch) {
+                    pairs.push_with(|text| text.extend([hyponyms.get(row), "\0", hypernyms.get(row)]));
+                }
             }
         }
         let distinct = |pairs: Strings| -> Strings {

@@ -1,25 +1,28 @@
 //! The sentences, patterns and features behind a relation.
 
+mod inference;
 mod quotes;
 mod results;
 
 pub use results::{EvidenceLimits, Explanation, Hypernymy, NeighborRank, PatternCount, Quote, SharedFeature, Verdict};
+pub use results::{Step, Support};
 use sensemill_base::{Error, Map, Result};
 use sensemill_table::Batch;
 use sensemill_text::{Language, normal};
 
 use self::quotes::{Mention, Quoter};
-use crate::build::Build;
+use crate::build::{Build, Tables};
 
 /// Answers from whichever tables a build has.
 pub struct Evidence<'a> {
     build: &'a Build,
+    tables: &'a Tables,
     quoter: Quoter<'a>,
 }
 
 impl<'a> Evidence<'a> {
-    pub fn open(build: &'a Build) -> Result<Self> {
-        Ok(Self { build, quoter: Quoter::open(build)? })
+    pub fn open(build: &'a Build, tables: &'a Tables) -> Result<Self> {
+        Ok(Self { build, tables, quoter: Quoter::open(build)? })
     }
 
     pub fn explain(&self, typed: [&str; 2], language: &Language, limits: EvidenceLimits) -> Result<Explanation> {
@@ -62,7 +65,7 @@ impl<'a> Evidence<'a> {
     }
 
     fn knows(&self, word: &str) -> Result<bool> {
-        for table in ["words", "thesaurus", "noisy_hypernyms", "hypernym_mentions"] {
+        for table in ["words", "thesaurus", "noisy_hypernyms", "hypernym_mentions", "hypernyms"] {
             if !self.rows(table, word, &[], |_, _| Some(()))?.is_empty() {
                 return Ok(true);
             }
@@ -127,7 +130,7 @@ impl<'a> Evidence<'a> {
         let mut verdicts = Vec::new();
         for (table, outcome) in [("hypernyms", None), ("removed_hypernyms", Some("removed"))] {
             let Some(stored) = self.build.optional_table(table)? else { continue };
-            let mut columns = vec!["hypernym", "score", "sense", "origin", "reason"];
+            let mut columns = vec!["hypernym", "score", "sense", "origin", "reason", "shown"];
             columns.retain(|column| stored.has_column(column));
             verdicts.extend(self.rows(table, hyponym, &columns, |batch, row| {
                 let text = |column| if columns.contains(&column) { batch.text(column).get(row) } else { "" };
@@ -135,10 +138,16 @@ impl<'a> Evidence<'a> {
                     outcome: outcome.unwrap_or(text("origin")).into(),
                     sense: text("sense").into(),
                     score: batch.float32("score")[row],
+                    shown: outcome.is_none() && (!columns.contains(&"shown") || batch.int32("shown")[row] != 0),
                     reason: text("reason").into(),
+                    support: Support::default(),
                 })
             })?);
         }
+        for verdict in verdicts.iter_mut().filter(|verdict| verdict.outcome != "removed") {
+            verdict.support = inference::support(self.tables, hyponym, &verdict.sense, hypernym)?;
+        }
+        verdicts.sort_by(|a, b| b.score.total_cmp(&a.score));
         if counts.is_empty() && mentions.is_empty() && verdicts.is_empty() {
             return Ok(None);
         }

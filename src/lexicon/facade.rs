@@ -197,7 +197,7 @@ impl Lexicon {
         self.about("synonyms", word.into(), limit, relations::synonyms)
     }
 
-    /// The best, for all of the word's senses.
+    /// The best that are shown, for all of the word's senses. Its `entry` has the doubtful ones too.
     pub fn hypernyms<'a>(&self, word: impl Into<Word<'a>>, limit: usize) -> Result<Vec<Hypernym>> {
         self.about("hypernyms", word.into(), limit, relations::hypernyms)
     }
@@ -232,7 +232,7 @@ impl Lexicon {
 
     /// What `sensemill why` says: the features, patterns and sentences behind two lemmas' relations.
     pub fn explain(&self, lemma: &str, other: &str, limits: EvidenceLimits) -> Result<Explanation> {
-        Evidence::open(&self.build)?.explain([lemma, other], self.tables.language()?, limits)
+        Evidence::open(&self.build, &self.tables)?.explain([lemma, other], self.tables.language()?, limits)
     }
 
     fn own_synsets(&self) -> Result<Option<&Synsets>> {

@@ -48,9 +48,6 @@ pub fn senses_of(rule: &Rule, inventory: &Inventory) -> Vec<u32> {
     senses
 }
 
-/// A verdict on a hypernym, with the name of its sense, which is empty if it has none.
-type Pair<'a> = (&'a str, Verdict<'a>);
-
 /// Applies the rules to a word's denoised pairs, and reports those that match nothing.
 pub struct PairEditor {
     pub edits: HypernymEdits,
@@ -80,10 +77,10 @@ impl PairEditor {
         Ok(Self { edits, senses, dropped_labels })
     }
 
-    pub fn edit<'a>(&'a self, word: &str, pairs: &mut Vec<Pair<'a>>, hypernyms: &Interner, job: &Job) {
+    pub fn edit<'a>(&'a self, word: &str, pairs: &mut Vec<Verdict<'a>>, hypernyms: &Interner, job: &Job) {
         let rules = self.edits.rules.of(word);
         let mut is_edited = !rules.is_empty();
-        for (_, verdict) in pairs.iter_mut() {
+        for verdict in pairs.iter_mut() {
             if self.edits.stops(word) || self.edits.stops(&hypernyms[verdict.hypernym]) {
                 reject(verdict);
                 is_edited = true;
@@ -96,14 +93,13 @@ impl PairEditor {
         }
         if is_edited {
             // A pair counts as removed once, and only if patterns found it and no sense keeps it.
-            let mut listed: Set<u32> =
-                pairs.iter().filter(|pair| pair.1.accepted).map(|pair| pair.1.hypernym).collect();
-            pairs.retain(|(_, verdict)| verdict.accepted || verdict.count.is_some() && listed.insert(verdict.hypernym));
+            let mut listed: Set<u32> = pairs.iter().filter(|pair| pair.accepted).map(|pair| pair.hypernym).collect();
+            pairs.retain(|verdict| verdict.accepted || verdict.count.is_some() && listed.insert(verdict.hypernym));
         }
     }
 
     /// Says whether the rule matched. `hypernym` is its object, if any pair or rule knows that word.
-    fn apply<'a>(&'a self, rule: &Rule, hypernym: Option<u32>, pairs: &mut Vec<Pair<'a>>) -> bool {
+    fn apply<'a>(&'a self, rule: &Rule, hypernym: Option<u32>, pairs: &mut Vec<Verdict<'a>>) -> bool {
         let senses = self.senses.get(rule).map_or(&[][..], Vec::as_slice);
         if rule.subject.member.is_some() && senses.is_empty() {
             return false;
@@ -115,8 +111,8 @@ impl PairEditor {
         let names_all = rule.subject.member.is_none() && rule.subject.pos.is_none();
         let mut matched =
             senses.iter().any(|sense| self.dropped_labels.contains(&(sense.clone(), rule.object.clone())));
-        for (sense, verdict) in pairs.iter_mut().filter(|pair| Some(pair.1.hypernym) == hypernym) {
-            if names_all || senses.iter().any(|own| own == sense) || !verdict.accepted {
+        for verdict in pairs.iter_mut().filter(|pair| Some(pair.hypernym) == hypernym) {
+            if names_all || senses.iter().any(|own| own == verdict.sense) || !verdict.accepted {
                 reject(verdict);
                 matched = true;
             }
@@ -130,11 +126,11 @@ fn reject(verdict: &mut Verdict) {
 }
 
 /// The new pair takes the place of those with its hypernym that have its sense or none.
-fn add<'a>(sense: &'a str, hypernym: u32, pairs: &mut Vec<Pair<'a>>) {
-    let count = pairs.iter().find(|pair| pair.1.hypernym == hypernym).and_then(|pair| pair.1.count);
-    let is_replaced = |pair: &Pair| pair.1.hypernym == hypernym && (pair.0 == sense || pair.0.is_empty());
-    let hypernym_sense = pairs.iter().find(|pair| is_replaced(pair)).map_or("", |pair| pair.1.hypernym_sense);
+fn add<'a>(sense: &'a str, hypernym: u32, pairs: &mut Vec<Verdict<'a>>) {
+    let count = pairs.iter().find(|pair| pair.hypernym == hypernym).and_then(|pair| pair.count);
+    let is_replaced = |pair: &Verdict| pair.hypernym == hypernym && (pair.sense == sense || pair.sense.is_empty());
+    let hypernym_sense = pairs.iter().find(|pair| is_replaced(pair)).map_or("", |pair| pair.hypernym_sense);
     pairs.retain(|pair| !is_replaced(pair));
     let (score, accepted, reason) = (1.0, true, Reason::Edited);
-    pairs.push((sense, Verdict { hypernym, sense: None, hypernym_sense, score, count, accepted, reason }));
+    pairs.push(Verdict { hypernym, sense, hypernym_sense, score, merit: f32::MAX, count, accepted, reason });
 }

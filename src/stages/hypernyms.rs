@@ -1,184 +1,140 @@
-//! `hypernyms` and `removed_hypernyms`: each word's pairs are judged by its senses, their classes and the other pairs.
+//! `hypernyms` and `removed_hypernyms`: each sense's hypernyms are judged by its mentions, its relatives and the other pairs.
 
-use std::ops::Range;
-
-use sensemill_base::{Interner, Result, Set};
-use sensemill_runner::{ByRange, Input, Job, Part, settings};
+use rayon::prelude::*;
+use sensemill_base::{Result, Set};
+use sensemill_runner::{Input, Job, OneTask, Part, settings};
 use sensemill_text::Language;
 
 use super::edits;
 use super::hypernym_edits::{HypernymEdits, PairEditor};
-use crate::build::hypernyms::{
-    read_class_labels, read_classes, read_hypernym_names, read_language, read_pairs, read_sense_labels,
-};
-use crate::senses::SenseName;
-use crate::taxonomy::{Denoiser, Denoising, Labels, Lists, Reason, SenseView, Verdict};
+use crate::build::hypernyms::{read_hypernym_names, read_language};
+use crate::build::subjects::read_sources;
+use crate::taxonomy::{Denoising, HYPERNYM_WEIGHTS, Judge, Reason, Subjects, Verdict};
 
 settings! {
-    pub struct Settings {
+    pub struct Stage {
         /// `evidence`, or the published `classes`, which gives each sense exactly its class's labels.
         method: Denoising = Denoising::Evidence,
-        /// For `evidence`: the least score of a pair. Raise it for precision, or lower it for recall.
-        min_score: f32 = 0.2 => 0.0..=1.0,
+        /// For `evidence`: the least score of a pair that the table keeps.
+        min_score: f32 = 0.15 => 0.0..=1.0,
+        /// For `evidence`: the least score of a pair that commands and exports give. Lower it for more, and more errors.
+        min_shown: f32 = 0.45 => 0.0..=1.0,
     }
 }
 
-pub struct Stage {
-    settings: Settings,
-    denoiser: Denoiser,
-    /// Every word that has pairs or senses, in byte order.
-    words: Vec<String>,
-    senses: Lists<Sense>,
-    sense_names: Interner,
-    editor: PairEditor,
-}
+pub(super) const INPUTS: &[Input] = &[
+    Input::table("noisy_hypernyms"),
+    Input::table("sense_hypernyms").optional(),
+    Input::table("classes").optional(),
+    Input::table("class_labels").optional(),
+    Input::table("shards").optional(),
+    Input::table("senses").optional(),
+    Input::table("dropped_labels").optional(),
+    edits::HYPERNYM_EDITS,
+    edits::STOP_WORDS,
+];
 
-/// A sense by its ids in `Stage::sense_names` and among the owners of sense labels and of class labels.
-struct Sense {
-    name: u32,
-    is_largest: bool,
-    labels: Option<u32>,
-    class: Option<u32>,
-}
+/// What the published method does not read.
+pub(super) const EVIDENCE: [Input; 4] = [
+    Input::table("sense_pairs").optional(),
+    Input::table("pcz").optional(),
+    Input::table("sense_summary").optional(),
+    Input::table("words").optional(),
+];
 
 struct Row<'a> {
     word: u32,
-    sense: &'a str,
     verdict: Verdict<'a>,
+    /// Among the sense's shown hypernyms, from 1.
+    place: Option<usize>,
 }
 
-impl ByRange for Stage {
+/// A round needs all of the one before, so there is one task, which uses every thread.
+impl OneTask for Stage {
     const NAME: &str = "hypernyms";
-    const VERSION: u32 = 1;
-    const INPUTS: &[Input] = &[
-        Input::table("noisy_hypernyms"),
-        Input::table("sense_hypernyms").optional(),
-        Input::table("classes").optional(),
-        Input::table("class_labels").optional(),
-        Input::table("shards").optional(),
-        Input::table("senses").optional(),
-        Input::table("dropped_labels").optional(),
-        edits::HYPERNYM_EDITS,
-        edits::STOP_WORDS,
-    ];
+    const VERSION: u32 = 2;
+    const INPUTS: &[Input] = INPUTS;
     const OUTPUTS: &[&str] = &["hypernyms", "removed_hypernyms"];
-    const ROWS_PER_TASK: usize = 60_000;
-    type Settings = Settings;
 
-    fn load(settings: Settings, job: &Job) -> Result<Self> {
-        let noisy = job.table("noisy_hypernyms")?;
-        let (of_senses, of_classes) = (job.optional_table("sense_hypernyms")?, job.optional_table("class_labels")?);
+    fn more_inputs(&self) -> Vec<Input> {
+        if self.method == Denoising::Evidence { EVIDENCE.to_vec() } else { Vec::new() }
+    }
+
+    fn run(&self, job: &Job, part: &Part) -> Result<()> {
         let editor = PairEditor::new(HypernymEdits::read(job)?, job)?;
-        let hypernyms =
-            editor.edits.extend(read_hypernym_names([&noisy].into_iter().chain(&of_senses).chain(&of_classes))?);
-        let sense_labels = of_senses.map(|table| read_sense_labels(&table, &hypernyms, usize::MAX)).transpose()?;
-        let class_labels = of_classes.map(|table| read_class_labels(&table, &hypernyms)).transpose()?;
-        let (sense_labels, class_labels) = (sense_labels.unwrap_or_default(), class_labels.unwrap_or_default());
-        let classes = job.optional_table("classes")?.map(|table| read_classes(&table)).transpose()?;
-        let (senses, sense_names) = index_senses(&sense_labels, &class_labels, &classes.unwrap_or_default());
-        let pairs = read_pairs(&noisy, hypernyms)?;
-        let mut words: Vec<String> = pairs.lists.names.iter().chain(senses.names.iter()).map(String::from).collect();
-        words.extend(editor.edits.rules.all().iter().map(|rule| rule.subject.word.clone()));
-        // Three sorted runs, which the stable sort merges.
-        words.sort();
-        words.dedup();
-        // A list that comes without its corpus is taken for English.
-        let language = job.optional_table("shards")?.map_or(Ok("en".into()), |shards| read_language(&shards))?;
-        let patterns = &Language::of(&language).patterns;
-        let denoiser = Denoiser::new(pairs, sense_labels, class_labels, |word| patterns.is_vacuous(word))?;
-        Ok(Self { settings, denoiser, words, senses, sense_names, editor })
+        let (subjects, language) = read_subjects(job, &editor.edits, self.method)?;
+        let (least, is_vacuous) = ([self.min_score, self.min_shown], |word: &str| language.patterns.is_vacuous(word));
+        let judge = (self.method == Denoising::Evidence)
+            .then(|| Judge::new(&subjects, &HYPERNYM_WEIGHTS, least, is_vacuous))
+            .transpose()?;
+        job.go_on()?;
+        let of_word = |word| judge.as_ref().map_or_else(|| subjects.class_verdicts(word), |it| it.verdicts(word));
+        let verdicts: Vec<_> = subjects.all.ids().into_par_iter().map(of_word).collect();
+        let (mut kept, mut removed) = (Vec::new(), Vec::new());
+        for (word, mut verdicts) in (0..).zip(verdicts) {
+            editor.edit(&subjects.all.names[word], &mut verdicts, subjects.hypernyms(), job);
+            for row in self.rows(word, verdicts) {
+                if row.verdict.accepted { kept.push(row) } else { removed.push(row) }
+            }
+        }
+        write(&kept, &removed, &subjects, job, part)
     }
+}
 
-    fn items(&self) -> usize {
-        self.words.len()
-    }
-
-    fn run(&self, words: Range<u32>, job: &Job, part: &Part) -> Result<()> {
-        let (kept, removed): (Vec<Row>, Vec<Row>) =
-            self.judge(words, job).into_iter().partition(|row| row.verdict.accepted);
-        let added = kept.chunk_by(|a, b| a.word == b.word).map(|rows| {
-            let added = rows.iter().filter(|row| row.verdict.count.is_none()).map(|row| row.verdict.hypernym);
-            added.collect::<Set<u32>>().len() as u64
-        });
-        job.count("pairs added", added.sum());
-        job.count("pairs removed", removed.len() as u64);
-        let (word, hypernym) = (|id: u32| &self.words[id as usize], |id| &self.denoiser.pairs.hypernyms[id]);
-        part.rows("hypernyms", &kept)
-            .ids("hyponym", |row| row.word, word)
-            .text("sense", |row| row.sense)
-            .ids("hypernym", |row| row.verdict.hypernym, hypernym)
-            .text("hypernym_sense", |row| row.verdict.hypernym_sense)
-            .float32("score", |row| row.verdict.score)
-            .ids("origin", |row| row.verdict.count.is_some().into(), |found| ["added", "kept"][found as usize])
-            .ids("reason", |row| row.verdict.reason as u32, Reason::text_at)
-            .write()?;
-        part.rows("removed_hypernyms", &removed)
-            .ids("hyponym", |row| row.word, word)
-            .ids("hypernym", |row| row.verdict.hypernym, hypernym)
-            .int64("count", |row| row.verdict.count.unwrap_or(0) as i64)
-            .float32("score", |row| row.verdict.score)
-            .ids("reason", |row| row.verdict.reason as u32, Reason::text_at)
-            .write()
-    }
+pub(super) fn read_subjects(
+    job: &Job,
+    edits: &HypernymEdits,
+    method: Denoising,
+) -> Result<(Subjects, &'static Language)> {
+    let noisy = job.table("noisy_hypernyms")?;
+    let (of_senses, of_classes) = (job.optional_table("sense_hypernyms")?, job.optional_table("class_labels")?);
+    let hypernyms = edits.extend(read_hypernym_names([&noisy].into_iter().chain(&of_senses).chain(&of_classes))?);
+    let is_read = |name: &str| method == Denoising::Evidence || EVIDENCE.iter().all(|input| input.name != name);
+    let table = |name: &str| if is_read(name) { job.optional_table(name) } else { Ok(None) };
+    let sources = read_sources(&noisy, table, hypernyms, edits.rules.all().iter().map(|it| it.subject.word.as_str()))?;
+    // A list that comes without its corpus is taken for English.
+    let language = Language::of(&job.optional_table("shards")?.map_or(Ok("en".into()), |it| read_language(&it))?);
+    Ok((Subjects::new(sources, &language.patterns.grammar)?, language))
 }
 
 impl Stage {
-    fn judge<'a>(&'a self, words: Range<u32>, job: &Job) -> Vec<Row<'a>> {
-        let Self { denoiser, settings, .. } = self;
-        let (mut ballots, mut verdicts, mut rows) = (denoiser.ballots(), Vec::new(), Vec::new());
-        for word in words {
-            let spelling = &self.words[word as usize];
-            let senses = self.senses.named(spelling);
-            let view = |sense: &Sense| SenseView {
-                is_largest: sense.is_largest,
-                labels: denoiser.sense_labels.lists.of(sense.labels),
-                class_labels: denoiser.class_labels.lists.of(sense.class),
-            };
-            let views: Vec<SenseView> = senses.iter().map(view).collect();
-            match settings.method {
-                Denoising::Evidence => {
-                    denoiser.by_evidence(spelling, &views, settings.min_score, &mut ballots, &mut verdicts)
-                }
-                Denoising::Classes => denoiser.by_classes(spelling, &views, &mut verdicts),
-            }
-            let name = |verdict: &Verdict| verdict.sense.map_or("", |at| &self.sense_names[senses[at].name]);
-            let mut named: Vec<_> = verdicts.drain(..).map(|verdict| (name(&verdict), verdict)).collect();
-            self.editor.edit(spelling, &mut named, &denoiser.pairs.hypernyms, job);
-            let sense = |(sense, verdict): &(&'a str, Verdict)| if verdict.accepted { *sense } else { "" };
-            named.sort_by(|a, b| {
-                sense(a).cmp(sense(b)).then(b.1.score.total_cmp(&a.1.score)).then(a.1.hypernym.cmp(&b.1.hypernym))
-            });
-            rows.extend(named.into_iter().map(|(sense, verdict)| Row { word, sense, verdict }));
-        }
-        rows
+    /// In the order of the tables.
+    fn rows<'a>(&self, word: u32, mut verdicts: Vec<Verdict<'a>>) -> Vec<Row<'a>> {
+        let sense = |verdict: &Verdict<'a>| if verdict.accepted { verdict.sense } else { "" };
+        verdicts
+            .sort_by(|a, b| sense(a).cmp(sense(b)).then(b.score.total_cmp(&a.score)).then(a.hypernym.cmp(&b.hypernym)));
+        let is_shown = |it: &&Verdict| it.accepted && (it.score >= self.min_shown || self.method == Denoising::Classes);
+        let mut shown: Vec<&Verdict> = verdicts.iter().filter(is_shown).collect();
+        shown.sort_by(|a, b| b.merit.total_cmp(&a.merit));
+        let place = |own: &Verdict| shown.iter().filter(|it| it.sense == own.sense).position(|it| *it == own);
+        verdicts.iter().map(|verdict| Row { word, verdict: *verdict, place: place(verdict).map(|at| at + 1) }).collect()
     }
 }
 
-/// The nouns' senses that have labels or a class, by word and then by name.
-fn index_senses(
-    sense_labels: &Labels,
-    class_labels: &Labels,
-    classes: &[(i32, Vec<String>)],
-) -> (Lists<Sense>, Interner) {
-    let mut names = sense_labels.lists.names.clone();
-    let mut class_of = vec![None; names.len()];
-    for (class, senses) in classes {
-        let class = class_labels.lists.names.id(&class.to_string());
-        for sense in senses {
-            let id = names.intern(sense) as usize;
-            class_of.resize(names.len(), None);
-            class_of[id] = class;
-        }
-    }
-    let parsed = names.iter().zip(0..).filter_map(|(name, id)| Some((SenseName::parse(name)?, name, id)));
-    let mut parsed: Vec<_> = parsed.filter(|(sense, ..)| sense.pos.is_nominal()).collect();
-    parsed.sort_by_key(|&(sense, name, _)| (sense.word, name));
-    let mut senses = Lists::default();
-    for (sense, _, name) in parsed {
-        let labels = sense_labels.lists.ids().contains(&name).then_some(name);
-        let sorted = senses
-            .push(sense.word, Sense { name, is_largest: sense.number == 0, labels, class: class_of[name as usize] });
-        debug_assert!(sorted);
-    }
-    (senses, names)
+fn write(kept: &[Row], removed: &[Row], subjects: &Subjects, job: &Job, part: &Part) -> Result<()> {
+    let count = |is_counted: fn(&&Row) -> bool| {
+        kept.iter().filter(is_counted).map(|row| (row.word, row.verdict.hypernym)).collect::<Set<_>>().len() as u64
+    };
+    job.count("pairs shown", count(|row| row.place.is_some()));
+    job.count("pairs added", count(|row| row.verdict.count.is_none()));
+    job.count("pairs removed", removed.len() as u64);
+    let (word, hypernym) = (|id: u32| &subjects.all.names[id], |id: u32| &subjects.hypernyms()[id]);
+    part.rows("hypernyms", kept)
+        .ids("hyponym", |row| row.word, word)
+        .text("sense", |row| row.verdict.sense)
+        .ids("hypernym", |row| row.verdict.hypernym, hypernym)
+        .text("hypernym_sense", |row| row.verdict.hypernym_sense)
+        .float32("score", |row| row.verdict.score)
+        .ids("origin", |row| row.verdict.count.is_some().into(), |found| ["added", "kept"][found as usize])
+        .ids("reason", |row| row.verdict.reason as u32, Reason::text_at)
+        .int32("shown", |row| row.place.is_some().into())
+        .int32("place", |row| row.place.unwrap_or(0) as i32)
+        .write()?;
+    part.rows("removed_hypernyms", removed)
+        .ids("hyponym", |row| row.word, word)
+        .ids("hypernym", |row| row.verdict.hypernym, hypernym)
+        .int64("count", |row| row.verdict.count.unwrap_or(0) as i64)
+        .float32("score", |row| row.verdict.score)
+        .ids("reason", |row| row.verdict.reason as u32, Reason::text_at)
+        .write()
 }

@@ -11,6 +11,7 @@ mod documents;
 mod duplicates;
 mod edits;
 mod embeddings;
+mod fitting_rows;
 mod hypernym_edits;
 mod hypernyms;
 mod import;
@@ -25,6 +26,7 @@ mod records;
 mod sense_clues;
 mod sense_graph;
 mod sense_hypernyms;
+mod sense_pairs;
 mod sense_rows;
 mod senses;
 pub mod sentences;
@@ -68,7 +70,8 @@ pub static KINDS: &[Registered] = &[
     Registered::of::<sense_graph::Stage>(),
     Registered::of::<classes::Stage>(),
     Registered::of::<class_labels::Stage>(),
-    Registered::of::<Ranges<hypernyms::Stage>>(),
+    Registered::of::<sense_pairs::Stage>(),
+    Registered::of::<hypernyms::Stage>(),
     Registered::of::<synonyms::Stage>(),
     Registered::of::<wordnet::Stage>(),
     Registered::of::<wordnet_links::Stage>(),
@@ -106,6 +109,7 @@ pub static KINDS: &[Registered] = &[
     Registered::of::<substitution::senses::Stage>(),
     Registered::of::<edits::Stage>(),
     Registered::of::<keywords::Stage>(),
+    Registered::of::<fitting_rows::Stage>(),
     Registered::of::<import::Stage>(),
     Registered::of::<command::Stage>(),
 ];

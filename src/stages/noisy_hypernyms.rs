@@ -1,5 +1,5 @@
 //! `noisy_hypernyms` and `hypernym_mentions`: each shard is searched for patterns, then the pairs are summed by range.
-//! The same pass over the corpus gives `synonym_mentions`.
+//! The same pass over the corpus gives `synonym_mentions`, and `placed_mentions` for `sense_pairs`.
 
 use std::cmp::Reverse;
 use std::fmt::Write;
@@ -14,6 +14,7 @@ use sensemill_text::language::{Language, PatternSet};
 use serde::{Deserialize, Serialize};
 
 use super::corpus;
+use super::sense_pairs::Placed;
 use crate::build::Corpus;
 use crate::build::hypernyms::read_language;
 use crate::formats::input::open_text;
@@ -67,7 +68,7 @@ struct Row<'a> {
 
 impl Kind for Stage {
     const NAME: &str = "noisy_hypernyms";
-    const VERSION: u32 = 3;
+    const VERSION: u32 = 4;
     const INPUTS: &[Input] = &[
         corpus::SENTENCES,
         corpus::TOKEN_TYPES,
@@ -76,7 +77,7 @@ impl Kind for Stage {
         Input::table("shards"),
         Input::files("patterns").optional(),
     ];
-    const OUTPUTS: &[&str] = &["noisy_hypernyms", "hypernym_mentions", "synonym_mentions"];
+    const OUTPUTS: &[&str] = &["noisy_hypernyms", "hypernym_mentions", "synonym_mentions", "placed_mentions"];
     const ROUNDS: usize = 2;
     type Settings = Settings;
     type Task = Task;
@@ -118,7 +119,12 @@ impl Kind for Stage {
         match task {
             Task::Search { shard } => {
                 let (text, mut synonyms) = (self.corpus.shard(shard)?, TallyWriter::default());
-                self.extractor.extract(&text, |mention| add(&mut tally, shard as u32, mention));
+                let mut placed = Placed::default();
+                self.extractor.extract(&text, |mention| {
+                    placed.add(&mention);
+                    add(&mut tally, shard as u32, mention);
+                });
+                placed.write(shard, part)?;
                 self.extractor.extract_synonyms(&text, |mention| add_synonyms(&mut synonyms, mention));
                 synonyms.spill(part.spill("synonyms")?)?;
             }
@@ -202,11 +208,11 @@ impl Stage {
             let terms = batch.text("word").iter().zip(batch.text("pos").iter());
             for (hyponym, _) in terms.filter(|&(_, pos)| pos != "PROPN") {
                 if let Some(hypernym) = self.extractor.compound_head(hyponym) {
-                    let pattern = "compound head";
+                    let (pattern, sentence, position, shape) = ("compound head", 0, 0, 0);
                     add(
                         tally,
                         NO_SHARD,
-                        Mention { hyponym, hypernym, pattern, weight: 1.0, is_name: false, sentence: 0 },
+                        Mention { hyponym, hypernym, pattern, weight: 1.0, is_name: false, sentence, position, shape },
                     );
                 }
             }

@@ -7,42 +7,60 @@ use sensemill_text::Pos;
 use super::edits;
 use crate::build::read_inventory;
 use crate::build::resource::{WORDNET_TABLES, read_pcz, read_wordnet};
-use crate::wordnet::{Link, Linking, Similarity, Wordnet};
+use crate::build::subjects::read_shares;
+use crate::build::topics::read_sense_topics;
+use crate::build::uses::read_cue_vectors;
+use crate::wordnet::{Link, Linking, Pcz, Similarity, Topics, Wordnet};
 
 settings! {
     pub struct Stage {
-        /// `profile`: nearness to the relatives' synsets in hierarchy, pointers and gloss. `overlap`: shared words, as published.
+        /// `profile`: a chance, by the sense's relatives, uses and hypernyms, and the resource's order. `overlap`: shared words, as published.
         similarity: Similarity = Linking::BEST.similarity,
-        /// The least score of a link.
+        /// The least score of a link. Raise it for fewer, surer links.
         threshold: f32 = Linking::BEST.threshold => 0.0..=1.0,
         /// For `overlap`: the passes after the first. Each uses the links of those before it.
         passes: u32 = Linking::BEST.passes => 1..=100,
     }
 }
 
+pub(super) const INPUTS: &[Input] = &[
+    Input::table(WORDNET_TABLES[0]),
+    Input::table(WORDNET_TABLES[1]),
+    Input::table(WORDNET_TABLES[2]),
+    Input::table("senses"),
+    Input::table("pcz"),
+    edits::LINK_EDITS,
+];
+
+/// What the published method does not read.
+pub(super) const EVIDENCE: [Input; 5] = [
+    Input::table("hypernyms").optional(),
+    Input::table("sense_summary").optional(),
+    Input::table("sense_centres").optional(),
+    Input::table("use_clusters").optional(),
+    Input::table("cue_vectors").optional(),
+];
+
 /// A published pass needs all links of the one before, so there is one task, which uses every thread.
 impl OneTask for Stage {
     const NAME: &str = "wordnet_links";
-    const VERSION: u32 = 2;
-    const INPUTS: &[Input] = &[
-        Input::table(WORDNET_TABLES[0]),
-        Input::table(WORDNET_TABLES[1]),
-        Input::table(WORDNET_TABLES[2]),
-        Input::table("senses"),
-        Input::table("pcz"),
-        Input::table("sense_hypernyms").optional(),
-        edits::LINK_EDITS,
-    ];
+    const VERSION: u32 = 3;
+    const INPUTS: &[Input] = INPUTS;
     const OUTPUTS: &[&str] = &["wordnet_links"];
+
+    fn more_inputs(&self) -> Vec<Input> {
+        match self.similarity {
+            Similarity::Profile => EVIDENCE.to_vec(),
+            Similarity::Overlap => vec![Input::table("sense_hypernyms").optional()],
+        }
+    }
 
     fn run(&self, job: &Job, part: &Part) -> Result<()> {
         let Self { similarity, threshold, passes } = *self;
-        let (wordnet, pcz) = rayon::join(
-            || read_wordnet(|name| job.table(name)),
-            || read_pcz(&job.table("senses")?, &job.table("pcz")?, job.optional_table("sense_hypernyms")?.as_ref()),
-        );
-        let (wordnet, pcz) = (wordnet?, pcz?);
-        let mut links = Linking { similarity, threshold, passes }.link(&pcz, &wordnet)?;
+        let by_profile = similarity == Similarity::Profile;
+        let (wordnet, pcz) = read_sides(job, by_profile)?;
+        let topics = if by_profile { read_topics(job, &pcz, &wordnet)? } else { Topics::default() };
+        let mut links = Linking { similarity, threshold, passes }.link(&pcz, &wordnet, &topics)?;
         edit(&mut links, &wordnet, job)?;
         let rows: Vec<(u32, Link)> = (0..).zip(links).filter_map(|(sense, link)| Some((sense, link?))).collect();
         if rows.is_empty() && !pcz.names.is_empty() {
@@ -57,6 +75,32 @@ impl OneTask for Stage {
             .int32("iteration", |(_, link)| link.iteration as i32)
             .write()
     }
+}
+
+pub(super) fn read_sides(job: &Job, by_profile: bool) -> Result<(Wordnet, Pcz)> {
+    let read_senses = || -> Result<Pcz> {
+        let labels = job.optional_table(if by_profile { "hypernyms" } else { "sense_hypernyms" })?;
+        let mut pcz = read_pcz(&job.table("senses")?, &job.table("pcz")?, labels.as_ref())?;
+        if by_profile {
+            pcz.shares = read_shares(job.optional_table("sense_summary")?, &pcz.names)?;
+        }
+        Ok(pcz)
+    };
+    let (wordnet, pcz) = rayon::join(|| read_wordnet(|name| job.table(name)), read_senses);
+    Ok((wordnet?, pcz?))
+}
+
+pub(super) fn read_topics(job: &Job, pcz: &Pcz, wordnet: &Wordnet) -> Result<Topics> {
+    let [centres, clusters, cues] =
+        ["sense_centres", "use_clusters", "cue_vectors"].map(|name| job.optional_table(name));
+    let Some(((centres, clusters), cues)) = centres?.filter(|it| it.rows() > 0).zip(clusters?).zip(cues?) else {
+        return Ok(Topics::default());
+    };
+    let senses = read_sense_topics(&clusters, &centres, &pcz.names, |word| wordnet.words.id(word).is_some())?;
+    let cues = read_cue_vectors(&cues)?;
+    Ok(Topics::new(senses, wordnet, |word| {
+        cues.get(word).filter(|_| !word.is_empty()).map(|it| (it.rarity, *it.topic()))
+    }))
 }
 
 /// `links` has an entry for each sense of `senses`.

@@ -1,9 +1,11 @@
 //! From pattern matches to weighted pairs of words.
 
 use sensemill_base::Strings;
+use sensemill_text::language::template::{Element, Slot};
 use sensemill_text::language::{Pattern, PatternSet, WordList};
 use sensemill_text::{Pos, Sentence, Shard, folded};
 
+use super::Shape;
 use super::patterns::{Match, Matcher, Phrase};
 
 // What is left of a pattern's weight when a phrase has a doubtful shape.
@@ -34,6 +36,10 @@ pub struct Mention<'a> {
     pub is_name: bool,
     /// The sentence's place in its shard.
     pub sentence: usize,
+    /// The place of the hyponym's head in the sentence.
+    pub position: usize,
+    /// As `Shape::bits` gives it.
+    pub shape: u32,
 }
 
 pub struct SynonymMention<'a> {
@@ -54,12 +60,16 @@ struct Held {
     weight: f32,
     is_name: bool,
     sentence: usize,
+    position: usize,
+    shape: Shape,
 }
 
 pub struct Extractor {
     matcher: Matcher,
     vacuous: WordList,
     patterns: Vec<Pattern>,
+    /// For each of them, what all its mentions have in common.
+    shapes: Vec<Shape>,
     synonym_matcher: Matcher,
     synonym_patterns: Vec<Pattern>,
 }
@@ -72,7 +82,8 @@ impl Extractor {
         };
         let (matcher, patterns) = compile(set.hypernym_patterns().cloned().collect());
         let (synonym_matcher, synonym_patterns) = compile(set.synonym_patterns().cloned().collect());
-        Self { matcher, vacuous: set.vacuous, patterns, synonym_matcher, synonym_patterns }
+        let shapes = patterns.iter().map(shape_of).collect();
+        Self { matcher, vacuous: set.vacuous, patterns, shapes, synonym_matcher, synonym_patterns }
     }
 
     pub fn extract_synonyms(&self, shard: &Shard, mut visit: impl FnMut(SynonymMention)) {
@@ -111,21 +122,36 @@ impl Extractor {
             if held.first().is_some_and(|first| first.sentence != found.sentence_index) {
                 self.release(&mut held, &mut words, &mut visit);
             }
-            self.hold(&found, &mut held, &mut words);
+            let document = |at: usize| shard.spans[at].document;
+            let opens = found.sentence_index.checked_sub(1).is_none_or(|last| document(last) != document(last + 1));
+            self.hold(&found, opens, &mut held, &mut words);
         });
         self.release(&mut held, &mut words, &mut visit);
     }
 
-    fn hold(&self, found: &Match, held: &mut Vec<Held>, words: &mut Strings) {
+    /// `opens` says whether the sentence is its document's first.
+    fn hold(&self, found: &Match, opens: bool, held: &mut Vec<Held>, words: &mut Strings) {
         let (sentence, pattern) = (found.sentence, found.template);
         let doubt = |applies: bool, factor: f32| if applies { factor } else { 1.0 };
         // "three feet" is an amount, and "his father" is nobody in particular.
         let names_a_kind =
             |x: &Phrase| x.is_name || !(x.counted || x.definite && self.vacuous.contains(sentence.word(x.head())));
-        let written = found.y.iter().filter(|y| !y.is_name).map(|y| sentence.word(y.head()));
-        for (place, term) in written.chain(self.patterns[pattern].hypernym.as_deref()).enumerate() {
+        let written = found.y.iter().filter(|y| !y.is_name).map(|y| (Some(y), sentence.word(y.head())));
+        let implied = self.patterns[pattern].hypernym.as_deref().map(|term| (None, term));
+        for (place, (y, term)) in written.chain(implied).enumerate() {
             let hypernyms = [Some(term).filter(|term| self.is_informative(term)), self.compound_head(term)];
             for hypernym in hypernyms.into_iter().flatten() {
+                let of_y = |holds: &dyn Fn(&Phrase) -> bool| f32::from(y.is_some_and(holds));
+                let shape = Shape {
+                    opens: self.shapes[pattern].defines * f32::from(opens),
+                    listed: (found.x.len() > 1).into(),
+                    hypernym_cut_short: of_y(&|y| y.cut_short),
+                    hypernym_definite: of_y(&|y| y.definite),
+                    hypernym_inflected: of_y(&|y| y.is_inflected(sentence)),
+                    hypernym_modified: of_y(&|y| y.tokens.len() > 1 || hypernym != term),
+                    hypernym_later: (place > 0).into(),
+                    ..self.shapes[pattern]
+                };
                 let hypernym = words.push(hypernym);
                 for x in found.x.iter().filter(|x| names_a_kind(x)) {
                     let (hyponym, is_name) = (words.push_with(|text| spell(sentence, x, text)), x.is_name);
@@ -134,11 +160,20 @@ impl Extractor {
                         * doubt(x.definite, DEFINITE)
                         * doubt(x.cut_short && !is_name, CUT_SHORT)
                         * doubt(is_name && !words[hyponym].contains(' '), LONE_NAME);
-                    let pair = Held { hyponym, hypernym, pattern, weight, is_name, sentence: found.sentence_index };
+                    let shape = Shape {
+                        is_name: is_name.into(),
+                        definite: x.definite.into(),
+                        inflected: x.is_inflected(sentence).into(),
+                        cut_short: x.cut_short.into(),
+                        ..shape
+                    };
+                    let (index, position) = (found.sentence_index, x.head());
+                    let pair = Held { hyponym, hypernym, pattern, weight, is_name, sentence: index, position, shape };
                     held.push(pair);
                     if x.tokens.len() > 1 && !is_name {
                         let hyponym = words.push(sentence.word(x.head()));
-                        held.push(Held { hyponym, weight: weight * HEAD_ALONE, ..pair });
+                        let shape = Shape { head_alone: 1.0, ..shape };
+                        held.push(Held { hyponym, weight: weight * HEAD_ALONE, shape, ..pair });
                     }
                 }
             }
@@ -150,7 +185,7 @@ impl Extractor {
         held.sort_by(|a, b| spelled(a).cmp(&spelled(b)).then(b.weight.total_cmp(&a.weight)));
         held.dedup_by(|a, b| spelled(a) == spelled(b));
         for pair in held.drain(..) {
-            let ((hyponym, hypernym), Held { weight, is_name, sentence, .. }) = (spelled(&pair), pair);
+            let ((hyponym, hypernym), Held { weight, is_name, sentence, position, .. }) = (spelled(&pair), pair);
             if is_word(hyponym) && hyponym != hypernym && weight > 0.0 {
                 visit(Mention {
                     hyponym,
@@ -159,10 +194,27 @@ impl Extractor {
                     weight,
                     is_name,
                     sentence,
+                    position,
+                    shape: pair.shape.bits(),
                 });
             }
         }
         *words = Strings::default();
+    }
+}
+
+fn shape_of(pattern: &Pattern) -> Shape {
+    let elements = &pattern.template.elements;
+    let slot =
+        |wanted| elements.iter().position(|it| matches!(it, Element::Slot(Slot { side, .. }) if *side == wanted));
+    let (x, y) = (slot(Some(0)), slot(Some(1)));
+    let adjoins = !elements.iter().any(|it| matches!(it, Element::Token { .. }));
+    Shape {
+        defines: (matches!(elements[0], Element::ClauseStart) && x == Some(1)).into(),
+        exemplifies: (y.is_some() && y < x && !adjoins).into(),
+        adjoins: adjoins.into(),
+        implied: y.is_none().into(),
+        ..Shape::default()
     }
 }
 

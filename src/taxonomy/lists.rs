@@ -53,7 +53,8 @@ impl<T> Lists<T> {
         &mut self.items[span]
     }
 
-    fn span(&self, id: u32) -> Range<usize> {
+    /// The places of a name's items among `all`.
+    pub fn span(&self, id: u32) -> Range<usize> {
         id.checked_sub(1).map_or(0, |before| self.ends[before as usize])..self.ends[id as usize]
     }
 }

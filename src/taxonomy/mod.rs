@@ -14,13 +14,16 @@ mod lists;
 mod pairs;
 mod prediction;
 mod sense_labels;
+mod shape;
 
 pub use ballot::Ballot;
 pub use class_labels::{ClassLabel, ClassLabeller, Ranking};
-pub use denoising::{Denoiser, Denoising, Reason, SenseView, Verdict};
+pub use denoising::{Denoiser, Denoising, Finding, Grounds, HYPERNYM_WEIGHTS, HypernymWeights, Judge};
+pub use denoising::{Reason, Sources, Subjects, Verdict};
 pub use extraction::{Extractor, Mention, SynonymMention, discount_repeats};
 pub use labels::{Labels, StoredLabel};
 pub use lists::Lists;
 pub use pairs::{Pair, Pairs};
 pub use prediction::Predictor;
 pub use sense_labels::{Label, LabelOptions, Labelling, SenseLabeller};
+pub use shape::Shape;

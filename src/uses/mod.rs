@@ -22,4 +22,4 @@ pub use reader::UseReader;
 pub use sample::Sampling;
 pub use space::{CueVectors, Entry as CueEntry};
 pub use training::{CueRecord, Training, WordRecord};
-pub use vector::Packed;
+pub use vector::{Packed, Vector, ZERO};

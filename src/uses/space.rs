@@ -49,6 +49,11 @@ impl CueVectors {
         Self { rarity, near, keys, others }
     }
 
+    /// What the word says of the topic of a use that it stands near.
+    pub fn topic(&self) -> &Packed {
+        self.near(Model::Topic)
+    }
+
     pub fn entries(&self) -> impl Iterator<Item = Entry> {
         let near = Model::ALL.map(|model| model.key(NEAR, 0)).into_iter().zip(&self.near);
         near.chain(self.keys.iter().copied().zip(&self.others)).map(|(key, &vector)| Entry { key, vector })

@@ -2,7 +2,7 @@
 
 use sensemill_base::Scored;
 
-use super::Typer;
+use super::{Type, Typer};
 
 /// Fewer relatives than this may agree by chance.
 const MIN_WITNESSES: usize = 2;
@@ -25,19 +25,18 @@ pub struct Gap {
 }
 
 impl Typer {
-    /// An unlinked sense is a gap if its relatives name it in return and agree on the best of its `types`, and the word has
+    /// An unlinked sense is a gap if its relatives name it in return and agree on the type that is shown, and the word has
     /// no synset of that type. One that has is only a link that could not be decided.
-    pub fn gap(&self, sense: u32, types: &[Scored]) -> Option<Gap> {
+    pub fn gap(&self, sense: u32, types: &[Type]) -> Option<Gap> {
         let names_it = |other: &&Scored| self.pcz.related[other.id].iter().any(|back| back.id == sense);
         let mutual = self.pcz.related[sense].iter().take(MUTUAL_AMONG).filter(names_it).count();
-        let synset = types.first().filter(|_| mutual >= self.typing.gap_mutual)?.id;
-        let is_under = |other: u32| {
-            self.wordnet.hops_up(other, synset).is_some() || self.ballots[other].iter().any(|kind| kind.id == synset)
-        };
+        let synset = types.iter().find(|it| it.is_shown).filter(|_| mutual >= self.typing.gap_mutual)?.synset;
+        let is_under = |other: u32| self.wordnet.hops_up(other, synset).is_some();
         let name = self.pcz.name(sense);
         let mut own = self.wordnet.synsets_of(name.word, name.pos).peekable();
         let word_is_known = own.peek().is_some();
-        if own.any(is_under) {
+        // A synset just above the type may well be the same meaning placed otherwise.
+        if own.any(|own| is_under(own) || self.wordnet.distance(own, synset).is_some_and(|edges| edges <= 1)) {
             return None;
         }
         let (mut witnesses, mut agreeing, mut all) = (Vec::new(), 0.0, 0.0);
@@ -67,9 +66,11 @@ mod tests {
              bass#NOUN#1 trout#NOUN#0 pike#NOUN#0; mixed#NOUN#0 trout#NOUN#0 piano#NOUN#0;
              noise#NOUN#0 trout#NOUN#0 pike#NOUN#0; trout#NOUN#0 zander#NOUN#0 python#NOUN#1 bass#NOUN#1 mixed#NOUN#0");
         let links = links(&pcz, &wordnet);
-        let typer = Typer::new(pcz, wordnet, links, Typing { gap_agreement: 0.5, ..Typing::BEST }).unwrap();
-        let gap =
-            |name| typer.pcz.names.id(name).and_then(|sense| typer.gap(sense, &typer.types(sense, &mut Vec::new())));
+        let typer =
+            Typer::new(pcz, wordnet, links, Typing { gap_agreement: 0.5, min_shown: 0.0, ..Typing::BEST }).unwrap();
+        let gap = |name| {
+            typer.pcz.names.id(name).and_then(|sense| typer.gap(sense, &typer.judged_types(sense, &mut Vec::new())))
+        };
         let found = ["zander#NOUN#0", "python#NOUN#1", "bass#NOUN#1", "mixed#NOUN#0", "noise#NOUN#0"].map(gap);
         assert_eq!(found.map(|gap| gap.map(|gap| gap.word_is_known)), [Some(false), Some(true), None, None, None]);
     }

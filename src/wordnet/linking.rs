@@ -3,12 +3,12 @@
 use sensemill_base::Result;
 use serde::{Deserialize, Serialize};
 
-use super::{Link, Pcz, Wordnet, overlap, profiles};
+use super::{Link, Pcz, Profiles, Topics, Wordnet, overlap};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Similarity {
-    /// How near the synset lies to the synsets of the sense's relatives.
+    /// The chance of the synset, by the sense's relatives, uses and hypernyms, and by the resource's order.
     Profile,
     /// Shared words, as in Algorithm 4.
     Overlap,
@@ -23,13 +23,13 @@ pub struct Linking {
 }
 
 impl Linking {
-    pub const BEST: Self = Self { similarity: Similarity::Profile, threshold: 0.008, passes: 5 };
+    pub const BEST: Self = Self { similarity: Similarity::Profile, threshold: 0.3, passes: 5 };
     pub const PUBLISHED: Self = Self { similarity: Similarity::Overlap, threshold: 0.0, ..Self::BEST };
 
     /// Each sense's link, if it has one.
-    pub fn link(self, pcz: &Pcz, wordnet: &Wordnet) -> Result<Vec<Option<Link>>> {
+    pub fn link(self, pcz: &Pcz, wordnet: &Wordnet, topics: &Topics) -> Result<Vec<Option<Link>>> {
         match self.similarity {
-            Similarity::Profile => profiles::link(pcz, wordnet, self.threshold),
+            Similarity::Profile => Ok(Profiles::new(pcz, wordnet, topics)?.link(self.threshold)),
             Similarity::Overlap => overlap::link(pcz, wordnet, self.threshold, self.passes),
         }
     }
@@ -47,7 +47,7 @@ mod tests {
 
     fn linked(linking: Linking, senses: &[&str]) -> Vec<Option<(String, u32)>> {
         let (wordnet, pcz) = (animals_and_music(), pcz(SENSES));
-        let links = linking.link(&pcz, &wordnet).unwrap();
+        let links = linking.link(&pcz, &wordnet, &Topics::default()).unwrap();
         let link = |name: &&str| links[pcz.names.id(name).unwrap() as usize];
         senses.iter().map(|name| link(name).map(|link| (wordnet.ids[link.synset].to_owned(), link.iteration))).collect()
     }

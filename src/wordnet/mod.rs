@@ -7,6 +7,7 @@ pub mod text;
 pub mod wsd;
 
 mod bags;
+mod choice;
 mod draft;
 mod gaps;
 mod graph;
@@ -18,8 +19,10 @@ mod node_vectors;
 mod overlap;
 mod pcz;
 mod profiles;
+mod topics;
 mod typing;
 
+pub use choice::Profiles;
 pub use draft::{Draft, HYPERNYM, SenseEntry};
 pub use gaps::Gap;
 pub use graph::{Pointer, Sense, Wordnet, word_of};
@@ -29,7 +32,8 @@ pub use measures::{Exact, Measure, Sample};
 pub use names::{MARKERS, SenseKeys, plain_key, pos_of_letter};
 pub use node_vectors::NodeVectors;
 pub use pcz::{Label, Pcz};
-pub use typing::{Typer, Typing};
+pub use topics::Topics;
+pub use typing::{Type, Typer, Typing};
 
 #[cfg(test)]
 pub(crate) mod fixtures;

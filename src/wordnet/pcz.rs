@@ -21,6 +21,8 @@ pub struct Pcz {
     pub hypernyms: Graph,
     pub labels: Vec<Label>,
     pub label_words: Interner,
+    /// For each sense, its share of its word's uses. Empty if none is known.
+    pub shares: Vec<Option<f32>>,
 }
 
 impl Pcz {
@@ -30,7 +32,7 @@ impl Pcz {
             return Err(Error::Failed(format!("the sense `{name}` is not named as word#POS#n")));
         }
         let hypernyms = Graph::from_edges(names.len(), std::iter::empty())?;
-        Ok(Self { names, related, hypernyms, labels: Vec::new(), label_words: Interner::default() })
+        Ok(Self { names, related, hypernyms, labels: Vec::new(), label_words: Interner::default(), shares: Vec::new() })
     }
 
     pub fn senses(&self) -> std::ops::Range<u32> {
@@ -39,6 +41,10 @@ impl Pcz {
 
     pub fn name(&self, sense: u32) -> SenseName<'_> {
         SenseName::parse(&self.names[sense]).expect("`new` has checked the names")
+    }
+
+    pub fn share(&self, sense: u32) -> Option<f32> {
+        *self.shares.get(sense as usize)?
     }
 
     /// The sense's hypernyms with their weights, best first.

@@ -1,4 +1,4 @@
-//! Linking by profiles. A synset's profile is a vector over its ancestors, the synsets one pointer away and the words
+//! A synset's profile is a vector over its ancestors, the synsets one pointer away and the words
 //! of its bag, each weighed by its rarity. A sense's score for a synset is the mean cosine of that synset with the
 //! synsets of the sense's relatives and hypernyms.
 //!
@@ -9,7 +9,7 @@ use sensemill_base::{Result, Scored, sort_best_first};
 use sensemill_text::Pos;
 
 use super::bags::{Bags, spread};
-use super::{Link, Pcz, Wordnet};
+use super::{Pcz, Wordnet};
 use crate::graph::{Graph, RowsBuilder};
 
 /// The parts of the cosine that ancestors, pointers and words make up.
@@ -27,8 +27,6 @@ const LABELS: usize = 3;
 const READINGS: usize = 3;
 /// The part of the score that the hypernyms make up.
 const LABEL_SHARE: f32 = 0.15;
-/// A synset's score is scaled by this power of how likely it is, against the word's likeliest.
-const PRIOR_POWER: f32 = 0.3;
 
 const SPARE_SLOTS: u32 = 16;
 
@@ -47,19 +45,20 @@ struct Sums {
     sums: Vec<f32>,
 }
 
-pub(super) fn link(pcz: &Pcz, wordnet: &Wordnet, threshold: f32) -> Result<Vec<Option<Link>>> {
+/// For each sense, the synsets of its word with its score for each.
+pub(super) fn cosines(pcz: &Pcz, wordnet: &Wordnet) -> Result<Graph> {
     let words = pcz.senses().map(|sense| pcz.name(sense)).map(|name| (name.word, name.pos));
     let (profiles, sense_readings) = rayon::join(|| profiles(wordnet, SHARES), || readings(wordnet, words));
     let (profiles, features) = profiles?;
     let label_readings = readings(wordnet, pcz.label_words.iter().map(|word| (word, Pos::Noun)))?;
     let linker = Linker { pcz, profiles, sense_readings: sense_readings?, label_readings };
-    let link = |sums: &mut Sums, sense: u32| {
-        let best = linker.best(sense, sums).filter(|best| best.score > 0.0 && best.score >= threshold)?;
-        Some(Link { synset: best.id, score: best.score, iteration: 1 })
-    };
     let new_sums =
         || Sums { slots: (0..features as u32).map(|feature| feature % SPARE_SLOTS).collect(), sums: Vec::new() };
-    Ok(pcz.senses().into_par_iter().with_min_len(4096).map_init(new_sums, link).collect())
+    let senses = pcz.senses().into_par_iter().with_min_len(4096);
+    let (scored, mut rows) =
+        (senses.map_init(new_sums, |sums, sense| linker.score(sense, sums)), RowsBuilder::default());
+    scored.collect::<Vec<_>>().into_iter().for_each(|row| rows.push(row));
+    rows.finish()
 }
 
 /// The profiles, and the number of features that they range over. `shares` is like `SHARES`.
@@ -109,9 +108,11 @@ fn readings<'a>(wordnet: &Wordnet, words: impl Iterator<Item = (&'a str, Pos)>) 
 }
 
 impl Linker<'_> {
-    fn best(&self, sense: u32, Sums { slots, sums }: &mut Sums) -> Option<Scored> {
+    fn score(&self, sense: u32, Sums { slots, sums }: &mut Sums) -> Vec<Scored> {
         let candidates = &self.sense_readings[sense];
-        let likeliest = candidates.first()?.score;
+        if candidates.is_empty() {
+            return Vec::new();
+        }
         let wanted = || candidates.iter().flat_map(|candidate| &self.profiles[candidate.id]);
         sums.clear();
         sums.resize(SPARE_SLOTS as usize, 0.0);
@@ -136,12 +137,11 @@ impl Linker<'_> {
 
         let scored = candidates.iter().map(|candidate| {
             let shared = |feature: &Scored| feature.score * sums[slots[feature.id as usize] as usize];
-            let cosine: f32 = self.profiles[candidate.id].iter().map(shared).sum();
-            Scored::new(candidate.id, cosine * (candidate.score / likeliest).powf(PRIOR_POWER))
+            Scored::new(candidate.id, self.profiles[candidate.id].iter().map(shared).sum())
         });
-        let best = scored.min_by(Scored::best_first);
+        let scored = scored.collect();
         wanted().for_each(|feature| slots[feature.id as usize] = feature.id % SPARE_SLOTS);
-        best
+        scored
     }
 }
 

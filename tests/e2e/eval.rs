@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::support::{Space, TOY};
+use crate::toy_corpus::TOPICS;
 use crate::wordnet::{linked_toy, toy_resource};
 
 const RESOURCE: &str = "synset,lemmas,hypernyms
@@ -106,6 +107,23 @@ fn hypernyms_are_scored_on_labelled_pairs_or_against_a_resource() {
     let inputs = "--input noisy_hypernyms=noisy_hypernyms.csv --input wordnet=wn.csv";
     space.run(&format!("run lexicon noisy_hypernyms wordnet_synsets {inputs} --out linked"));
     assert_eq!(space.json("eval hypernymy --out linked"), scores);
+}
+
+#[test]
+fn scores_are_compared_with_their_precision_a_tenth_at_a_time() {
+    let rows = TOPICS[3].members.split(' ').map(|fish| format!("{fish},fish,0.85,1\n{fish},fruit,0.25,0\n"));
+    let space = supplied(&[("hypernyms", &format!("hyponym,hypernym,score,shown\n{}", rows.collect::<String>()))]);
+    space.write("topics.tsv", toy_resource(&[]));
+    let scores = space.json("eval hypernymy --gold topics.tsv --out out");
+    let expected = [
+        ("denoised.precision", 1.0),
+        ("with_doubtful.precision", 0.5),
+        ("calibration.80_to_90.precision", 1.0),
+        ("calibration.20_to_30.precision", 0.0),
+    ];
+    assert_scores(&scores, &expected);
+    // Only the words that were not fitted on count.
+    assert!(scores["calibration.80_to_90.pairs"].as_u64() < Some(12), "{scores}");
 }
 
 #[test]

@@ -1,5 +1,13 @@
+use std::collections::BTreeSet;
+
 use crate::support::{Space, TOY};
 use crate::toy_corpus::TOPICS;
+
+/// The sense, the hypernym and the origin of each shown pair.
+fn shown(space: &Space) -> Vec<String> {
+    let rows = space.rows("out/hypernyms", &["shown", "sense", "hypernym", "origin"]);
+    rows.iter().filter(|row| row[0] == "1").map(|row| row[1..].join(" ")).collect()
+}
 
 fn pairs(space: &Space, table: &str) -> Vec<String> {
     space.rows(table, &["hyponym", "hypernym"]).iter().map(|row| row.join(">")).collect()
@@ -50,10 +58,81 @@ fn each_sense_takes_only_the_hypernyms_that_fit_it() {
     for (sense, hypernym) in [("python#NOUN#0", "reptile"), ("python#NOUN#1", "program")] {
         assert!(labels.contains(&[sense, hypernym, "1"].map(String::from).to_vec()), "{labels:?}");
     }
-    let denoised = space.rows("out/hypernyms", &["sense", "hypernym", "origin"]);
-    let of = |word| denoised.iter().filter(|row| row[0].starts_with(word)).map(|row| row.join(" ")).collect::<Vec<_>>();
+    let denoised = shown(&space);
+    let of = |word| denoised.iter().filter(|row| row.starts_with(word)).cloned().collect::<Vec<_>>();
     assert_eq!(of("python"), ["python#NOUN#0 reptile kept", "python#NOUN#1 program kept"]);
-    assert!(of("gecko").contains(&"gecko#NOUN#0 reptile added".into()));
+    let verdict = &space.json("why gecko reptile --out out")["hypernyms"][0]["verdicts"][0];
+    assert_eq!((&verdict["outcome"], &verdict["sense"]), (&"added".into(), &"gecko#NOUN#0".into()));
+    let similar: BTreeSet<_> = verdict["similar"].as_array().unwrap().iter().map(|it| it["word"].as_str()).collect();
+    assert_eq!(similar, ["cobra", "python", "viper"].map(Some).into());
+    assert!(space.run("why gecko reptile --out out").stdout.contains("similar words that have it: "));
+}
+
+#[test]
+fn a_mention_goes_to_the_sense_that_its_sentence_has() {
+    let entry = TOY.json("show python --out out");
+    let found = TOY.rows("out/sense_pairs", &["sense", "hypernym", "count"]);
+    for sense in entry["senses"].as_array().unwrap() {
+        let topic = TOPICS.iter().find(|it| it.members.split(' ').any(|word| sense["members"][0] == word)).unwrap();
+        let count = |is_own: bool| -> u32 {
+            let rows = found.iter().filter(|row| sense["sense"] == row[0] && (row[1] == topic.hypernym) == is_own);
+            rows.map(|row| row[2].parse::<u32>().unwrap()).sum()
+        };
+        assert!(count(true) > 10 * count(false), "{sense}");
+        assert_eq!(sense["hypernyms"], serde_json::json!([topic.hypernym]));
+    }
+    let mentions = TOY.rows("out/hypernym_mentions", &["shard"]).iter().filter(|row| row[0] != "-1").count();
+    assert_eq!(found.iter().map(|row| row[2].parse::<usize>().unwrap()).sum::<usize>(), mentions);
+}
+
+#[test]
+fn show_wsd_and_why_give_the_pairs_that_the_table_shows_and_all_adds_the_rest() {
+    let space = small_tables();
+    space.run(&format!("run lexicon {SMALL} --set hypernyms.min_score=0"));
+    let table = space.rows("out/hypernyms", &["hyponym", "sense", "hypernym", "shown"]);
+    let of_python = || table.iter().filter(|row| row[0] == "python");
+    assert!(of_python().any(|row| row[3] == "0") && of_python().any(|row| row[3] == "1"), "{table:?}");
+    let (entry, whole) = (space.json("show python --out out"), space.json("show python --all --out out"));
+    for row in of_python() {
+        let (sense, hypernym, is_shown) = (row[1].as_str(), row[2].as_str(), row[3] == "1");
+        let card = entry["senses"].as_array().unwrap().iter().find(|it| it["sense"] == sense).unwrap();
+        assert_eq!(card["hypernyms"].as_array().unwrap().contains(&hypernym.into()), is_shown);
+        let lists = |entry: &serde_json::Value| {
+            entry["hypernyms"].as_array().unwrap().iter().any(|it| it["of_sense"] == sense && it["word"] == hypernym)
+        };
+        assert_eq!((lists(&entry), lists(&whole)), (is_shown, true));
+        let why = space.json(&format!("why python {hypernym} --out out"));
+        let verdict = why["hypernyms"][0]["verdicts"].as_array().unwrap().iter().find(|it| it["sense"] == sense);
+        assert_eq!(verdict.unwrap()["shown"], is_shown);
+    }
+    assert!(space.run("show python --all --out out").stdout.contains("perhaps"));
+    assert!(!space.run("show python --out out").stdout.contains("perhaps"));
+
+    let answer: serde_json::Value = {
+        let output = TOY.command("wsd --json --word cobra --out out").arg("They fed the cobra.").output().unwrap();
+        serde_json::from_slice(&output.stdout).unwrap()
+    };
+    assert_eq!(answer["hypernyms"], TOY.json("show cobra --out out")["senses"][0]["hypernyms"]);
+}
+
+#[test]
+fn shown_pairs_form_no_cycle() {
+    let space = Space::new();
+    space.write("pairs.csv", "hyponym,hypernym,count\nrock,stone,40\nstone,mineral,30\nmineral,rock,20\n");
+    space.run("run lexicon hypernyms --input noisy_hypernyms=pairs.csv --set hypernyms.min_score=0 --set hypernyms.min_shown=0 --out out");
+    // Three words without a cycle have an order, in which they have 0, 1 and 2 hypernyms at most.
+    let kept = pairs(&space, "out/hypernyms");
+    let counts = ["rock>", "stone>", "mineral>"].map(|word| kept.iter().filter(|pair| pair.starts_with(word)).count());
+    assert!(counts.contains(&0) && kept.len() >= 2, "{kept:?}");
+    assert!(space.rows("out/removed_hypernyms", &["reason"]).iter().any(|row| row[0].contains("cycle")));
+}
+
+#[test]
+fn the_same_rows_come_on_one_thread() {
+    let space = Space::new();
+    let (toy, columns) = (TOY.path("toy.txt"), ["sense", "hypernym", "score", "place"]);
+    space.run(&format!("run lexicon hypernyms --corpus {} --threads 1 --out out", toy.display()));
+    assert_eq!(space.rows("out/hypernyms", &columns), TOY.rows("out/hypernyms", &columns));
 }
 
 #[test]

@@ -101,6 +101,19 @@ fn a_taxonomy_is_induced_from_a_lexicon_in_the_users_spelling() {
     assert!(!space.path("out/thesaurus").exists());
 }
 
+#[test]
+fn with_no_draft_guesses_are_chained_only_when_forced() {
+    let space = Space::new();
+    space.write("terms.txt", "kidney\norgan\ninstrument\n");
+    space.write("counts.tsv", "kidney\torgan\t4\norgan\tinstrument\t3\n");
+    let run = "run taxonomy --input domain_terms=terms.txt --input evidence=counts.tsv --out out";
+    space.run(run);
+    assert_eq!(edges(&space), "kidney>organ>pattern");
+    assert_eq!(space.rows("out/unplaced_terms", &["term"]), [["instrument"]]);
+    space.run(&format!("{run} --set taxonomy.forced=true"));
+    assert_eq!(edges(&space), "kidney>organ>pattern, organ>instrument>pattern");
+}
+
 fn refine(space: &Space, more: &str) {
     space.write(
         "draft.taxo",

@@ -185,6 +185,24 @@ fn homonyms_get_their_own_synsets_and_what_the_resource_lacks_is_a_gap() {
 }
 
 #[test]
+fn a_name_is_no_common_noun_and_an_adjective_no_kind_of_anything() {
+    let space = Space::new();
+    let others = "rome\tRome\t\nwet\twet\tfish\n";
+    space.write("topics.tsv", toy_resource(&["carp.fish"]) + others);
+    let fish = ["bass", "salmon", "pike", "eel", "tuna", "shark"];
+    let like_fish = |sense: &str| fish.map(|it| format!("{},{it},NOUN,1\n", sense)).concat();
+    let more = like_fish("trout#PROPN#0,trout,PROPN") + &like_fish("fishy#ADJ#0,fishy,ADJ");
+    space.write("senses.csv", toy_senses() + &more);
+    space.run("run lexicon wordnet_types --input senses=senses.csv --input wordnet=topics.tsv --out out");
+    let links = lines(&space, "wordnet_links", &["sense"]);
+    assert!(links.contains(&"trout#NOUN#0".into()) && !links.contains(&"trout#PROPN#0".into()));
+    assert!(!lines(&space, "wordnet_types", &["word"]).contains(&"fishy".into()));
+    let shown = |word: &str| space.run(&format!("show {word} --out out")).stdout;
+    assert!(shown("trout").contains("no link found") && !shown("trout").contains("not there"));
+    assert!(shown("carp").contains("not there; a kind of fish"));
+}
+
+#[test]
 fn damaged_resources_are_read_whole_or_refused_by_name() {
     let table = toy_resource(&[]);
     for (name, sample) in

@@ -2,7 +2,7 @@
 
 import { address } from "./dom.js";
 
-/** @typedef {{ synset: string, lemmas: string, gloss: string }} Synset */
+/** @typedef {{ synset: string, lemmas: string, gloss: string, score?: number }} Synset */
 /** @typedef {{ class: number, size: number, labels: string[], members: string[] }} SemanticClass */
 /** @typedef {{ text: string, start: number, end: number }} Example */
 /**
@@ -12,13 +12,16 @@ import { address } from "./dom.js";
  * @property {number | null} share
  * @property {string[]} members
  * @property {string[]} hypernyms
+ * @property {number[]} hypernym_scores
  * @property {string[]} clues
  * @property {Example[]} examples
  * @property {SemanticClass | null} class
  * @property {Synset | null} link
  * @property {Synset[]} types
+ * @property {"no_link_found" | "word_missing" | null} unlinked
  */
-/** @typedef {{ word: string, uses: { pos: string, count: number | null, neighbors: string[] }[], senses: Sense[], others: Entry[] }} Entry */
+/** @typedef {{ word: string, of_sense: string | null, score: number, shown: boolean }} Hypernym */
+/** @typedef {{ word: string, uses: { pos: string, count: number | null, neighbors: string[] }[], senses: Sense[], hypernyms: Hypernym[], others: Entry[] }} Entry */
 /** @typedef {{ nodes: { word: string, sense: string, weight: number }[], edges: [number, number][] }} Network */
 /**
  * @typedef {object} Answer

@@ -3,8 +3,9 @@
 use sensemill_base::{Map, Result, keep_best};
 use serde::Serialize;
 
+use crate::build::Tables;
+use crate::build::claims::Claims;
 use crate::build::classes::ClassEntry;
-use crate::build::{Rows, Tables};
 
 /// The words that each class of a list is shown by.
 const LISTED_WORDS: usize = 12;
@@ -52,15 +53,10 @@ pub fn classes(tables: &Tables, filter: &str, offset: usize, limit: usize) -> Re
     Ok(Page { total: wanted.len(), items })
 }
 
-/// The table is sorted by hyponym, so all of it is gone through.
-fn pairs(tables: &Tables) -> Result<Rows> {
-    tables.starting_with("hypernyms", "", &["sense", "hypernym", "score"])
-}
-
 /// Those with the most hyponyms.
 pub fn broadest(tables: &Tables, limit: usize) -> Result<Page<BroadWord>> {
-    let (rows, mut counts) = (pairs(tables)?, Map::<&str, usize>::default());
-    rows.text("hypernym").for_each(|hypernym| *counts.entry(hypernym).or_default() += 1);
+    let (claims, mut counts) = (Claims::starting_with(tables, "")?, Map::<&str, usize>::default());
+    claims.all().filter(|it| it.is_shown).for_each(|it| *counts.entry(it.hypernym).or_default() += 1);
     let (total, mut counts) = (counts.len(), counts.into_iter().collect::<Vec<_>>());
     keep_best(&mut counts, limit, |a, b| (b.1, a.0).cmp(&(a.1, b.0)));
     Ok(Page {
@@ -69,11 +65,11 @@ pub fn broadest(tables: &Tables, limit: usize) -> Result<Page<BroadWord>> {
     })
 }
 
-/// The best first.
+/// The best first. The table is sorted by hyponym, so all of it is gone through.
 pub fn hyponyms(tables: &Tables, hypernym: &str, limit: usize) -> Result<Page<Hyponym>> {
-    let (rows, hypernym) = (pairs(tables)?, tables.language()?.fold(hypernym));
-    let cells = rows.text("hyponym").zip(rows.text("sense")).zip(rows.float32("score"));
-    let mut found: Vec<_> = rows.matching("hypernym", &hypernym, cells).collect();
+    let (claims, hypernym) = (Claims::starting_with(tables, "")?, tables.language()?.fold(hypernym));
+    let below = claims.all().filter(|it| it.is_shown && it.hypernym == hypernym);
+    let mut found: Vec<_> = below.map(|it| ((it.hyponym, it.sense), it.score)).collect();
     let total = found.len();
     keep_best(&mut found, limit, |a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
     let items =

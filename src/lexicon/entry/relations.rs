@@ -7,6 +7,7 @@ use sensemill_text::Pos;
 use serde::Serialize;
 
 use super::spelling::Word;
+use crate::build::claims::Claims;
 use crate::build::{Rows, Tables};
 
 /// A word that occurs in similar contexts.
@@ -36,7 +37,10 @@ pub struct Hypernym {
     pub sense: Option<String>,
     /// The sense of the narrower word that it holds for, if one fits.
     pub of_sense: Option<String>,
+    /// The chance that a gold resource confirms the pair, which is a low bound on its truth.
     pub score: f32,
+    /// Whether it is likely enough to be given by default.
+    pub shown: bool,
 }
 
 pub fn neighbors(tables: &Tables, lemma: &str, word: Word, limit: usize) -> Result<Vec<Neighbor>> {
@@ -55,19 +59,25 @@ pub fn synonyms(tables: &Tables, lemma: &str, word: Word, limit: usize) -> Resul
 }
 
 pub fn hypernyms(tables: &Tables, lemma: &str, _: Word, limit: usize) -> Result<Vec<Hypernym>> {
-    let rows = tables.rows("hypernyms", lemma, &["sense", "hypernym", "hypernym_sense", "score"])?;
-    let senses = |column| rows.text(column).map(|name| (!name.is_empty()).then(|| name.to_owned()));
-    let cells = rows.text("hypernym").zip(senses("hypernym_sense")).zip(senses("sense").zip(rows.float32("score")));
-    let mut found = Vec::from_iter(cells.map(|((word, sense), (of_sense, score))| Hypernym {
-        word: word.into(),
-        sense,
-        of_sense,
-        score,
-    }));
+    let mut found = all_hypernyms(tables, lemma)?;
+    found.retain(|hypernym| hypernym.shown);
     keep_best(&mut found, limit, |a, b| {
         b.score.total_cmp(&a.score).then_with(|| (&a.word, &a.of_sense).cmp(&(&b.word, &b.of_sense)))
     });
     Ok(found)
+}
+
+/// The doubtful ones too, by sense and then by falling score.
+pub(super) fn all_hypernyms(tables: &Tables, lemma: &str) -> Result<Vec<Hypernym>> {
+    let (claims, name) = (Claims::of_word(tables, lemma)?, |name: &str| (!name.is_empty()).then(|| name.to_owned()));
+    let described = claims.all().zip(claims.hypernym_senses()).map(|(claim, sense)| Hypernym {
+        word: claim.hypernym.into(),
+        sense: name(sense),
+        of_sense: name(claim.sense),
+        score: claim.score,
+        shown: claim.is_shown,
+    });
+    Ok(described.collect())
 }
 
 /// The tag that was asked for, or else the most frequent of those that the rows have.

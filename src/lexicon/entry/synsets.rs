@@ -35,7 +35,13 @@ impl Synsets {
         let id = Wordnet::singular(&word_of(&typed), |word| wordnet.words.id(word))?;
         let senses = wordnet.senses_of_id(id, word.pos.unwrap_or(Pos::X));
         let senses = senses.map(|sense| self.sense(id, wordnet.sense(sense).synset)).collect();
-        Some(Entry { word: wordnet.words[id].to_owned(), uses: Vec::new(), senses, others: Vec::new() })
+        Some(Entry {
+            word: wordnet.words[id].to_owned(),
+            uses: Vec::new(),
+            senses,
+            hypernyms: Vec::new(),
+            others: Vec::new(),
+        })
     }
 
     fn sense(&self, word: u32, synset: u32) -> SenseEntry {

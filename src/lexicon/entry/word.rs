@@ -8,14 +8,15 @@ use sensemill_base::Result;
 use sensemill_text::Pos;
 use serde::Serialize;
 
+use super::relations::{Hypernym, all_hypernyms};
 use super::spelling::{Word, readings};
 use crate::build::Tables;
 use crate::build::senses::{self, Detail, Sense, Synset};
+use crate::senses::SenseName;
 
 /// How many members, clues and neighbours an entry holds.
 pub(super) const SHOWN: usize = 12;
 const LABELS_SHOWN: usize = 5;
-const TYPES_SHOWN: usize = 2;
 /// Another word of the form is worth showing if it has senses or neighbours, or so many uses for each of the likeliest.
 const LEAST_USES: f64 = 0.05;
 
@@ -28,6 +29,8 @@ pub struct Entry {
     pub uses: Vec<Use>,
     /// In the order of `uses`, then by falling share.
     pub senses: Vec<SenseEntry>,
+    /// Its rows of `hypernyms`, the doubtful ones too: by sense, and then by falling score.
+    pub hypernyms: Vec<Hypernym>,
     /// The less likely words that the same form stands for: "leave" beside "leaf", for "leaves".
     pub others: Vec<Entry>,
 }
@@ -57,8 +60,20 @@ pub struct SenseEntry {
     pub nearest: Vec<String>,
     /// From the stage `sense_examples`.
     pub examples: Vec<Example>,
-    /// For a sense with no link: what it is a kind of.
+    /// For a sense with no link: what it is likely a kind of.
     pub types: Vec<Synset>,
+    /// Why it has no link, in a build that has links.
+    pub unlinked: Option<Unlinked>,
+}
+
+/// Why a sense has no synset.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Unlinked {
+    /// The resource has the word, and may well have the sense.
+    NoLinkFound,
+    /// The resource lacks the word, under any tag.
+    WordMissing,
 }
 
 /// A sentence of the corpus.
@@ -92,10 +107,37 @@ impl Entry {
     }
 
     fn read(tables: &Tables, lemma: &str, word: Word) -> Result<Self> {
-        let senses = senses_of(tables, lemma, word, [SHOWN, LABELS_SHOWN])?.into_iter();
-        let senses = senses.map(|sense| SenseEntry::read(tables, sense)).collect::<Result<_>>()?;
-        Ok(Self { word: lemma.to_owned(), uses: uses(tables, lemma, word)?, senses, others: Vec::new() })
+        let senses = senses_of(tables, lemma, word, [SHOWN, LABELS_SHOWN])?;
+        let unlinked = why_unlinked(tables, lemma, &senses)?;
+        let senses =
+            senses.into_iter().map(|sense| SenseEntry::read(tables, sense, unlinked)).collect::<Result<_>>()?;
+        let mut hypernyms = all_hypernyms(tables, lemma)?;
+        hypernyms
+            .retain(|it| word.admits(it.of_sense.as_deref().and_then(SenseName::parse).map_or(Pos::Noun, |it| it.pos)));
+        Ok(Self { word: lemma.to_owned(), uses: uses(tables, lemma, word)?, senses, hypernyms, others: Vec::new() })
     }
+}
+
+/// For those of a word's senses that have no link.
+fn why_unlinked(tables: &Tables, lemma: &str, senses: &[Sense]) -> Result<Option<Unlinked>> {
+    if !tables.has("wordnet_links") || senses.is_empty() {
+        return Ok(None);
+    }
+    let is_known = senses.iter().any(|sense| sense.link.is_some())
+        || !tables.search("wordnet_senses", "", ("word", &|word| word == lemma), &[])?.is_empty();
+    Ok(Some(if is_known { Unlinked::NoLinkFound } else { Unlinked::WordMissing }))
+}
+
+/// A build that does not mark its types has no chances for them, and gives its best.
+fn likely_types(tables: &Tables, sense: &Sense) -> Result<Vec<Synset>> {
+    if !tables.has_column("wordnet_types", "shown")? {
+        let rows = tables.rows("wordnet_types", &sense.name, &["synset"])?;
+        let best = rows.text("synset").take(usize::from(!matches!(sense.pos, Pos::Adj | Pos::Adv)));
+        return best.map(|id| Synset::read(tables, id, None)).collect();
+    }
+    let rows = tables.rows("wordnet_types", &sense.name, &["synset", "probability", "shown"])?;
+    let shown = rows.text("synset").zip(rows.float32("probability")).zip(rows.int32("shown")).filter(|it| it.1 != 0);
+    shown.map(|((id, chance), _)| Synset::read(tables, id, Some(chance))).collect()
 }
 
 fn uses(tables: &Tables, lemma: &str, word: Word) -> Result<Vec<Use>> {
@@ -127,20 +169,28 @@ pub fn senses_of(tables: &Tables, lemma: &str, word: Word, [members, hypernyms]:
 
 impl SenseEntry {
     pub(super) fn new(core: Sense, nearest: Vec<String>) -> Self {
-        Self { sense: core.name.clone(), core, clues: Vec::new(), nearest, examples: Vec::new(), types: Vec::new() }
+        Self {
+            sense: core.name.clone(),
+            core,
+            clues: Vec::new(),
+            nearest,
+            examples: Vec::new(),
+            types: Vec::new(),
+            unlinked: None,
+        }
     }
 
-    fn read(tables: &Tables, sense: Sense) -> Result<Self> {
+    fn read(tables: &Tables, sense: Sense, unlinked: Option<Unlinked>) -> Result<Self> {
         let name = &sense.name;
-        let (clues, types) =
-            (tables.rows("sense_clues", name, &["feature"])?, tables.rows("wordnet_types", name, &["synset"])?);
+        let clues = tables.rows("sense_clues", name, &["feature"])?;
         let examples = tables.rows("sense_examples", name, &["text", "start", "end"])?;
         let examples = examples.text("text").zip(examples.int32("start")).zip(examples.int32("end"));
         let nearest = tables.sense_vectors()?.map(|vectors| vectors.nearest(name, SHOWN)).unwrap_or_default();
         Ok(Self {
             clues: clues.text("feature").take(SHOWN).map(String::from).collect(),
             examples: examples.map(|((text, start), end)| Example { text: text.to_owned(), start, end }).collect(),
-            types: types.text("synset").take(TYPES_SHOWN).map(|id| Synset::read(tables, id)).collect::<Result<_>>()?,
+            types: likely_types(tables, &sense)?,
+            unlinked: unlinked.filter(|_| sense.link.is_none()),
             ..Self::new(sense, nearest)
         })
     }

@@ -72,8 +72,37 @@ pub struct Verdict {
     /// `kept`, `added` or `removed`.
     pub outcome: String,
     pub sense: String,
+    /// The chance that a gold resource confirms the pair.
     pub score: f32,
+    /// Whether commands give the pair by default.
+    pub shown: bool,
     pub reason: String,
+    /// Empty for a pair that was removed.
+    #[serde(flatten)]
+    pub support: Support,
+}
+
+/// What speaks for a hypernym of one sense.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Support {
+    /// The pair's mentions in which the hyponym had this sense, if the corpus was tagged.
+    pub mentions: Option<i64>,
+    /// Words that are like the sense and have the hypernym, the surest first.
+    pub similar: Vec<Step>,
+    /// The sense's other hypernyms that have it, and the term's head if that has.
+    pub through: Vec<Step>,
+    /// The hypernym is the head of the term.
+    pub is_head: bool,
+    /// The sense's class, if the hypernym labels that.
+    pub class: Option<i32>,
+}
+
+/// Another word that has the hypernym. `why` explains that pair in turn.
+#[derive(Clone, Debug, Serialize)]
+pub struct Step {
+    pub word: String,
+    /// Of that pair.
+    pub score: f32,
 }
 
 /// A sentence of the corpus, and where it stands.

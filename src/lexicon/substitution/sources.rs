@@ -42,11 +42,13 @@ impl Sources {
         if inject.thesaurus {
             kinships.push(Arc::new(Neighbors::open(tables(THESAURUS)?)?));
         }
-        if inject.wordnet {
-            kinships.push(wordnet.ok_or_else(|| needs("wordnet", "a WordNet: give --wordnet PATH"))?);
+        let needed = || wordnet.ok_or_else(|| needs("wordnet", "a WordNet: give --wordnet PATH"));
+        let wordnet = inject.wordnet.then(needed).transpose()?;
+        if let Some(wordnet) = wordnet.as_ref().filter(|_| model != THESAURUS) {
+            kinships.push(wordnet.clone());
         }
         let estimator: Box<dyn Estimator> = match model.as_str() {
-            THESAURUS => Box::new(ThesaurusEstimator::open(tables(THESAURUS)?)?),
+            THESAURUS => Box::new(ThesaurusEstimator::open(tables(THESAURUS)?, wordnet)?),
             VECTORS => Box::new(VectorEstimator::open(&*tables(VECTORS)?, self.parser.clone(), inject.embs)?),
             file if Path::new(file).is_file() => Box::new(probabilities::read(Path::new(file), inject.embs)?),
             name => models::open(name, *precision, inject.clone(), pattern.clone(), meters)?,

@@ -2,18 +2,19 @@
 
 use std::sync::Arc;
 
-use sensemill_base::Result;
+use sensemill_base::{Map, Result};
 use sensemill_text::Pos;
 
 use crate::build::{Tables, WordColumns, read_counts, read_vocabulary};
 use crate::counts::Vocabulary;
 use crate::lexicon::wsd::{Answer, Disambiguator, Marked, WsdOptions};
 use crate::substitute::{Entries, Estimate, Estimator, Kinship, Occurrence};
+use crate::wordnet::Wordnet;
 
 /// What being the best neighbour adds to a log-probability. The others get their share of it.
 const BEST_NEIGHBOR: f32 = 4.0;
 /// The chance that a neighbour fits though it is no member of the sense that seems meant.
-const DOUBT: f32 = 0.1;
+const DOUBT: f32 = 0.02;
 
 /// The thesaurus as P(s|T).
 pub struct Neighbors(Arc<Tables>);
@@ -45,10 +46,12 @@ pub struct ThesaurusEstimator {
     words: Vocabulary,
     /// The spellings of `words`.
     entries: Entries,
+    /// It knows a word's kin in all senses, so it only reorders the members of the one that is meant.
+    wordnet: Option<Arc<Wordnet>>,
 }
 
 impl ThesaurusEstimator {
-    pub fn open(tables: Arc<Tables>) -> Result<Self> {
+    pub fn open(tables: Arc<Tables>, wordnet: Option<Arc<Wordnet>>) -> Result<Self> {
         let words = read_vocabulary(&tables.table("thesaurus")?, &[WordColumns::NEIGHBOR])?;
         let counts = tables.optional_table("words")?.map(|table| read_counts(&table, &words, 0)).transpose()?;
         let count =
@@ -63,25 +66,33 @@ impl ThesaurusEstimator {
             are_lemmas: (0..words.len() as u32).any(|id| words.pos(id) != Pos::X),
         };
         let neighbors = Neighbors(tables.clone());
-        Ok(Self { neighbors, senses: Disambiguator::open(tables, &WsdOptions::default())?, words, entries })
+        Ok(Self { neighbors, senses: Disambiguator::open(tables, &WsdOptions::default())?, words, entries, wordnet })
     }
 
     fn estimate_one(&self, occurrence: &Occurrence, answer: Option<Answer>) -> Result<Estimate> {
-        let (spellings, mut belief) = (self.words.spellings(), vec![DOUBT; self.entries.forms.len()]);
-        if let Some(answer) = &answer {
-            let best = answer.sense().map(|sense| (sense, answer.confidence()));
-            for (sense, confidence) in best.into_iter().chain(answer.alternatives()) {
-                let members = self.neighbors.0.rows("senses", &sense.name, &["member"])?;
-                members
-                    .text("member")
-                    .flat_map(|word| spellings.id(word))
-                    .for_each(|id| belief[id as usize] += confidence);
+        let (spellings, mut odds) = (self.words.spellings(), vec![0.0; self.entries.forms.len()]);
+        let kin = self.wordnet.as_ref().map(|wordnet| wordnet.kin(occurrence)).transpose()?;
+        let kin: Map<String, f32> = kin.into_iter().flatten().collect();
+        let boost = |word: &str| kin.get(word).copied().unwrap_or(0.0);
+        let chosen = answer.as_ref().and_then(|answer| Some((answer.sense()?, answer)));
+        for (word, nearness) in self.neighbors.kin(occurrence)? {
+            let boost = if chosen.is_some() { boost(&word).min(0.0) } else { boost(&word) };
+            spellings.id(&word).into_iter().for_each(|id| odds[id as usize] = DOUBT * (nearness + boost).exp());
+        }
+        if let Some((best, answer)) = chosen {
+            // A rival's kin would outweigh the sense that is meant, so each sense counts by the square of its odds.
+            let share = |confidence: f32| (confidence / answer.confidence().max(f32::MIN_POSITIVE)).powi(2);
+            let rivals = answer.alternatives().into_iter().map(|(sense, confidence)| (sense, share(confidence)));
+            for (sense, share) in rivals.chain([(best, 1.0)]) {
+                let members = self.neighbors.0.rows("senses", &sense.name, &["member", "weight"])?;
+                let heaviest = members.float32("weight").fold(f32::MIN_POSITIVE, f32::max);
+                for (word, weight) in members.text("member").zip(members.float32("weight")) {
+                    let factor = (BEST_NEIGHBOR * weight / heaviest + share * boost(word)).exp();
+                    spellings.id(word).into_iter().for_each(|id| odds[id as usize] += share * factor);
+                }
             }
         }
-        let mut fit = vec![f32::NEG_INFINITY; belief.len()];
-        for (word, nearness) in self.neighbors.kin(occurrence)? {
-            spellings.id(&word).into_iter().for_each(|id| fit[id as usize] = nearness + belief[id as usize].ln());
-        }
+        let fit = odds.into_iter().map(f32::ln).collect();
         Ok(Estimate { fit, nearness: Vec::new() })
     }
 }

@@ -25,7 +25,7 @@ const CLASS_LABELS: i32 = 3;
 
 impl OneTask for Stage {
     const NAME: &str = "term_pairs";
-    const VERSION: u32 = 3;
+    const VERSION: u32 = 4;
     const INPUTS: &[Input] = &[
         Input::table("taxonomy_terms"),
         Input::files("evidence").optional(),
@@ -57,9 +57,9 @@ impl OneTask for Stage {
         }
         let listed = read_edges(job.files("evidence").iter().map(|file| &file.path))?;
         let like: Vec<&[u32]> = listed.names.iter().map(|name| terms.like(name)).collect();
-        listed.edges().for_each(|(narrow, broad)| {
-            found.add(like[narrow as usize], like[broad.id as usize], counted(broad.score))
-        });
+        listed
+            .edges()
+            .for_each(|(narrow, broad)| found.add(like[narrow as usize], like[broad.id as usize], given(broad.score)));
         if self.wordnet {
             found.add_wordnet(&read_wordnet(|name| job.table(name))?);
         }
@@ -73,12 +73,17 @@ impl OneTask for Stage {
             .float32("count", |row| row.1.count)
             .float32("denoised", |row| row.1.denoised)
             .float32("class_score", |row| row.1.class)
+            .float32("given", |row| row.1.given)
             .write()
     }
 }
 
 fn counted(count: f32) -> Support {
     Support { count, ..Support::default() }
+}
+
+fn given(count: f32) -> Support {
+    Support { given: count, ..counted(count) }
 }
 
 struct Gatherer<'a> {
@@ -142,7 +147,7 @@ impl Gatherer<'_> {
                 |word: &str| Some(wordnet.synsets_of(word, Pos::Noun).collect::<Vec<_>>()).filter(|it| !it.is_empty());
             for synset in Wordnet::singular(&word_of(&terms[term]), synsets).unwrap_or_default() {
                 for ancestor in &wordnet.ancestors[synset][1..] {
-                    let support = counted(WORDNET_COUNT / ancestor.score);
+                    let support = given(WORDNET_COUNT / ancestor.score);
                     wordnet.lemmas(ancestor.id).for_each(|lemma| self.add(&[term], terms.like(lemma), support));
                 }
             }

@@ -1,4 +1,4 @@
-//! `taxonomy`: a draft, given or induced, is refined with an embedding. Also lists what changed and what is left over.
+//! `taxonomy`: a forest is grown, or a draft is refined with an embedding. Also lists what changed and what is left over.
 
 use sensemill_base::{Error, Result, Set};
 use sensemill_runner::{Input, Job, OneTask, Part, settings};
@@ -22,11 +22,15 @@ settings! {
     pub struct Stage {
         /// The term at the top, on which loose parts are hung. Without one the result is a forest.
         root: String = String::new(),
-        /// What ranks a term's possible parents: `poincare`, `word2vec` or `none`.
+        /// With no draft: the least chance that a term is a kind of each of its ancestors.
+        min_path: f32 = 0.35 => 0.0..=1.0,
+        /// With no draft: give each term its likeliest parent all the same, however unlikely the paths become.
+        forced: bool = false,
+        /// With a draft, or if forced: what ranks a term's possible parents: `poincare`, `word2vec` or `none`.
         embedding: Embedding = Embedding::Poincare,
         /// The log-odds that an edge gains by being in the user's draft. With 5, hardly any is moved.
         trust: f32 = 0.7 => 0.0..=50.0,
-        /// A term whose best parent has a lower chance stays unplaced.
+        /// With a draft, or if forced: a term whose best parent has a lower chance stays unplaced.
         min_score: f32 = 0.15 => 0.0..=1.0,
         /// A term starts with its head, as in French and Italian.
         head_first: bool = false,
@@ -35,7 +39,7 @@ settings! {
 
 impl OneTask for Stage {
     const NAME: &str = "taxonomy";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
     const INPUTS: &[Input] = &[Input::table("taxonomy_terms"), Input::table("term_pairs"), DRAFT, PINS];
     const OUTPUTS: &[&str] = &["taxonomy", "unplaced_terms", "taxonomy_changes"];
 
@@ -61,16 +65,7 @@ impl OneTask for Stage {
         let (given, pins, evidence) = (edges(DRAFT)?, edges(PINS)?, read_evidence(job, &terms)?);
         let (&Self { head_first, trust, min_score, .. }, root) = (self, root.and_then(|root| terms.find(root)));
         let placer = Placer { terms: &terms, evidence: &evidence, root, pins: &pins, head_first, trust, min_score };
-        let draft = match given.is_empty() {
-            true => placer
-                .place(&[], &[], &Nearness::default())?
-                .hierarchy
-                .edges()
-                .map(|edge| [edge.term, edge.parent])
-                .collect(),
-            false => given.clone(),
-        };
-        let placed = placer.place(&given, &draft, &self.nearness(job, &terms, &draft)?)?;
+        let (draft, placed) = self.arrange(&placer, given, job)?;
         if root.is_none() {
             job.note("there is no root, so the result is a forest; name one with --set taxonomy.root=TERM");
         }
@@ -90,6 +85,18 @@ impl OneTask for Stage {
 }
 
 impl Stage {
+    /// The draft, given or induced, and the result.
+    fn arrange(&self, placer: &Placer, given: Vec<[u32; 2]>, job: &Job) -> Result<(Vec<[u32; 2]>, Placed)> {
+        let pairs = |placed: &Placed| placed.hierarchy.edges().map(|edge| [edge.term, edge.parent]).collect();
+        if given.is_empty() && !self.forced {
+            return placer.grow_forest(self.min_path).map(|forest| (pairs(&forest), forest));
+        }
+        let draft =
+            if given.is_empty() { pairs(&placer.place(&[], &[], &Nearness::default())?) } else { given.clone() };
+        let placed = placer.place(&given, &draft, &self.nearness(job, placer.terms, &draft)?)?;
+        Ok((draft, placed))
+    }
+
     fn nearness(&self, job: &Job, terms: &Terms, draft: &[[u32; 2]]) -> Result<Nearness> {
         match self.embedding {
             Embedding::Poincare => {
@@ -114,16 +121,17 @@ impl Stage {
 
 fn read_evidence(job: &Job, terms: &Terms) -> Result<Evidence> {
     let mut evidence = Evidence::default();
-    for batch in job.table("term_pairs")?.batches(&["hyponym", "hypernym", "count", "denoised", "class_score"]) {
+    let columns = ["hyponym", "hypernym", "count", "denoised", "class_score", "given"];
+    for batch in job.table("term_pairs")?.batches(&columns) {
         let batch = batch?;
         let [narrow, broad] = ["hyponym", "hypernym"].map(|column| batch.text(column).map(|name| terms.find(name)));
         for (row, (narrow, broad)) in narrow.into_iter().zip(broad).enumerate() {
-            let [count, denoised, class] =
-                ["count", "denoised", "class_score"].map(|column| batch.float32(column)[row].max(0.0));
+            let [count, denoised, class, given] =
+                ["count", "denoised", "class_score", "given"].map(|column| batch.float32(column)[row].max(0.0));
             narrow
                 .zip(broad)
                 .into_iter()
-                .for_each(|pair| evidence.add(pair.into(), Support { count, denoised, class }));
+                .for_each(|pair| evidence.add(pair.into(), Support { count, given, denoised, class }));
         }
     }
     Ok(evidence)

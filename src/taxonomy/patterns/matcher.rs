@@ -193,15 +193,11 @@ impl Search<'_> {
     fn meets(&self, slot: &Slot, phrase: &Phrase) -> bool {
         let (sentence, head) = (self.text.sentence, phrase.head());
         let untagged = sentence.pos(head) == Pos::X;
-        let inflected = || {
-            let (form, lemma) = (sentence.form(head), sentence.word(head));
-            form != lemma && folded(form) != lemma
-        };
         slot.conditions.iter().all(|condition| match condition {
             Condition::Name => phrase.is_name,
             Condition::Common => !phrase.is_name,
-            Condition::Plural => untagged || inflected(),
-            Condition::Singular => untagged || !inflected(),
+            Condition::Plural => untagged || phrase.is_inflected(sentence),
+            Condition::Singular => untagged || !phrase.is_inflected(sentence),
             Condition::Relation(relation) => untagged || sentence.relation(head) == *relation,
             Condition::Words(words) => words.iter().any(|word| word == sentence.word(head)),
         })

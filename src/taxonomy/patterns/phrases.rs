@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use sensemill_text::language::Grammar;
-use sensemill_text::{Pos, Relation, Sentence};
+use sensemill_text::{Pos, Relation, Sentence, folded};
 
 /// No phrase, list or remark is followed further than this, so matching stays linear in a sentence's length.
 const REACH: usize = 60;
@@ -56,6 +56,12 @@ pub struct Phrase {
 impl Phrase {
     pub fn head(&self) -> usize {
         self.tokens.end - 1
+    }
+
+    /// Whether its head is written otherwise than its lemma, as a plural is.
+    pub fn is_inflected(&self, sentence: Sentence) -> bool {
+        let (form, lemma) = (sentence.form(self.head()), sentence.word(self.head()));
+        form != lemma && folded(form) != lemma
     }
 }
 

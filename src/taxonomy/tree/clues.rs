@@ -78,7 +78,7 @@ impl Clues {
 
     /// The chance, and the clue that counts most.
     pub fn judge(&self) -> (f32, Reason) {
-        let (Support { count, denoised, class }, weights) = (self.support, &*WEIGHTS);
+        let (Support { count, denoised, class, .. }, weights) = (self.support, &*WEIGHTS);
         let compound = self.part.map_or(0.0, |part| match part {
             Part::Head | Part::HeadOfPhrase => weights.head,
             Part::Ending => weights.ending,

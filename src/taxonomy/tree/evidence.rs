@@ -6,6 +6,8 @@ use std::collections::BTreeMap;
 pub struct Support {
     /// How often patterns joined the two.
     pub count: f32,
+    /// The part of that count which comes from the user's evidence or from WordNet, and so was not denoised.
+    pub given: f32,
     /// Their score among the denoised hypernyms.
     pub denoised: f32,
     /// 1 over the hypernym's rank among the labels of a class that holds the hyponym.
@@ -21,7 +23,7 @@ impl Evidence {
     pub fn add(&mut self, pair: [u32; 2], more: Support) {
         if pair[0] != pair[1] {
             let support = self.0.entry(pair).or_default();
-            support.count += more.count;
+            (support.count, support.given) = (support.count + more.count, support.given + more.given);
             (support.denoised, support.class) = (support.denoised.max(more.denoised), support.class.max(more.class));
         }
     }

@@ -3,6 +3,7 @@
 mod clues;
 mod compounds;
 mod evidence;
+mod forest;
 mod hierarchy;
 mod nearness;
 mod placing;

@@ -56,13 +56,7 @@ impl Placer<'_> {
             .filter_map(|edge| self.to_root(edge[0], Reason::Draft));
         named.into_iter().chain(drafted).chain(guessed).for_each(|edge| hierarchy.add_first(edge));
         self.hang_loose_parts(unlikely, &mut hierarchy);
-        let is_parent = hierarchy.parents();
-        let mut guesses = vec![None; self.terms.len()];
-        edges.iter().rev().for_each(|&edge| guesses[edge.term as usize] = Some(edge));
-        let is_unplaced =
-            |&term: &u32| hierarchy.above(term).is_empty() && !is_parent[term as usize] && Some(term) != self.root;
-        let unplaced = self.terms.ids().filter(is_unplaced).map(|term| (term, guesses[term as usize])).collect();
-        Ok(Placed { hierarchy, unplaced })
+        Ok(self.with_unplaced(hierarchy, &edges))
     }
 
     fn to_root(&self, term: u32, reason: Reason) -> Option<Edge> {
@@ -70,7 +64,7 @@ impl Placer<'_> {
     }
 
     /// The top of a loose part takes an unlikely parent that something names, or else the root.
-    fn hang_loose_parts(&self, unlikely: &[Edge], hierarchy: &mut Hierarchy) {
+    pub(super) fn hang_loose_parts(&self, unlikely: &[Edge], hierarchy: &mut Hierarchy) {
         let is_parent = hierarchy.parents();
         let is_named = |edge: &Edge| {
             matches!(edge.reason, Reason::Draft | Reason::Compound | Reason::Pattern)
@@ -160,7 +154,7 @@ impl Placer<'_> {
         })
     }
 
-    fn pinned(&self) -> Result<Hierarchy> {
+    pub(super) fn pinned(&self) -> Result<Hierarchy> {
         let mut hierarchy = Hierarchy::new(self.terms.len());
         for &[term, parent] in self.pins {
             if Some(term) == self.root || !hierarchy.add(Edge { term, parent, score: 1.0, reason: Reason::Pinned }) {

@@ -36,6 +36,18 @@ fn the_thesaurus_and_the_vectors_follow_the_context() {
 }
 
 #[test]
+fn wordnet_s_kin_of_another_sense_do_not_outweigh_the_one_that_is_meant() {
+    let space = space();
+    space.write("snakes.tsv", "synset\tlemmas\n1\tpython|cobra|viper|lizard\n");
+    let arguments =
+        format!("--word python --top 3 --model thesaurus --wordnet snakes.tsv --out {}", TOY.path("out").display());
+    let [mut snakes, programs] = SENTENCES.map(|text| column(&substitute(&space, text, &arguments), "word"));
+    snakes.sort();
+    assert_eq!(snakes, ["cobra", "lizard", "viper"]);
+    assert!(are_members(&programs, &TOPICS[1]), "{programs:?}");
+}
+
+#[test]
 fn the_thesaurus_serves_as_the_nearness_to_the_target() {
     let space = space();
     space.write("guesses.csv", "id,substitute,probability\n1,guitar,0.6\n1,lizard,0.4\n");

@@ -13,7 +13,9 @@ export default async function word(query) {
   const top = heading(entry.word, counted(entry.senses.length, "sense"), seen.length > 0 && ` · seen ${seen.join(", ")}`);
   const others = facts([["or", chips(entry.others.map((other) => other.word))]]);
   if (entry.senses.length === 0) {
-    return html("div", {}, top, entry.others.length > 0 && others, facts(entry.uses.map((use) => [tagName(use.pos), chips(use.neighbors)])));
+    const shown = entry.hypernyms.filter((it) => it.shown).map((it) => it.word);
+    const kinds = shown.length > 0 && facts([["is a", chips(shown, "/hypernyms")]]);
+    return html("div", {}, top, entry.others.length > 0 && others, kinds, facts(entry.uses.map((use) => [tagName(use.pos), chips(use.neighbors)])));
   }
   const figure = networkFigure(await ask("network", { word: entry.word }), entry.senses.map(({ sense }) => sense));
   const cards = entry.senses.map((sense, place) => {
@@ -30,7 +32,7 @@ export default async function word(query) {
  * @param {number} place
  */
 function card(sense, place) {
-  const [tag, group, type] = [tagName(sense.pos), sense.class, sense.types[0]];
+  const [tag, group] = [tagName(sense.pos), sense.class];
   const own = sense.sense.split("#").slice(0, -2).join("#");
   const share = sense.share !== null && sense.share < 1 && [bar(sense.share), percent(sense.share)];
   const classLink = group && html("a", { href: address("/class", { class: group.class }) }, className(group));
@@ -48,15 +50,23 @@ function card(sense, place) {
     ["clues", features(sense.clues.filter((clue) => !clue.endsWith(` ${own}`)))],
     ["examples", html("div", {}, sense.examples.map(example))],
     ["class", classLink],
-    ["WordNet", gloss(sense.link) ?? (type && `not there; perhaps a kind of ${type.lemmas}`)],
+    ["WordNet", gloss(sense.link) ?? whyUnlinked(sense)],
   ]);
   void addPicture(sense.sense, rows);
   return html("article", { class: "card sense", ...colour(place) }, title, html("div", { class: "body" }, rows));
 }
 
-/** @param {import("../api.js").SemanticClass} group */
-function className({ labels, members, size }) {
-  return `${(labels.length > 0 ? labels : members).slice(0, 3).join(", ")} (${counted(size, "sense")})`;
+/** @param {import("../api.js").Sense} sense */
+function whyUnlinked({ unlinked, types: [type] }) {
+  return unlinked && `${unlinked === "word_missing" ? "not there" : "no link found"}${type ? `; a kind of ${type.lemmas}` : ""}`;
+}
+
+/**
+ * Its labels may hold for most of it and not for this sense, so it is named by its words.
+ * @param {import("../api.js").SemanticClass} group
+ */
+function className({ members, size }) {
+  return `${members.slice(0, 3).join(", ")} (${counted(size, "sense")})`;
 }
 
 /** @param {import("../api.js").Example} sentence */

@@ -1,0 +1,166 @@
+#!/usr/bin/env python3
+"""Fit models/weights/hypernyms.toml, a round at a time. A third of the hyponyms are left out."""
+
+import argparse
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import gold
+import numpy as np
+import pyarrow.parquet as pq
+from network import Floats, Network, Rows, fit_chances, logistic, read_rows
+
+HEADER = """# Written by models/fit/hypernyms.py. Each round is a network that gives the log-odds of a sense's hypernym.
+# src/taxonomy/denoising/grounds.rs says what the figures are.
+
+# The hypernyms that are judged, beside those that patterns found for the sense and a term's head.
+[candidates]
+# So many leaders of a vote, if they have this share of what patterns found: for the related senses; for the class, or for
+# words that end alike; and for the sense's own hypernyms and its head.
+related = { leaders = 10, least = 0.008 }
+family = { leaders = 2, least = 0.02 }
+above = { leaders = 2, least = 0.1 }
+# The nearest neighbours that are more frequent than the word, and the best rows of `sense_hypernyms`.
+neighbors = 3
+labels = 4
+
+# What a shown hypernym gains on its score, in the order of showing: for its share of the sense's mentions, for being a
+# neighbour of its neighbours, and for being a kind of another that is shown.
+[nearness]
+stated = 0.3
+related = 0.2
+below_another = 0.1
+"""
+ROUNDS, UNITS, DECAY, STEPS = 2, 32, 2e-4, 12_000
+# True of nearly everything, and so never right. The same as in `sensemill eval`.
+VACUOUS = "entity abstraction object thing whole unit group matter part form type kind sort example one way item piece"
+VACUOUS += " variety number set member portion something"
+# What a sense's link is worth beside its tagged uses, in uses.
+LINK_USES = 2
+# The chance that a pair holds for a sense when it holds for the word, but not for the sense's link.
+OF_ONLY_SENSE, OF_ONE_SENSE = 0.7, 0.2
+# How much more a sense counts for each doubling of its tagged uses: those are the ones that users meet.
+USE_WEIGHT = 1.5
+
+# From a word, its sense and a hypernym: whether the gold confirms the pair, its chance in that sense, and its weight.
+Judge = Callable[[str, str, str], tuple[bool, float, float] | None]
+
+
+@dataclass
+class Source:
+    inputs: dict[str, Path]
+    judged: list[str]
+    judge: Judge
+    # Its part of the loss.
+    share: float
+
+
+def by_wordnet(wordnet: gold.WordNet, build: Path | None, meanings: gold.Meanings) -> Judge:
+    links, senses = {}, Counter[str]()
+    if build:
+        table = pq.read_table(build / "wordnet_links").to_pydict()
+        links = dict(zip(table["sense"], table["synset"]))
+        table = pq.read_table(build / "sense_summary", filters=[("pos", "in", ["NOUN", "PROPN"])]).to_pydict()
+        senses.update(table["word"])
+    vacuous = set(VACUOUS.split())
+
+    def judge(word: str, sense: str, hypernym: str) -> tuple[bool, float, float] | None:
+        own, broader = wordnet.nouns.get(word), wordnet.nouns.get(hypernym)
+        if not own or not broader:
+            return None
+        under = [synset for synset in own if hypernym not in vacuous and not wordnet.above(synset).isdisjoint(broader)]
+        uses = meanings.get(sense, Counter())
+        total = sum(uses[synset] for synset in own) if uses else 0
+        weight = 1 + USE_WEIGHT * (1 + total).bit_length() - USE_WEIGHT
+        if not under:
+            return False, 0, weight
+        is_only = senses[word] <= 1
+        prior = 1 if links.get(sense) in under or is_only and under == own else OF_ONLY_SENSE if is_only else OF_ONE_SENSE
+        return True, (sum(uses[synset] for synset in under) + LINK_USES * prior) / (total + LINK_USES), weight
+
+    return judge
+
+
+def by_ontologies(ontologies: gold.Ontologies) -> Judge:
+    @cache
+    def concepts(name: str) -> set[str]:
+        return ontologies.concepts.get(gold.plain(name), set())
+
+    def judge(word: str, _: str, hypernym: str) -> tuple[bool, float, float] | None:
+        is_right = any(not ontologies.above(concept).isdisjoint(concepts(hypernym)) for concept in concepts(word))
+        return (is_right, is_right, 1) if concepts(word) and concepts(hypernym) else None
+
+    return judge
+
+
+def known_words(build: Path, is_known: Callable[[str], bool]) -> list[str]:
+    words = set(pq.read_table(build / "words", columns=["word"])["word"].to_pylist())
+    words.update(pq.read_table(build / "noisy_hypernyms", columns=["hyponym"])["hyponym"].to_pylist())
+    return sorted(filter(is_known, words))
+
+
+def verdicts(rows: Rows, source: Source) -> Floats:
+    """For each row the judge's three figures. The weight is 0 for a row that is not fitted on."""
+    claims = zip(rows.words, rows.senses, rows.claims)
+    found = np.array([source.judge(*claim) or (0, 0, 0) for claim in claims], np.float32)
+    found[:, 2] *= [not gold.is_held_out(word) for word in rows.words]
+    found[:, 2] *= source.share / found[:, 2].sum()
+    return found
+
+
+def calibrate(network: Network, rows: Rows, judged: Floats) -> None:
+    """Rescales the log-odds, so that a pair's best score in any sense is the chance that the gold confirms the pair."""
+    best: dict[tuple[str, str], tuple[float, float]] = {}
+    all_odds = network.log_odds(rows.figures)
+    for at in np.flatnonzero((judged[:, 2] > 0) & (all_odds > -2.5)):
+        pair = rows.words[at], rows.claims[at]
+        if not pair[0].endswith(f" {pair[1]}"):
+            best[pair] = max(best.get(pair, (-99, 0)), (all_odds[at], judged[at, 0]))
+    odds, truths = np.array(list(best.values())).T
+    x, line = np.stack([odds, np.ones_like(odds)], 1), np.array([1.0, 0.0])
+    for _ in range(10):
+        chances = logistic(x @ line)
+        line -= np.linalg.solve(x.T * (chances * (1 - chances)) @ x, x.T @ (chances - truths))
+    network.outputs, network.bias = network.outputs * np.float32(line[0]), network.bias * line[0] + line[1]
+
+
+def sources(wordnet: gold.WordNet, meanings: gold.Meanings, args: argparse.Namespace) -> list[Source]:
+    """The first is the one that scores are calibrated on."""
+    ontologies, nouns = gold.Ontologies(args.ontologies), sorted(wordnet.nouns)
+    terms = known_words(args.field, lambda word: gold.plain(word) in ontologies.concepts)
+    return [
+        Source({"lexicon": args.general}, nouns, by_wordnet(wordnet, args.general, meanings), 0.62),
+        Source({"lexicon": args.field}, terms, by_ontologies(ontologies), 0.18),
+        Source({"lexicon": args.small}, nouns, by_wordnet(wordnet, args.small, {}), 0.15),
+        Source({"noisy_hypernyms": args.small / "noisy_hypernyms"}, nouns, by_wordnet(wordnet, None, {}), 0.05),
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("general", type=Path, help="a lexicon of much English text, linked to WordNet")
+    parser.add_argument("small", type=Path, help="one of a few million tokens, also linked")
+    parser.add_argument("field", type=Path, help="one of a field's text")
+    parser.add_argument("--ontologies", type=Path, required=True, help="that field's, as a folder")
+    parser.add_argument("--semcor", type=Path, required=True, help="SemCor 3.0, as a tar file")
+    parser.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"))
+    parser.add_argument("--sensemill", default="sensemill")
+    args = parser.parse_args()
+    wordnet, weights = gold.WordNet(args.wordnet), HEADER
+    fitted_on = sources(wordnet, gold.meanings(args.sensemill, args.general, args.semcor, wordnet), args)
+    for number in range(1, ROUNDS + 1):
+        rows = [read_rows(args.sensemill, "hypernyms", it.judged, it.inputs, weights) for it in fitted_on]
+        judged = [verdicts(*pair) for pair in zip(rows, fitted_on)]
+        _, truths, shares = np.concatenate(judged).T
+        network = fit_chances(np.concatenate([it.figures for it in rows]), truths, shares, UNITS, DECAY, STEPS)
+        if number == ROUNDS:
+            calibrate(network, rows[0], judged[0])
+        weights += "\n[[rounds]]\n" + network.as_toml(rows[0].names, "rounds.")
+    print(weights, end="")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,105 @@
+//! `fitting_rows`: the figures that a network would be given, for the scripts of `models/fit` to fit its weights on.
+
+use sensemill_base::{AtPath, Error, Result, Set};
+use sensemill_runner::{Input, Job, OneTask, Part, settings};
+use serde::{Deserialize, Serialize};
+
+use super::hypernym_edits::HypernymEdits;
+use super::{hypernyms, wordnet_links, wordnet_types};
+use crate::formats::terms::read_words;
+use crate::taxonomy::{Denoiser, Denoising, Grounds, HypernymWeights};
+use crate::vectors::Figures;
+use crate::wordnet::{Profiles, Typing};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Claims {
+    Hypernyms,
+    Links,
+    Types,
+}
+
+settings! {
+    pub struct Stage {
+        /// `hypernyms`, for the round that follows those of `--input weights=FILE`; `links`; or `types`.
+        claims: Claims = Claims::Hypernyms,
+    }
+}
+
+/// A word, its sense, what is claimed of that, and the figures.
+type Row<'a, F> = ([&'a str; 3], F);
+
+impl OneTask for Stage {
+    const NAME: &str = "fitting_rows";
+    const VERSION: u32 = 1;
+    const INPUTS: &[Input] = &[Input::files("judged"), Input::files("weights").optional()];
+    const OUTPUTS: &[&str] = &["fitting_rows"];
+
+    fn more_inputs(&self) -> Vec<Input> {
+        match self.claims {
+            Claims::Hypernyms => [hypernyms::INPUTS, &hypernyms::EVIDENCE].concat(),
+            Claims::Links => [wordnet_links::INPUTS, &wordnet_links::EVIDENCE].concat(),
+            Claims::Types => wordnet_types::INPUTS.to_vec(),
+        }
+    }
+
+    fn run(&self, job: &Job, part: &Part) -> Result<()> {
+        let lists = job.files("judged").iter().map(|file| read_words(&file.path));
+        let judged: Set<String> = lists.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+        match self.claims {
+            Claims::Hypernyms => write_hypernyms(&judged, job, part),
+            Claims::Links => write_links(&judged, job, part),
+            Claims::Types => write_types(&judged, job, part),
+        }
+    }
+}
+
+fn write_hypernyms(judged: &Set<String>, job: &Job, part: &Part) -> Result<()> {
+    let (subjects, _) = hypernyms::read_subjects(job, &HypernymEdits::read(job)?, Denoising::Evidence)?;
+    let row = |id, hypernym, grounds: &Grounds| {
+        let subject = subjects.get(id);
+        let names = [subjects.word(subject), subjects.sense_name(subject), &subjects.hypernyms()[hypernym]];
+        (judged.contains(names[0]) && judged.contains(names[2])).then_some((names, *grounds))
+    };
+    let denoiser = Denoiser::after(&subjects, &read_weights(job)?, usize::MAX)?;
+    write(&denoiser.next_round(row, |rows| rows).concat(), part)
+}
+
+fn write_links(judged: &Set<String>, job: &Job, part: &Part) -> Result<()> {
+    let (wordnet, pcz) = wordnet_links::read_sides(job, true)?;
+    let topics = wordnet_links::read_topics(job, &pcz, &wordnet)?;
+    let rows = Profiles::new(&pcz, &wordnet, &topics)?.of_each_sense(|sense, candidates| {
+        let word = pcz.name(sense).word;
+        let row = |&(synset, grounds): &(u32, _)| ([word, &pcz.names[sense], &wordnet.ids[synset]], grounds);
+        candidates.iter().filter(|_| judged.contains(word)).map(row).collect::<Vec<_>>()
+    });
+    write(&rows.concat(), part)
+}
+
+fn write_types(judged: &Set<String>, job: &Job, part: &Part) -> Result<()> {
+    let (typer, mut votes, mut rows) = (wordnet_types::read_typer(job, Typing::BEST)?, Vec::new(), Vec::new());
+    for sense in typer.pcz.senses().filter(|&sense| judged.contains(typer.pcz.name(sense).word)) {
+        for kind in typer.types(sense, &mut votes) {
+            let names = [typer.pcz.name(sense).word, &typer.pcz.names[sense], &typer.wordnet.ids[kind.id]];
+            rows.push((names, typer.grounds(sense, kind.id)));
+        }
+    }
+    write(&rows, part)
+}
+
+fn read_weights(job: &Job) -> Result<HypernymWeights> {
+    let Some(file) = job.files("weights").first() else { return Ok(HypernymWeights::default()) };
+    let text = std::fs::read_to_string(&file.path).at(&file.path)?;
+    toml::from_str(&text).map_err(|cause| Error::bad_file(&file.path, cause.message()))
+}
+
+fn write<F: Figures>(rows: &[Row<F>], part: &Part) -> Result<()> {
+    let names = F::names().join(" ");
+    part.rows("fitting_rows", rows)
+        .text("word", |row| row.0[0])
+        .text("sense", |row| row.0[1])
+        .text("claim", |row| row.0[2])
+        .ids("names", |_| 0, |_| &names)
+        .bytes("figures", |row, bytes| bytes.extend(bytemuck::bytes_of(&row.1)))
+        .write()
+}

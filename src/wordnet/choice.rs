@@ -1,0 +1,187 @@
+//! The chance that a sense means each synset of its word, or none of them.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+use sensemill_base::{Result, Scored};
+use sensemill_text::Pos;
+
+use super::{Link, Pcz, Topics, Wordnet, profiles};
+use crate::graph::Graph;
+use crate::uses::{Vector, ZERO};
+use crate::vectors::{Fitted, Network, add_scaled, damped, figures};
+
+static WEIGHTS: Fitted<Network<LinkGrounds>> = Fitted::new(include_str!("../../models/weights/links.toml"));
+
+/// The best relatives of a sense, which are sought among a synset's words.
+const RELATIVES: usize = 30;
+
+figures! {
+    /// How well one kind of evidence fits a synset.
+    pub struct Fit {
+        own: f32,
+        /// Less that of the sense's best synset, and less that of the word's senses on the whole for this synset.
+        behind: f32,
+        ahead: f32,
+    }
+}
+
+figures! {
+    pub struct LinkGrounds {
+        /// Of the sense. Its share is of the word's uses under its tag.
+        share: f32,
+        senses: f32,
+        synsets: f32,
+        is_name: f32,
+        is_verb: f32,
+        is_modifier: f32,
+        has_topic: f32,
+        /// The synset's place among the word's, and its share of their tagged uses, as the resource gives them.
+        rank: f32,
+        is_first: f32,
+        tagged_share: f32,
+        tagged: f32,
+        word_tagged: f32,
+        /// Its profile against those of the sense's relatives.
+        profile: Fit,
+        /// Its gloss and examples against the sense's uses.
+        topic: Fit,
+        /// The sense's relatives that are words of it, and of the synsets one pointer away.
+        synonyms: Fit,
+        neighbors: Fit,
+        /// The sense's hypernyms that lie above it, a near one counting most.
+        hypernyms: Fit,
+    }
+}
+
+/// Induced senses beside the synsets that they may mean.
+pub struct Profiles<'a> {
+    pcz: &'a Pcz,
+    wordnet: &'a Wordnet,
+    topics: &'a Topics,
+    /// For each sense, its word's synsets with the cosines of their profiles.
+    cosines: Graph,
+    /// The word of each sense and of each label, among the resource's.
+    sense_words: Vec<Option<u32>>,
+    label_words: Vec<Option<u32>>,
+    marks_names: bool,
+}
+
+impl<'a> Profiles<'a> {
+    pub fn new(pcz: &'a Pcz, wordnet: &'a Wordnet, topics: &'a Topics) -> Result<Self> {
+        Ok(Self {
+            pcz,
+            wordnet,
+            topics,
+            cosines: profiles::cosines(pcz, wordnet)?,
+            sense_words: pcz.senses().map(|sense| wordnet.words.id(pcz.name(sense).word)).collect(),
+            label_words: pcz.label_words.iter().map(|word| wordnet.words.id(word)).collect(),
+            marks_names: wordnet.forms.iter().any(|form| form.starts_with(char::is_uppercase)),
+        })
+    }
+
+    /// Each sense's likeliest synset, if it has at least this chance and the sense has anything in common with it.
+    pub(super) fn link(&self, threshold: f32) -> Vec<Option<Link>> {
+        self.of_each_sense(|_, candidates| {
+            let odds = |(synset, grounds): &(u32, LinkGrounds)| {
+                Scored::new(*synset, WEIGHTS.log_odds(grounds).min(60.0).exp())
+            };
+            let odds: Vec<Scored> = candidates.iter().map(odds).collect();
+            let best = odds.iter().copied().min_by(Scored::best_first)?;
+            // That no synset is meant has the odds 1.
+            let score = best.score / (1.0 + odds.iter().map(|it| it.score).sum::<f32>());
+            let is_borne_out = |it: &LinkGrounds| it.profile.own > 0.0 || it.topic.own > 0.0;
+            let is_borne_out = candidates.iter().any(|(synset, it)| *synset == best.id && is_borne_out(it));
+            (score >= threshold && is_borne_out).then_some(Link { synset: best.id, score, iteration: 1 })
+        })
+    }
+
+    /// What `judge` makes of each sense and its possible synsets.
+    pub fn of_each_sense<T: Send>(&self, judge: impl Fn(u32, &[(u32, LinkGrounds)]) -> T + Sync) -> Vec<T> {
+        let (word, mut words) =
+            (|sense| (self.pcz.name(sense).word, self.pcz.name(sense).pos), Vec::<Range<u32>>::new());
+        for sense in self.pcz.senses() {
+            match words.last_mut() {
+                Some(last) if word(last.start) == word(sense) => last.end += 1,
+                _ => words.push(sense..sense + 1),
+            }
+        }
+        let of_word = |senses: Range<u32>| senses.clone().zip(self.candidates(senses)).map(|(id, it)| judge(id, &it));
+        words.into_par_iter().flat_map_iter(of_word).collect()
+    }
+
+    /// For each of one word's senses.
+    fn candidates(&self, senses: Range<u32>) -> Vec<Vec<(u32, LinkGrounds)>> {
+        let (wordnet, name) = (self.wordnet, self.pcz.name(senses.start));
+        let fits_case = |id: &u32| wordnet.case_fit(*id, name.pos) == 1.0;
+        let mut own: Vec<u32> = wordnet.senses_of(name.word, name.pos).collect();
+        // A name is no common noun, if the resource tells the two apart. A common word may have a capital, if it always has.
+        if name.pos == Pos::Propn && self.marks_names || own.iter().any(fits_case) {
+            own.retain(fits_case);
+        }
+        let tagged: f32 = own.iter().map(|&id| wordnet.sense(id).count as f32).sum();
+        let shares: Vec<f32> =
+            senses.clone().map(|it| self.pcz.share(it).unwrap_or(1.0 / senses.len() as f32)).collect();
+        let topics: Vec<Option<Vector>> = senses.clone().map(|sense| self.topics.of_sense(sense)).collect();
+        let of_sense = |(sense, topic): (u32, &Option<Vector>)| {
+            own.iter().map(|&id| self.fits(sense, wordnet.sense(id).synset, topic.as_ref().unwrap_or(&ZERO))).collect()
+        };
+        let fits: Vec<Vec<[f32; 5]>> = senses.clone().zip(&topics).map(of_sense).collect();
+        let mut means = vec![[0.0; 5]; own.len()];
+        for (fits, &share) in fits.iter().zip(&shares) {
+            add_scaled(means.as_flattened_mut(), share, fits.as_flattened());
+        }
+        let grounds = |at: usize, place: usize| {
+            let (sense, all) = (wordnet.sense(own[place]), &fits[at]);
+            let [profile, topic, synonyms, neighbors, hypernyms] = std::array::from_fn(|kind| {
+                let (own, best) = (all[place][kind], all.iter().map(|it| it[kind]).fold(f32::MIN, f32::max));
+                Fit { own, behind: own - best, ahead: own - means[place][kind] }
+            });
+            let rank = if sense.rank == 0 { (own.len() - 1) as f32 / 2.0 } else { place as f32 };
+            let grounds = LinkGrounds {
+                share: shares[at],
+                senses: damped(senses.len() as f32 - 1.0),
+                synsets: damped(own.len() as f32 - 1.0),
+                is_name: (name.pos == Pos::Propn).into(),
+                is_verb: (name.pos == Pos::Verb).into(),
+                is_modifier: matches!(name.pos, Pos::Adj | Pos::Adv).into(),
+                has_topic: topics[at].is_some().into(),
+                rank: damped(rank),
+                is_first: (rank == 0.0).into(),
+                tagged_share: (sense.count as f32 + 1.0) / (tagged + own.len() as f32),
+                tagged: damped(sense.count as f32),
+                word_tagged: damped(tagged),
+                profile,
+                topic,
+                synonyms,
+                neighbors,
+                hypernyms,
+            };
+            (sense.synset, grounds)
+        };
+        (0..senses.len()).map(|at| (0..own.len()).map(|place| grounds(at, place)).collect()).collect()
+    }
+
+    /// In the order of `LinkGrounds`.
+    fn fits(&self, sense: u32, synset: u32, topic: &Vector) -> [f32; 5] {
+        let (pcz, wordnet) = (self.pcz, self.wordnet);
+        let words_of = |synset: u32| wordnet.senses_in(synset).map(|id| wordnet.sense(id).word);
+        let among_relatives = |words: &mut dyn Iterator<Item = u32>| {
+            let words: Vec<u32> = words.filter(|&word| Some(word) != self.sense_words[sense as usize]).collect();
+            let is_among = |it: &Scored| self.sense_words[it.id as usize].is_some_and(|word| words.contains(&word));
+            let places = pcz.related.first(sense, RELATIVES).iter().enumerate().filter(|(_, it)| is_among(it));
+            places.map(|(place, _)| 1.0 / (3.0 + place as f32)).sum::<f32>().sqrt()
+        };
+        let hops = |word: u32| wordnet.ancestors[synset][1..].iter().find(|it| words_of(it.id).any(|it| it == word));
+        let above = pcz.labels_of(sense).filter_map(|(label, score)| {
+            Some(score.min(1.0) / hops(self.label_words[label.word as usize]?)?.score.sqrt())
+        });
+        [
+            self.cosines[sense].iter().find(|it| it.id == synset).map_or(0.0, |it| it.score.sqrt()),
+            self.topics.of_synset(synset).dot(topic),
+            among_relatives(&mut words_of(synset)),
+            among_relatives(&mut wordnet.neighbors.first(synset, RELATIVES).iter().flat_map(|it| words_of(it.id))),
+            damped(above.sum()),
+        ]
+    }
+}

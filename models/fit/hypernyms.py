@@ -2,14 +2,16 @@
 """Fit models/weights/hypernyms.toml, a round at a time. A third of the hyponyms are left out."""
 
 import argparse
-from collections import Counter
-from collections.abc import Callable
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import gold
 import numpy as np
+import plain_text
 import pyarrow.parquet as pq
 from network import Floats, Network, Rows, fit_chances, logistic, read_rows
 
@@ -20,12 +22,12 @@ HEADER = """# Written by models/fit/hypernyms.py. Each round is a network that g
 [candidates]
 # So many leaders of a vote, if they have this share of what patterns found: for the related senses; for the class, or for
 # words that end alike; and for the sense's own hypernyms and its head.
-related = { leaders = 10, least = 0.008 }
-family = { leaders = 2, least = 0.02 }
-above = { leaders = 2, least = 0.1 }
+related = { leaders = 16, least = 0.003 }
+family = { leaders = 3, least = 0.01 }
+above = { leaders = 3, least = 0.06 }
 # The nearest neighbours that are more frequent than the word, and the best rows of `sense_hypernyms`.
 neighbors = 3
-labels = 4
+labels = 6
 
 # What a shown hypernym gains on its score, in the order of showing: for its share of the sense's mentions, for being a
 # neighbour of its neighbours, and for being a kind of another that is shown.
@@ -34,10 +36,24 @@ stated = 0.3
 related = 0.2
 below_another = 0.1
 """
-ROUNDS, UNITS, DECAY, STEPS = 2, 32, 2e-4, 12_000
+ROUNDS, UNITS, DECAY, STEPS = 2, 32, 1e-4, 24_000
 # True of nearly everything, and so never right. The same as in `sensemill eval`.
 VACUOUS = "entity abstraction object thing whole unit group matter part form type kind sort example one way item piece"
 VACUOUS += " variety number set member portion something"
+# What a build has whose pairs and senses were supplied.
+WITHOUT_CORPUS = ("noisy_hypernyms", "senses", "pcz", "sense_hypernyms")
+# The made-up corpora, and their part of the loss.
+PLAIN_TEXTS, PLAIN_SHARE = 10, 0.05
+MADE_UP_ROWS = 4000
+INCIDENTAL = (
+    "hypernym.",
+    "found.shape.",
+    "found.confidence",
+    "found.patterns",
+    "likeness.",
+    "subject.uses",
+    "subject.found",
+)
 # What a sense's link is worth beside its tagged uses, in uses.
 LINK_USES = 2
 # The chance that a pair holds for a sense when it holds for the word, but not for the sense's link.
@@ -134,9 +150,48 @@ def sources(wordnet: gold.WordNet, meanings: gold.Meanings, args: argparse.Names
     return [
         Source({"lexicon": args.general}, nouns, by_wordnet(wordnet, args.general, meanings), 0.62),
         Source({"lexicon": args.field}, terms, by_ontologies(ontologies), 0.18),
-        Source({"lexicon": args.small}, nouns, by_wordnet(wordnet, args.small, {}), 0.15),
-        Source({"noisy_hypernyms": args.small / "noisy_hypernyms"}, nouns, by_wordnet(wordnet, None, {}), 0.05),
+        Source({"lexicon": args.small}, nouns, by_wordnet(wordnet, args.small, {}), 0.12),
+        Source({"noisy_hypernyms": args.small / "noisy_hypernyms"}, nouns, by_wordnet(wordnet, None, {}), 0.04),
+        Source({name: args.small / name for name in WITHOUT_CORPUS}, nouns, by_wordnet(wordnet, args.small, {}), 0.04),
     ]
+
+
+def by_construction(truths: set[tuple[str, str]], build: Path | None) -> Judge:
+    """A pair holds for a sense if it does for most of the sense's best members too."""
+    members: dict[str, list[str]] = defaultdict(list)
+    for row in pq.read_table(build / "senses").sort_by([("weight", "descending")]).to_pylist() if build else []:
+        members[row["sense"]].append(row["member"])
+
+    def judge(word: str, sense: str, hypernym: str) -> tuple[bool, float, float]:
+        is_right, best = (word, hypernym) in truths, members[sense][:3]
+        return is_right, 0.95 * (is_right and 2 * sum((it, hypernym) in truths for it in best) >= len(best)), 1
+
+    return judge
+
+
+def plain_sources(sensemill: str, wordnet: gold.WordNet, folder: Path) -> Iterator[Source]:
+    for seed in range(PLAIN_TEXTS):
+        build = folder / str(seed)
+        truths = plain_text.build(sensemill, wordnet, build, seed)
+        words, judge = sorted({word for pair in truths for word in pair}), by_construction(truths, build)
+        for inputs in ({"lexicon": build}, {name: build / name for name in (*WITHOUT_CORPUS, "classes", "class_labels")}):
+            yield Source(inputs, words, judge, PLAIN_SHARE / PLAIN_TEXTS / 3)
+        truths = plain_text.write_list(build.with_suffix(".tsv"), seed)
+        words, inputs = sorted({word for pair in truths for word in pair}), {"noisy_hypernyms": build.with_suffix(".tsv")}
+        yield Source(inputs, words, by_construction(truths, None), PLAIN_SHARE / PLAIN_TEXTS / 3)
+
+
+def fit_round(rows: list[Rows], judged: list[Floats]) -> Network:
+    """The rows of made-up sources are repeated, with noise in the figures that only reflect how they were made."""
+    rng, figures, answers = np.random.default_rng(0), [], []
+    noise = rows[0].figures[::20].std(0) * [2 * name.startswith(INCIDENTAL) for name in rows[0].names]
+    for own, verdict in zip(rows, judged):
+        copies = max(1, MADE_UP_ROWS // len(verdict))
+        jitter = (noise + 0.03) * rng.normal(size=(copies * len(verdict), len(noise))) if copies > 1 else 0
+        figures.append(np.asarray(np.tile(own.figures, (copies, 1)) + jitter, np.float32))
+        answers.append(np.tile(verdict * [1, 1, 1 / copies], (copies, 1)))
+    _, truths, shares = np.concatenate(answers, dtype=np.float32).T
+    return fit_chances(np.concatenate(figures), truths, shares, UNITS, DECAY, STEPS)
 
 
 def main() -> None:
@@ -151,11 +206,12 @@ def main() -> None:
     args = parser.parse_args()
     wordnet, weights = gold.WordNet(args.wordnet), HEADER
     fitted_on = sources(wordnet, gold.meanings(args.sensemill, args.general, args.semcor, wordnet), args)
+    scratch = tempfile.TemporaryDirectory()
+    fitted_on += plain_sources(args.sensemill, wordnet, Path(scratch.name))
     for number in range(1, ROUNDS + 1):
         rows = [read_rows(args.sensemill, "hypernyms", it.judged, it.inputs, weights) for it in fitted_on]
         judged = [verdicts(*pair) for pair in zip(rows, fitted_on)]
-        _, truths, shares = np.concatenate(judged).T
-        network = fit_chances(np.concatenate([it.figures for it in rows]), truths, shares, UNITS, DECAY, STEPS)
+        network = fit_round(rows, judged)
         if number == ROUNDS:
             calibrate(network, rows[0], judged[0])
         weights += "\n[[rounds]]\n" + network.as_toml(rows[0].names, "rounds.")

@@ -39,7 +39,7 @@ def read_rows(sensemill: str, claims: str, judged: Iterable[str], inputs: dict[s
         given = {"judged": folder / "judged.tsv", "weights": folder / "weights.toml", **inputs}
         options = [f"--input={name}={path}" for name, path in given.items()]
         command = [sensemill, "run", str(folder / "pipeline.toml"), "--out", str(folder / "out"), *options]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(command, check=True, capture_output=True)
         table = pq.read_table(folder / "out/fitting_rows", read_dictionary=["names"])
     names = table["names"][0].as_py().split()
     figures = np.frombuffer(b"".join(table["figures"].to_pylist()), np.float32).reshape(-1, len(names))

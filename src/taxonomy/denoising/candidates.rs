@@ -40,9 +40,12 @@ pub fn list(subjects: &Subjects, found: &Beliefs, quotas: &Quotas) -> Result<Gra
         related.clear();
         related.spread(voters, &found.held, 1.0 / Subjects::poll_size(voters));
         take(related, quotas.related);
+        // A word's other senses end as it does, so for one of several an ending alone proposes nothing.
+        let is_alone = subjects.all[subject.word].len() == 1;
         for family in &found.families {
             other.clear();
-            other.add(family.votes(id, subject.share, &found.held[id]), 1.0);
+            let votes = family.votes(id, subject.share, &found.held[id]);
+            other.add(votes.filter(|vote| is_alone || related.get(vote.id) > 0.0), 1.0);
             take(other, quotas.family);
         }
         other.clear();

@@ -150,12 +150,14 @@ impl Subjects {
                 let place = |sense| own.iter().position(|it| it.sense == sense).unwrap_or(largest);
                 found.extend(findings.named(&self.all.names[word]).iter().map(|&(sense, it)| (place(sense), it)));
             }
-            // With no sentence to go by, a pair goes to the senses that it labels, or else to the largest.
+            // With no sentence to go by, a pair goes to the senses that it labels best, or else to the largest.
             None => {
                 for &Pair { hypernym, count, weight, .. } in self.pairs(word) {
                     let finding = Finding { hypernym, count: count as u32, weight, ..Finding::default() };
-                    let is_label = |at: &usize| self.labels(&own[*at]).iter().any(|it| it.hypernym == hypernym);
-                    let mut places = (0..own.len()).filter(is_label).peekable();
+                    let fit =
+                        |at: usize| self.labels(&own[at]).iter().find(|it| it.hypernym == hypernym).map(|it| it.weight);
+                    let best = (0..own.len()).filter_map(fit).fold(0.0, f32::max);
+                    let mut places = (0..own.len()).filter(|&at| fit(at).is_some_and(|it| it >= best / 2.0)).peekable();
                     let unlabelled = places.peek().is_none().then_some(largest);
                     found.extend(places.chain(unlabelled).map(|at| (at, finding)));
                 }

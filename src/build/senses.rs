@@ -110,6 +110,8 @@ pub fn starting_with(tables: &Tables, prefix: &str, detail: Detail) -> Result<Ve
     let of = |table, columns: &[&'static str]| tables.starting_with(table, prefix, columns);
     let (summary, counts) = (of("sense_summary", &["label", "share"])?, of("sense_counts", &["share"])?);
     let links = of("wordnet_links", &["synset", "score"])?;
+    // Links had no chances before types had.
+    let has_chances = !tables.has("wordnet_types") || tables.has_column("wordnet_types", "probability")?;
     let with_ids = if tables.has("sense_summary") { "sense_summary" } else { "senses" };
     let ids = if tables.has_column(with_ids, "sense_id")? { of(with_ids, &["sense_id"])? } else { Rows::default() };
     let classes = detail.class_words.map(|_| tables.classes()).transpose()?;
@@ -139,7 +141,10 @@ pub fn starting_with(tables: &Tables, prefix: &str, detail: Detail) -> Result<Ve
             member_scores: scores,
             hypernyms,
             hypernym_scores,
-            link: links.get(name).map(|&(synset, score)| Synset::read(tables, synset, Some(score))).transpose()?,
+            link: links
+                .get(name)
+                .map(|&(synset, score)| Synset::read(tables, synset, has_chances.then_some(score)))
+                .transpose()?,
             sense_key: None,
         });
     }

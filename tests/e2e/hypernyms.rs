@@ -246,7 +246,8 @@ fn synonyms_are_stated_or_spelled_alike_and_not_merely_near() {
     }
     space.write("text.txt", text);
     space.run("run lexicon synonyms --corpus text.txt --input thesaurus=thesaurus.tsv --out out");
-    let rows = space.rows("out/synonyms", &["word", "synonym", "kind"]);
+    let mut rows = space.rows("out/synonyms", &["word", "synonym", "kind", "shown"]);
+    rows.retain_mut(|row| row.pop().unwrap() == "1");
     let expected = [
         "cougar: puma: synonym",
         "e-mail: email: variant",

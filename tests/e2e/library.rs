@@ -48,7 +48,7 @@ fn relations_come_with_scores_ids_and_limits() {
     let (chosen, described) = (answer.sense().unwrap(), senses.iter().find(|it| it.hypernyms[0] == "reptile").unwrap());
     assert_eq!((chosen.id, chosen.share), (described.id, described.share));
 
-    let mut listed = TOY.rows("out/synonyms", &["word", "synonym"]).into_iter();
+    let mut listed = TOY.rows("out/synonyms", &["word", "synonym", "shown"]).into_iter().filter(|row| row[2] == "1");
     assert!(listed.all(|row| lexicon.synonyms(Word::lemma(&row[0]), 99).unwrap().iter().any(|it| it.word == row[1])));
 }
 

@@ -161,7 +161,7 @@ pub fn linked_toy(settings: &str) -> Space {
     space.write("topics.tsv", toy_resource(&["python.program", "carp.fish"]));
     space.write("senses.csv", toy_senses());
     space.run(&format!(
-        "run lexicon wordnet_types --input senses=senses.csv --input wordnet=topics.tsv --out out {settings}"
+        "run lexicon wordnet_gaps --input senses=senses.csv --input wordnet=topics.tsv --out out {settings}"
     ));
     space
 }

@@ -52,9 +52,13 @@ pub fn neighbors(tables: &Tables, lemma: &str, word: Word, limit: usize) -> Resu
 }
 
 pub fn synonyms(tables: &Tables, lemma: &str, word: Word, limit: usize) -> Result<Vec<Synonym>> {
-    let rows = tables.rows("synonyms", lemma, &["pos", "synonym", "kind", "score"])?;
-    let cells = rows.text("synonym").zip(rows.text("kind")).zip(rows.float32("score"));
-    let own = rows.matching("pos", tag(tables, lemma, word, &rows)?.name(), cells).take(limit);
+    let has_shown = tables.has_column("synonyms", "shown")?;
+    let rows =
+        tables.rows("synonyms", lemma, &["pos", "synonym", "kind", "score", "shown"][..4 + usize::from(has_shown)])?;
+    let shown = has_shown.then(|| rows.int32("shown")).into_iter().flatten().chain(std::iter::repeat(1));
+    let cells = rows.text("synonym").zip(rows.text("kind")).zip(rows.float32("score")).zip(shown);
+    let own = rows.matching("pos", tag(tables, lemma, word, &rows)?.name(), cells);
+    let own = own.filter_map(|(cells, shown)| (shown != 0).then_some(cells)).take(limit);
     Ok(own.map(|((word, kind), score)| Synonym { word: word.into(), kind: kind.into(), score }).collect())
 }
 

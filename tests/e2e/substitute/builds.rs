@@ -38,9 +38,8 @@ fn the_thesaurus_and_the_vectors_follow_the_context() {
 #[test]
 fn wordnet_s_kin_of_another_sense_do_not_outweigh_the_one_that_is_meant() {
     let space = space();
-    space.write("snakes.tsv", "synset\tlemmas\n1\tpython|cobra|viper|lizard\n");
-    let arguments =
-        format!("--word python --top 3 --model thesaurus --wordnet snakes.tsv --out {}", TOY.path("out").display());
+    space.write("wordnet.tsv", "synset\tlemmas\n1\tpython|cobra|viper|lizard\n");
+    let arguments = format!("--word python --top 3 --model thesaurus --out {}", TOY.path("out").display());
     let [mut snakes, programs] = SENTENCES.map(|text| column(&substitute(&space, text, &arguments), "word"));
     snakes.sort();
     assert_eq!(snakes, ["cobra", "lizard", "viper"]);

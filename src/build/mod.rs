@@ -15,6 +15,7 @@ mod vocabulary;
 pub mod claims;
 pub mod classes;
 pub mod documents;
+pub mod forms;
 pub mod hypernyms;
 pub mod index;
 pub mod linked;

@@ -18,7 +18,7 @@ pub const FORMAT: Format = Format { name: "lexicon", layout: Layout::File, write
 
 /// The schemas of the tables that are written anew, and of those that are copied as they are. Any other table is left
 /// out, so that a new one which quotes the corpus cannot slip in.
-const REWRITTEN: &str = "abbreviations class_labels classes cue_vectors forms hypernyms keywords multiwords \
+const REWRITTEN: &str = "abbreviations class_labels classes cue_vectors forms hypernyms keywords lemmas multiwords \
     noisy_hypernyms removed_hypernyms sense_centres sense_clues sense_counts sense_hypernyms sense_summary senses shards \
     synonyms term_variants terminology thesaurus use_clusters word_features wordnet_links wordnet_relations \
     wordnet_senses wordnet_synsets wordnet_types words";
@@ -62,7 +62,12 @@ fn write(&Source { build, tables, options, .. }: &Source, sink: &mut Sink) -> Re
             std::fs::create_dir(&folder).at(&folder)?;
             // Its parts are joined, as many small files compress badly, and take the names of the first ones.
             let files = record.files.keys().map(|file| folder.join(file));
-            parts.extend(rewrite::stretches(&table).into_iter().zip(files).map(|(range, file)| (name, table.clone(), range, cut, file)));
+            parts.extend(
+                rewrite::stretches(&table)
+                    .into_iter()
+                    .zip(files)
+                    .map(|(range, file)| (name, table.clone(), range, cut, file)),
+            );
             folders.insert(name.clone(), folder);
         }
     }

@@ -1,4 +1,4 @@
-//! `words` and `forms`: each shard's types are counted, then summed by range of spelling.
+//! `words`, `forms` and `lemmas`: each shard's types are counted, then summed by range of spelling.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::corpus;
 use crate::build::Corpus;
+use crate::build::forms::lookup_key;
 
 settings! {
     pub struct Settings {}
@@ -24,6 +25,7 @@ pub struct Stage {
 pub enum Task {
     Count { shard: usize },
     Sum { keys: Range<u32> },
+    ListLemmas { keys: Range<u32> },
 }
 
 #[derive(Clone, Copy)]
@@ -36,9 +38,9 @@ struct Form<'a> {
 
 impl Kind for Stage {
     const NAME: &str = "words";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
     const INPUTS: &[Input] = &[corpus::SENTENCES, corpus::TOKEN_TYPES, corpus::DUPLICATES, corpus::TERMS];
-    const OUTPUTS: &[&str] = &["words", "forms"];
+    const OUTPUTS: &[&str] = &["words", "forms", "lemmas"];
     const ROUNDS: usize = 2;
     type Settings = Settings;
     type Task = Task;
@@ -50,23 +52,32 @@ impl Kind for Stage {
     fn plan(&self, round: usize, job: &Job, tasks: &mut Tasks<Task>) -> Result<()> {
         match round {
             0 => tasks.extend((0..self.corpus.shard_count()).map(|shard| Task::Count { shard })),
-            _ => tasks.extend(Tally::<1>::ranges(&job.spilled("forms")?)?.into_iter().map(|keys| Task::Sum { keys })),
+            _ => {
+                let [forms, lemmas] = [job.spilled("forms")?, job.spilled("lemmas")?];
+                tasks.extend(Tally::<1>::ranges(&forms)?.into_iter().map(|keys| Task::Sum { keys }))?;
+                tasks.extend(Tally::<0>::ranges(&lemmas)?.into_iter().map(|keys| Task::ListLemmas { keys }))
+            }
         }
     }
 
     fn run(&self, task: Task, job: &Job, part: &Part) -> Result<()> {
         match task {
-            Task::Count { shard } => self.count(shard)?.spill(part.spill("forms")?),
+            Task::Count { shard } => self.count(shard, part),
             Task::Sum { keys } => write(&Tally::read(&job.spilled("forms")?, keys)?, part),
+            Task::ListLemmas { keys } => {
+                let tally = Tally::<0>::read(&job.spilled("lemmas")?, keys)?;
+                let rows: Vec<(&str, &str)> = tally.sorted().filter_map(|(key, [])| key.split_once('\0')).collect();
+                part.rows("lemmas", &rows).text("form", |row| row.0).text("word", |row| row.1).write()
+            }
         }
     }
 }
 
 impl Stage {
-    /// A key is the word, a NUL, the tag as one letter, and the form unless it is the word itself.
-    fn count(&self, shard: usize) -> Result<TallyWriter<1>> {
+    /// A key of `forms` is the word, a NUL, the tag as one letter, and the form unless it is the word itself.
+    fn count(&self, shard: usize, part: &Part) -> Result<()> {
         let (types, counts) = self.corpus.counted_types(shard)?;
-        let mut tally = TallyWriter::default();
+        let (mut tally, mut lemmas) = (TallyWriter::default(), TallyWriter::default());
         for (id, count) in (0..).zip(counts).filter(|&(_, count)| count > 0) {
             let (word, form) = (&types.words[id], &types.forms[id]);
             tally.add([count], |key| {
@@ -74,8 +85,12 @@ impl Stage {
                 key.extend(['\0', char::from(b'A' + types.pos[id as usize] as u8)]);
                 key.push_str(if form == word { "" } else { form });
             });
+            let key = lookup_key(form);
+            if key != *word {
+                lemmas.add([], |text| text.extend([&*key, "\0", word]));
+            }
         }
-        Ok(tally)
+        tally.spill(part.spill("forms")?).and(lemmas.spill(part.spill("lemmas")?))
     }
 }
 

@@ -50,6 +50,6 @@ pub fn correct(tables: &Tables, typed: &str) -> Result<Option<String>> {
     Ok(near.max().map(|(_, word)| word.to_owned()))
 }
 
-pub(super) fn first_letter(word: &str) -> &str {
+fn first_letter(word: &str) -> &str {
     &word[..word.ceil_char_boundary(1)]
 }

@@ -5,16 +5,13 @@ use std::collections::BTreeMap;
 use sensemill_base::Result;
 use sensemill_text::{Pos, normal};
 
-use super::search::first_letter;
 use crate::build::Tables;
+use crate::build::forms::rows_of_forms;
 
 /// What a use counts for if it differs in case from what was typed. "wales" is still the country, but "records" no label.
 const OTHER_CASE: f64 = 0.1;
 /// The same for untagged text, whose words may keep their capitals: the one that was typed comes first.
 const OTHER_CASE_UNTAGGED: f64 = 1e-9;
-/// Few words start with another letter than their forms do, as "go" and "went". All are searched only for a form whose
-/// other readings have fewer uses than this, as a tagger's slips and rare names do.
-const FEW_USES: i64 = 50;
 
 /// The word that a question is about. A `&str` is a word or term in any of its forms, which stands for its likeliest lemma.
 #[derive(Clone, Copy, Debug)]
@@ -86,23 +83,14 @@ fn by_form(tables: &Tables, word: Word, [typed, folded, spaced]: &[String; 3]) -
         false => [folded, spaced].contains(&&language.fold(form)),
     };
     let mut uses = BTreeMap::<String, f64>::new();
-    for prefix in [first_letter(folded), ""] {
-        // Untagged text may keep its capitals.
-        let capital = Some(first_letter(typed)).filter(|letter| !prefix.is_empty() && *letter != prefix);
-        let mut total = 0;
-        uses.clear();
-        for prefix in [prefix].into_iter().chain(capital) {
-            let rows = tables.search("forms", prefix, ("form", &is_form), &["pos", "count"])?;
-            let cells = rows.text("form").zip(rows.text("pos").map(Pos::from_name_or_x)).zip(rows.int64("count"));
-            for (lemma, ((form, pos), count)) in rows.text("word").zip(cells).filter(|row| word.admits(row.1.0.1)) {
+    for rows in rows_of_forms(tables, &[folded, spaced], &is_form)? {
+        let cells = rows.text("form").zip(rows.text("pos").map(Pos::from_name_or_x)).zip(rows.int64("count"));
+        for (lemma, ((form, pos), count)) in rows.text("word").zip(cells) {
+            if is_form(form) && word.admits(pos) {
                 let other_case = if pos == Pos::X { OTHER_CASE_UNTAGGED } else { OTHER_CASE };
                 let weight = if normal(form) == **typed { 1.0 } else { other_case };
                 *uses.entry(lemma.to_owned()).or_default() += weight * count as f64;
-                total += count;
             }
-        }
-        if total >= FEW_USES {
-            break;
         }
     }
     let mut readings: Vec<Reading> = uses.into_iter().map(|(lemma, uses)| Reading { lemma, uses }).collect();

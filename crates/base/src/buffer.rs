@@ -57,7 +57,8 @@ impl BufferBudget {
 /// be reserved, as on NFS before 4.2, they are written.
 fn fill_unless(reserved: Result<(), Errno>, mut file: &File, bytes: u64) -> io::Result<()> {
     match reserved {
-        Err(Errno::OPNOTSUPP | Errno::NOSYS | Errno::INVAL) => {
+        // The first two are one number on Linux, and two on macOS.
+        Err(errno) if [Errno::OPNOTSUPP, Errno::NOTSUP, Errno::NOSYS, Errno::INVAL].contains(&errno) => {
             io::copy(&mut io::BufReader::with_capacity(1 << 20, io::repeat(0).take(bytes)), &mut file)?;
             file.sync_data()
         }

@@ -1,4 +1,4 @@
-//! What the process uses, as Linux reports it. Elsewhere processor time and memory read as zero.
+//! What the process uses. Its memory is known only on Linux, and elsewhere reads as zero.
 
 use serde::{Deserialize, Serialize};
 use sysinfo::{MemoryRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, System};
@@ -29,19 +29,25 @@ impl Usage {
 }
 
 pub fn cpu_seconds() -> f64 {
-    // The command's name, in brackets, may hold spaces. After it, user and system time are the 12th and 13th fields.
-    let stat = std::fs::read_to_string("/proc/self/stat").unwrap_or_default();
-    let fields = stat.rsplit(')').next().unwrap_or_default().split_whitespace();
-    let ticks: u64 = fields.skip(11).take(2).flat_map(str::parse::<u64>).sum();
-    ticks as f64 / rustix::param::clock_ticks_per_second() as f64
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: it writes only to `time`, which stays zero if the call fails.
+    unsafe { libc::clock_gettime(libc::CLOCK_PROCESS_CPUTIME_ID, &mut time) };
+    time.tv_sec as f64 + time.tv_nsec as f64 / 1e9
 }
 
+/// Linux alone tells it from the mapped files that are in memory.
+#[cfg(target_os = "linux")]
 pub fn anonymous_bytes() -> u64 {
     let statm = std::fs::read_to_string("/proc/self/statm").unwrap_or_default();
     match statm.split_whitespace().flat_map(str::parse).collect::<Vec<u64>>()[..] {
         [_, resident, shared, ..] => resident.saturating_sub(shared) * rustix::param::page_size() as u64,
         _ => 0,
     }
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn anonymous_bytes() -> u64 {
+    0
 }
 
 /// The memory of the machine, or the limit of the process's container or batch job if that is less.

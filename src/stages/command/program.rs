@@ -12,10 +12,12 @@ use sensemill_base::{AtPath, Error, Result, last_lines};
 const POLL: Duration = Duration::from_millis(10);
 /// Is sent the program's id, and ends it when the pipe closes with no second line, which even `kill -9` brings about.
 /// The tree has the children that left the program's group, as `timeout` does, and the group those whose parent is gone.
+/// macOS has no `/proc`, and a small Linux container no `pgrep`.
 const KEEPER: &str = r#"
 read -r program || exit
 read -r ended && exit
-end() { kill -s STOP "$1"; for child in $(cat /proc/"$1"/task/*/children); do end "$child"; done; kill -s KILL "$1"; }
+children() { cat /proc/"$1"/task/*/children || pgrep -P "$1"; }
+end() { kill -s STOP "$1"; for child in $(children "$1"); do end "$child"; done; kill -s KILL "$1"; }
 end "$program"
 kill -s KILL -- "-$program"
 "#;

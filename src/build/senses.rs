@@ -27,7 +27,7 @@ pub struct Sense {
     pub pos: Pos,
     /// A few words that tell it from the word's other senses.
     pub label: String,
-    /// Of the word's uses under its tag: as counted by `sense_tags`, or else as `sense_summary` has it.
+    /// Of the word's uses under its tag: as `sense_summary` has it, or for senses from neighbours as `sense_tags` counts it.
     pub share: Option<f32>,
     /// What the models of disambiguation start from. They cannot take a count, which is made of their own answers.
     #[serde(skip)]
@@ -108,7 +108,9 @@ pub fn starting_with(tables: &Tables, prefix: &str, detail: Detail) -> Result<Ve
         return Ok(Vec::new());
     }
     let of = |table, columns: &[&'static str]| tables.starting_with(table, prefix, columns);
-    let (summary, counts) = (of("sense_summary", &["label", "share"])?, of("sense_counts", &["share"])?);
+    let summary = of("sense_summary", &["label", "share"])?;
+    // Senses from uses have counted shares already, and those include the uses inside terms, which have no tags.
+    let counts = if tables.has("sense_centres") { Rows::default() } else { of("sense_counts", &["share"])? };
     let links = of("wordnet_links", &["synset", "score"])?;
     // Links had no chances before types had.
     let has_chances = !tables.has("wordnet_types") || tables.has_column("wordnet_types", "probability")?;

@@ -6,6 +6,7 @@ use sensemill_text::{Pos, folded};
 use super::Scores;
 use super::statistics::{Agreement, ratio};
 use crate::build::Build;
+use crate::build::claims::{shown_rows, with_shown};
 use crate::build::terms::read_terminology;
 use crate::wordnet::Wordnet;
 
@@ -31,13 +32,10 @@ pub fn score(build: &Build, gold: &[String]) -> Result<Scores> {
 /// Judges the shown pairs whose words the resource has both. Right ones name one concept.
 pub fn score_synonyms(build: &Build, wordnet: &Wordnet) -> Result<Scores> {
     let (table, mut pairs) = (build.table("synonyms")?, Set::default());
-    let columns = ["word", "synonym", "shown"];
-    let columns = &columns[..2 + usize::from(table.has_column("shown"))];
-    for batch in table.batches(columns) {
+    for batch in table.batches(&with_shown(&table, &["word", "synonym"])) {
         let batch = batch?;
-        let rows = batch.text("word").iter().zip(batch.text("synonym").iter()).enumerate();
-        let shown = rows.filter(|&(row, _)| columns.len() == 2 || batch.int32("shown")[row] != 0);
-        pairs.extend(shown.map(|(_, (a, b))| [a.min(b), a.max(b)].map(String::from)));
+        let shown = shown_rows(&table, &batch).map(|row| ["word", "synonym"].map(|name| batch.text(name).get(row)));
+        pairs.extend(shown.map(|[a, b]| [a.min(b), a.max(b)].map(String::from)));
     }
     let verdict = |pair: &[String; 2]| {
         let [ours, theirs] = pair.each_ref().map(|word| Set::from_iter(wordnet.synsets_of(word, Pos::X)));

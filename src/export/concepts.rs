@@ -4,6 +4,7 @@ use sensemill_base::{Error, Map, Result};
 
 use super::format::Source;
 use super::forms::Forms;
+use crate::build::claims::{shown_rows, with_shown};
 use crate::build::senses::{Detail, Sense, by_initial};
 
 pub struct Concept {
@@ -30,13 +31,16 @@ impl<'a> Concepts<'a> {
         }
         let places: Map<&str, usize> = senses.iter().map(|sense| sense.name.as_str()).zip(0..).collect();
         let mut links = vec![(Vec::new(), Vec::new()); senses.len()];
-        let (hypernyms, columns) = (build.optional_table("hypernyms")?, ["sense", "hypernym_sense"]);
-        for batch in hypernyms.iter().flat_map(|table| table.batches(&columns)) {
-            let batch = batch?;
-            let [narrow, broad] = columns.map(|column| batch.text(column).map(|name| places.get(name).copied()));
-            for (narrow, broad) in narrow.into_iter().zip(broad).filter_map(|(a, b)| a.zip(b)).filter(|(a, b)| a != b) {
-                links[narrow].0.push(senses[broad].id);
-                links[broad].1.push(senses[narrow].id);
+        if let Some(table) = build.optional_table("hypernyms")? {
+            let columns = ["sense", "hypernym_sense"];
+            for batch in table.batches(&with_shown(&table, &columns)) {
+                let batch = batch?;
+                let [narrow, broad] = columns.map(|column| batch.text(column).map(|name| places.get(name).copied()));
+                let pairs = shown_rows(&table, &batch).filter_map(|row| narrow[row].zip(broad[row]));
+                for (narrow, broad) in pairs.filter(|(a, b)| a != b) {
+                    links[narrow].0.push(senses[broad].id);
+                    links[broad].1.push(senses[narrow].id);
+                }
             }
         }
         let forms = Forms::read(build, &senses.iter().map(|sense| sense.word.as_str()).collect())?;

@@ -17,16 +17,23 @@ fn write(&Source { tables, .. }: &Source, sink: &mut Sink) -> Result<()> {
     let documents = Documents(tables.table("documents")?);
     let pieces = Pieces::read(&tables.table("shards")?, tables.table("shard_pieces")?)?;
     let corpus = Corpus::new(tables.table("sentences")?, tables.table("token_types")?);
-    let (corpus, sense_tags) = (corpus.without(tables.optional_table("duplicates")?)?, tables.optional_table("sense_tags")?);
+    let (corpus, sense_tags) =
+        (corpus.without(tables.optional_table("duplicates")?)?, tables.optional_table("sense_tags")?);
     let parser = tables.parser()?;
     let model = parser.as_deref().and_then(Parser::model);
     let spell = |number: usize| {
         let (shard, places) = corpus.placed_shard(number, &pieces)?;
-        let (ids, mut names, mut senses) = (documents.of_shard(&places)?, Interner::default(), vec![None; shard.tokens.len()]);
+        let (ids, mut names, mut senses) =
+            (documents.of_shard(&places)?, Interner::default(), vec![None; shard.tokens.len()]);
         if let Some(table) = &sense_tags {
-            for_each_tag(table, (number, &shard, &places), |name| names.intern(name), |Tagged { tokens, sense, confidence }| {
-                senses[tokens.start] = Some((sense, tokens.len() as u32, confidence));
-            })?;
+            for_each_tag(
+                table,
+                (number, &shard, &places),
+                |name| names.intern(name),
+                |Tagged { tokens, sense, confidence }| {
+                    senses[tokens.start] = Some((sense, tokens.len() as u32, confidence));
+                },
+            )?;
         }
         let sentences = Sentences {
             model,
@@ -34,7 +41,13 @@ fn write(&Source { tables, .. }: &Source, sink: &mut Sink) -> Result<()> {
             places: &places,
             document: &|sentence| ids.get(places.documents[sentence]),
             id: &|sentence| format!("{number}-{sentence}"),
-            sense: &|token| senses[token].map(|(sense, words, confidence)| SenseMark { name: &names[sense], words: words as usize, confidence }),
+            sense: &|token| {
+                senses[token].map(|(sense, words, confidence)| SenseMark {
+                    name: &names[sense],
+                    words: words as usize,
+                    confidence,
+                })
+            },
         };
         Ok(sentences.spell())
     };

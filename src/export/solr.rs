@@ -32,11 +32,16 @@ struct Word<'a> {
 /// Each word maps to itself and its own synonyms. A list of equals would also join the synonyms to each other.
 fn write(&Source { build, lexicon, options, .. }: &Source, sink: &mut Sink) -> Result<()> {
     let rows = synonyms::read(build, options)?;
-    let narrower = if options.narrower { build.table("hypernyms").and_then(|_| lexicon.narrower_words())? } else { BTreeMap::new() };
+    let narrower = if options.narrower {
+        build.table("hypernyms").and_then(|_| lexicon.narrower_words())?
+    } else {
+        BTreeMap::new()
+    };
     let below = || narrower.iter().flat_map(|(broad, words)| words.iter().map(move |narrow| [broad, narrow]));
     let lemmas = rows.iter().map(|row| [&row.word, &row.synonym]).chain(below()).flatten();
     let forms = Forms::read(build, &lemmas.map(String::as_str).collect())?;
-    let word = |lemma, pos, is_short| Word { lemma, pos, is_acronym: is_short || is_in_capitals(forms.of(lemma, pos)[0]) };
+    let word =
+        |lemma, pos, is_short| Word { lemma, pos, is_acronym: is_short || is_in_capitals(forms.of(lemma, pos)[0]) };
     let directions = Set::from_iter(rows.iter().map(|row| (&row.word, &row.synonym)));
     let mut synonyms: BTreeMap<Word, BTreeSet<Word>> = BTreeMap::new();
     for row in rows.iter().filter(|row| row.shown || options.doubtful) {
@@ -56,7 +61,8 @@ fn write(&Source { build, lexicon, options, .. }: &Source, sink: &mut Sink) -> R
     }
     let written =
         |word: &Word<'_>| -> Vec<String> { forms.of(word.lemma, word.pos).into_iter().map(String::from).collect() };
-    let acronyms = synonyms.iter().flat_map(|(word, others)| others.iter().chain([word])).filter(|word| word.is_acronym);
+    let acronyms =
+        synonyms.iter().flat_map(|(word, others)| others.iter().chain([word])).filter(|word| word.is_acronym);
     let spellings = acronyms.flat_map(written).map(|form| folded(&form)).collect();
     let mut ordinary = read_casings(build.optional_table("forms")?, &spellings)?;
     ordinary.retain(|spelling, casing| casing.is_ordinary() && may_be_word(spelling));

@@ -115,7 +115,8 @@ impl Lexicon {
             }
             GlossaryTerms::Listed(terms) => {
                 let mut seen = Set::default();
-                terms.iter().map(|term| compiler.listed(term)).filter(|entry| seen.insert(entry.word.clone())).collect()
+                let entries = terms.iter().map(|term| compiler.listed(term)).collect::<Result<Vec<_>>>()?;
+                entries.into_iter().filter(|entry| seen.insert(entry.word.clone())).collect()
             }
         };
         let mut entries = bare.into_par_iter().map(|entry| compiler.filled(entry)).collect::<Result<Vec<_>>>()?;
@@ -210,12 +211,14 @@ impl<'a> Compiler<'a> {
             || term.pos == Pos::Propn && (is_abbreviated || self.definition(&term.word, &[])?.is_some()))
     }
 
-    fn listed(&self, text: &str) -> GlossaryEntry {
+    fn listed(&self, text: &str) -> Result<GlossaryEntry> {
         let word = self.language.fold(&Vec::from_iter(text.split_whitespace()).join(" "));
-        match self.terms.get(&word) {
+        // The corpus may have the term only in another form.
+        let lemmas = if self.terms.contains_key(&word) { Vec::new() } else { self.lexicon.lemmas(text)? };
+        Ok(match self.terms.get(&word).or_else(|| lemmas.iter().find_map(|lemma| self.terms.get(lemma))) {
             Some(term) => bare_entry(term),
             None => GlossaryEntry { term: text.into(), word, ..GlossaryEntry::default() },
-        }
+        })
     }
 
     fn filled(&self, mut entry: GlossaryEntry) -> Result<GlossaryEntry> {

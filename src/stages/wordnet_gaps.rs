@@ -5,6 +5,7 @@ use sensemill_runner::{Input, Job, OneTask, Part, settings};
 use sensemill_table::Table;
 use sensemill_text::{Language, Pos};
 
+use crate::build::claims::{shown_rows, with_shown};
 use crate::build::hypernyms::read_language;
 use crate::build::read_texts;
 use crate::build::resource::{WORDNET_TABLES, read_wordnet};
@@ -87,10 +88,10 @@ impl OneTask for Stage {
 /// The shown rows. `texts` are the columns of the two words and of the evidence.
 fn read_claims(table: Option<Table>, texts: [&str; 3]) -> Result<Vec<Claim>> {
     let Some(table) = table else { return Ok(Vec::new()) };
-    let (mut claims, has_shown) = (Vec::new(), table.has_column("shown"));
-    for batch in table.batches(&[texts[0], texts[1], texts[2], "score", "shown"][..4 + usize::from(has_shown)]) {
+    let mut claims = Vec::new();
+    for batch in table.batches(&with_shown(&table, &[texts[0], texts[1], texts[2], "score"])) {
         let batch = batch?;
-        for row in (0..batch.len()).filter(|&row| !has_shown || batch.int32("shown")[row] != 0) {
+        for row in shown_rows(&table, &batch) {
             let [word, other, evidence] = texts.map(|name| batch.text(name).get(row).to_owned());
             claims.push(Claim { word, other, score: batch.float32("score")[row], evidence });
         }

@@ -142,7 +142,7 @@ fn names_in_pipelines() -> BTreeSet<String> {
 #[test]
 fn the_pipelines_stages_and_settings_exist() {
     let (known, mut named) = (names_in_pipelines(), Vec::new());
-    let is_name = |word: &str| word.starts_with(char::is_lowercase) && !word.contains(['/', '.', '>']);
+    let is_name = |word: &str| word.starts_with(char::is_lowercase) && !word.contains(['/', '.', '>', '(']);
     for page in pages() {
         for line in page.commands(&["sensemill"]) {
             let mut words = line.split_whitespace().skip(1).take_while(|word| is_name(word));

@@ -102,7 +102,8 @@ impl Sorted {
     /// The finished rows of one of `ranges`. They are fewer if some shared a key.
     pub fn rows(&self, range: Range<usize>) -> Vec<Row> {
         let (mut rows, mut group) = (Vec::with_capacity(range.len()), Vec::new());
-        let rank = self.columns.at("rank");
+        // A table that is ordered by its key has ranks among all its rows, which are kept.
+        let rank = self.columns.at("rank").filter(|_| !self.columns.schema.order.is_empty());
         let schema = &self.columns.schema.columns;
         let optional: Vec<usize> = (0..schema.len()).filter(|&at| schema[at].optional).collect();
         for entries in self.grouped[range].chunk_by(|a, b| a >> 32 == b >> 32) {

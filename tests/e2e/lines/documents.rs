@@ -82,8 +82,9 @@ fn moving_the_corpus_reruns_nothing_and_a_rename_only_what_names_documents() {
     fs::rename(space.path("moved/a.txt"), space.path("moved/b.txt")).unwrap();
     let (built, names_documents) =
         (built("moved"), |table| schema(table).columns.iter().any(|it| it.name == "document"));
+    let reads_tags = |stage: &str| ["index", "sense_pairs"].contains(&stage);
     assert!(
-        built[0] == "documents" && built.iter().all(|it| it == "index" || it != "sentences" && names_documents(it)),
+        built[0] == "documents" && built.iter().all(|it| reads_tags(it) || it != "sentences" && names_documents(it)),
         "{built:?}"
     );
     assert_eq!(space.rows("out/sense_tags", &["document"])[0], ["b.txt:1"]);

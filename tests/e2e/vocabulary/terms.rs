@@ -66,7 +66,8 @@ fn eval_takes_as_many_variants_as_the_list_has() {
     let mut ranked = MEDICINE.rows("out/term_variants", &["word", "variant"]);
     ranked.sort_by_cached_key(|row| rank(&MEDICINE, &row[0]));
     // Of the four best variants, the list has the first and the third. Its third term comes later.
-    let listed = [&ranked[0][1], &ranked[2][1], &ranked[20][1], "unicorn"].map(|term| term.to_uppercase() + "\tTerm\n");
+    let listed =
+        [&ranked[0][1], &ranked[2][1], &ranked[20][1], "unicorn"].map(|term| term.to_uppercase() + "\tSpecific_Term\n");
     space.write("gold.tsv", listed.concat());
     let scores = space.json(&format!("eval terms --gold gold.tsv {}", shared()));
     assert_eq!([&scores["f1"], &scores["coverage"]], [0.5, 0.75]);

@@ -1,5 +1,7 @@
 # make demo                          build a lexicon from two dictionaries, and show some words
-# make test                          run the tests
+# make test                          run the tests: Rust's, and Python's in .venv, which it makes
+# make wheel                         build the Python package, as a wheel in dist/
+# make tutorial                      run the tutorial notebook
 # make install-test                  test both ways to install; INSTALL_FLAGS go to cargo install
 # make slurm-test                    run the Slurm tests, on a two-node cluster that it starts on this machine
 # make lexicon CORPUS=... OUT=...    build every table; or name one, as in `make thesaurus`
@@ -15,6 +17,7 @@ PIPELINE ?= lexicon
 WORDNET ?= $(patsubst %/,%,$(dir $(wildcard /usr/share/wordnet/data.noun)))
 DICTD ?= /usr/share/dictd
 WIKI ?= simple
+VENV ?= .venv
 # Further options of `sensemill run`, such as FLAGS='--memory 4G --set thesaurus.neighbors=50'.
 FLAGS ?=
 
@@ -34,8 +37,9 @@ inputs = $(if $(CORPUS),--corpus $(call quote,$(CORPUS)) $(if $(filter $(WITHOUT
 wordnet = $(if $(WORDNET),--input wordnet=$(call quote,$(WORDNET)))
 run = $(SENSEMILL) run $(call quote,$(PIPELINE)) $(1) --out $(call quote,$(OUT)) $(inputs) --wait $(FLAGS)
 
-.PHONY: demo test install-test slurm-test binary lexicon $(PIPELINES) $(TABLES) wikipedia bench eval model
 .PHONY: hypernyms-weights links-weights types-weights
+.PHONY: test rust-test python-test install-test slurm-test python-package wheel tutorial
+.PHONY: demo dictionaries binary lexicon $(PIPELINES) $(TABLES) wikipedia bench eval model
 
 demo: binary out/demo.txt
 	$(share)$(SENSEMILL) run lexicon --corpus out/demo.txt --input wordnet=/usr/share/wordnet --out out/demo \
@@ -44,15 +48,37 @@ demo: binary out/demo.txt
 
 DEMO_WORDS = mouse crane seal
 
-out/demo.txt: demo/dictionary-text.sh
+dictionaries:
 	@test -r $(DICTD)/gcide.dict.dz -a -r $(DICTD)/foldoc.dict.dz -a -r /usr/share/wordnet/data.noun || \
 		{ $(SUDO) apt-get update && $(SUDO) apt-get install -y --no-install-recommends dict-gcide dict-foldoc wordnet-base; }
+
+out/demo.txt: demo/dictionary-text.sh | dictionaries
 	mkdir -p out
 	sh demo/dictionary-text.sh $(DICTD) > $@.part
 	mv $@.part $@
 
-test:
+test: rust-test python-test
+
+rust-test:
 	cargo test --locked $(TEST_FLAGS)
+
+python-test: python-package
+	$(VENV)/bin/pytest
+
+$(VENV)/.installed: tests/requirements.txt
+	python3 -m venv $(VENV)
+	$(VENV)/bin/pip install --quiet --requirement $<
+	touch $@
+
+# Compiled as the Rust tests are, and installed in place.
+python-package: $(VENV)/.installed
+	VIRTUAL_ENV=$(call quote,$(abspath $(VENV))) $(VENV)/bin/maturin develop
+
+wheel: $(VENV)/.installed
+	$(VENV)/bin/maturin build --release --out dist
+
+tutorial: python-package dictionaries
+	$(VENV)/bin/jupyter execute docs/tutorial.ipynb
 
 install-test:
 	$(share)tests/install.sh $(INSTALL_FLAGS)

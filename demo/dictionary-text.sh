@@ -1,12 +1,13 @@
 #!/bin/sh
 # Prints the GCIDE and FOLDOC dictionaries as prose: a paragraph a line, and a blank line after each entry.
-# Usage: dictionary-text.sh [FOLDER]    FOLDER holds gcide.dict.dz and foldoc.dict.dz (default: /usr/share/dictd)
+# Usage: dictionary-text.sh [FOLDER [gcide|foldoc]]    FOLDER holds their .dict.dz files (default: /usr/share/dictd)
 
 # The dollar signs in single quotes are awk's.
 # shellcheck disable=SC2016
 set -eu
 export LC_ALL=C
 folder=${1:-/usr/share/dictd}
+only=${2:-}
 
 for name in gcide foldoc; do
     if ! gzip -t <"$folder/$name.dict.dz"; then
@@ -132,6 +133,6 @@ headword == "" || /^(\t|    )/ { next }
 
 blocks() { gzip -dc <"$folder/$1.dict.dz" | sed 's/ *$//'; }
 
-blocks gcide | awk "$shared$gcide"
-echo
-blocks foldoc | awk "$shared$foldoc"
+[ "$only" = foldoc ] || blocks gcide | awk "$shared$gcide"
+[ -n "$only" ] || echo
+[ "$only" = gcide ] || blocks foldoc | awk "$shared$foldoc"

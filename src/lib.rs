@@ -43,7 +43,7 @@ mod wordnet;
 mod named;
 mod schemas;
 
-pub use annotate::{Corpus, CorpusSummary, DocumentText, Parser};
+pub use annotate::{Corpus, CorpusSummary, DocumentText, Parser, Texts};
 pub use arrow_array::RecordBatch;
 pub use build::classes::ClassEntry;
 pub use build::projection::{Prediction, Predictions};
@@ -75,6 +75,7 @@ pub use lexicon::similarity::{Comparison, Measure, Ranking, Similarity, Similari
 #[cfg(feature = "sql")]
 pub use lexicon::sql::SqlRows;
 pub use lexicon::substitution::{Substitute, SubstituteOptions, SubstituteProgress, Substituter, Substitutes};
+pub use lexicon::table::Table;
 pub use lexicon::wsd::{Answer, Clue, Disambiguator, FeatureKind, Inventory, Method, Passage, Questions, WsdOptions};
 pub use named::Named;
 pub use run::{Event, Pipeline, Progress, Report, Run, Slurm, Spread, StageReport, State, Sweep, Usage};

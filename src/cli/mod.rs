@@ -28,7 +28,8 @@ mod train;
 mod why;
 mod wsd;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
+use std::path::PathBuf;
 
 use clap::Parser;
 use sensemill_base::Error;
@@ -67,11 +68,12 @@ enum Command {
     SlurmJob(run::executor::JobArgs),
 }
 
-pub fn main() -> ExitCode {
+/// Gives the exit status. `program` is what a Slurm job starts, if that is not the running binary.
+pub fn main(arguments: Vec<OsString>, program: Option<PathBuf>) -> u8 {
     // With a handler, a write beyond `ulimit -f` is an error and does not kill the process.
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default()).ok();
-    let outcome = match Command::parse_from(cluster::respell(std::env::args_os())) {
-        Command::Run(args) => run::run(args),
+    let outcome = match Command::parse_from(cluster::respell(arguments.into_iter())) {
+        Command::Run(args) => run::run(args, program),
         Command::Init(args) => init::run(args),
         Command::Status(args) => status::run(args),
         Command::Show(args) => show::run(args),
@@ -91,7 +93,7 @@ pub fn main() -> ExitCode {
         Command::Sql(args) => sql::run(args),
         Command::Export(args) => export::run(args),
         Command::Eval(args) => eval::run(args),
-        Command::Sweep(args) => sweep::run(args),
+        Command::Sweep(args) => sweep::run(args, program),
         Command::Snapshot(args) => snapshot::run(args),
         Command::Clean(args) => clean::run(args),
         Command::Train(args) => train::run(args),
@@ -101,12 +103,12 @@ pub fn main() -> ExitCode {
         Command::SlurmJob(args) => run::executor::run_job(args),
     };
     match outcome {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(()) => 0,
         // Whoever reads our output, `head` say, has all that it wants.
-        Err(Error::Io { source, .. }) if source.kind() == std::io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(Error::Io { source, .. }) if source.kind() == std::io::ErrorKind::BrokenPipe => 0,
         Err(error) => {
             eprintln!("error: {error}");
-            ExitCode::from(if matches!(error, Error::Usage(_)) { 2 } else { 1 })
+            if matches!(error, Error::Usage(_)) { 2 } else { 1 }
         }
     }
 }

@@ -78,8 +78,8 @@ pub struct BuildArgs {
     executor: executor::Args,
 }
 
-pub fn run(Args { build, force, dry_run }: Args) -> Result<()> {
-    let (run, mut printer) = (Run { force, ..build.run()? }, build.printer());
+pub fn run(Args { build, force, dry_run }: Args, program: Option<PathBuf>) -> Result<()> {
+    let (run, mut printer) = (Run { force, ..build.run(program)? }, build.printer());
     let show = |event| printer.show(event);
     let report = if dry_run || is_dry_make() { run.dry_run(show) } else { run.execute(show) };
     build.output.print(&Printed(&report?))
@@ -94,7 +94,7 @@ pub fn is_dry_make() -> bool {
 
 impl BuildArgs {
     /// Call it before any file is opened.
-    pub fn run(&self) -> Result<Run> {
+    pub fn run(&self, program: Option<PathBuf>) -> Result<Run> {
         // SAFETY: no file is open yet, so the descriptors that make names are either its pipe or closed.
         let job_slots = unsafe { jobserver::Client::from_env_ext(true) }.client.ok().filter(|_| self.threads.is_none());
         let (expanded, stages): (Vec<_>, _) = self.targets.iter().cloned().partition(|word| self.is_corpus_file(word));
@@ -109,7 +109,7 @@ impl BuildArgs {
             cache: self.cache.clone(),
             tmp: self.tmp.clone(),
             wait: self.wait,
-            slurm: self.executor.slurm()?,
+            slurm: self.executor.slurm(program)?,
             stop: watch_signals()?,
             ..Run::new(&self.pipeline, &self.out)
         };

@@ -28,8 +28,8 @@ struct Scores {
     scores: Vec<Spread>,
 }
 
-pub fn run(Args { build, grid, seeds, gold }: Args) -> Result<()> {
-    let (run, mut printer) = (build.run()?, build.printer());
+pub fn run(Args { build, grid, seeds, gold }: Args, program: Option<PathBuf>) -> Result<()> {
+    let (run, mut printer) = (build.run(program)?, build.printer());
     if is_dry_make() {
         return Ok(());
     }

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use sensemill_base::{Error, Result};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::build::{Build, Tables};
 use crate::formats::output::Sink;
 use crate::lexicon::Lexicon;
 
 /// What to export and where, as `sensemill export` takes it. Start from [`ExportOptions::new`].
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[non_exhaustive]
 pub struct ExportOptions {
     /// One of [`ExportOptions::formats`].

@@ -18,7 +18,18 @@ use crate::lexicon::glossary::{Definition, GlossaryEntry, GlossaryTerms};
 pub const FORMAT: Format = Format { name: "glossary", layout: Layout::File, write };
 
 const COLUMNS: [&str; 12] = [
-    "term", "count", "variants", "abbreviations", "stands_for", "synonyms", "definition", "source", "example", "broader", "narrower", "related",
+    "term",
+    "count",
+    "variants",
+    "abbreviations",
+    "stands_for",
+    "synonyms",
+    "definition",
+    "source",
+    "example",
+    "broader",
+    "narrower",
+    "related",
 ];
 
 fn write(&Source { lexicon, options, .. }: &Source, sink: &mut Sink) -> Result<()> {
@@ -29,7 +40,11 @@ fn write(&Source { lexicon, options, .. }: &Source, sink: &mut Sink) -> Result<(
         "ttl" => skos::write,
         "tbx" => tbx::write,
         "json" => |glossary, sink| serde_json::to_writer_pretty(&mut *sink.out, &glossary.entries).at(sink.path),
-        _ => return Err(Error::Usage(format!("a glossary's file ends in .xlsx, .csv, .tsv, .html, .ttl, .tbx or .json, and not in .{ending}"))),
+        _ => {
+            return Err(Error::Usage(format!(
+                "a glossary's file ends in .xlsx, .csv, .tsv, .html, .ttl, .tbx or .json, and not in .{ending}"
+            )));
+        }
     };
     let listed = options.terms.as_deref().map(read_domain_terms).transpose()?;
     let entries = lexicon.glossary(listed.as_deref().map_or(GlossaryTerms::Top(options.top), GlossaryTerms::Listed))?;

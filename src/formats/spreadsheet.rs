@@ -1,6 +1,10 @@
 //! A small table for a person to open: CSV, TSV or a workbook, by the file's name.
 
+use std::io::{self, Cursor, Write};
+
 use sensemill_base::{AtPath, Result};
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
 
 use super::input::extension;
 use super::output::{Sink, xml};
@@ -29,7 +33,7 @@ pub fn write<const N: usize>(
 ) -> Result<()> {
     let (rows, ending) = ([header.map(|name| Cell::Text(name.into()))].into_iter().chain(rows), extension(sink.path));
     if ending == "xlsx" {
-        return sink.put(workbook(&Vec::from_iter(rows)));
+        return sink.put(workbook(&Vec::from_iter(rows)).at(sink.path)?);
     }
     let mut writer =
         csv::WriterBuilder::new().delimiter(if ending == "tsv" { b'\t' } else { b',' }).from_writer(&mut *sink.out);
@@ -43,14 +47,14 @@ pub fn write<const N: usize>(
             .write_record(row.map(field))
             .map_err(|cause| match cause.into_kind() {
                 csv::ErrorKind::Io(cause) => cause,
-                other => std::io::Error::other(format!("{other:?}")),
+                other => io::Error::other(format!("{other:?}")),
             })
             .at(sink.path)?;
     }
     writer.flush().at(sink.path)
 }
 
-fn workbook<const N: usize>(rows: &[[Cell; N]]) -> Vec<u8> {
+fn workbook<const N: usize>(rows: &[[Cell; N]]) -> io::Result<Vec<u8>> {
     let cell = |cell: &Cell| match cell {
         Cell::Text(text) => format!(r#"<c t="inlineStr"><is><t xml:space="preserve">{}</t></is></c>"#, xml(text)),
         Cell::Number(number) => format!("<c><v>{number}</v></c>"),
@@ -87,19 +91,11 @@ fn workbook<const N: usize>(rows: &[[Cell; N]]) -> Vec<u8> {
     ])
 }
 
-/// A ZIP archive without compression, whose files are all of 1 January 1980.
-fn stored_zip(files: &[(&str, String)]) -> Vec<u8> {
-    let (mut archive, mut directory) = (Vec::new(), Vec::new());
-    let (short, long) = (|number: usize| (number as u16).to_le_bytes(), |number: usize| (number as u32).to_le_bytes());
+fn stored_zip(files: &[(&str, String)]) -> io::Result<Vec<u8>> {
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in files {
-        let mut checksum = flate2::Crc::new();
-        checksum.update(content.as_bytes());
-        let (version_to_date, size) = ([20, 0, 0, 0, 0, 0, 0, 0, 0x21, 0], long(content.len()));
-        let header =
-            [&version_to_date[..], &checksum.sum().to_le_bytes(), &size, &size, &short(name.len()), &[0; 2]].concat();
-        directory.extend([&b"PK\x01\x02\x14\0"[..], &header, &[0; 10], &long(archive.len()), name.as_bytes()].concat());
-        archive.extend([&b"PK\x03\x04"[..], &header, name.as_bytes(), content.as_bytes()].concat());
+        archive.start_file(name, SimpleFileOptions::default())?;
+        archive.write_all(content.as_bytes())?;
     }
-    let (count, size, start) = (short(files.len()), long(directory.len()), long(archive.len()));
-    [&archive[..], &directory, b"PK\x05\x06\0\0\0\0", &count, &count, &size, &start, &[0; 2]].concat()
+    Ok(archive.finish()?.into_inner())
 }

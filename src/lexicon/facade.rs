@@ -20,6 +20,7 @@ use super::entry::word::{Entry, senses_of};
 use super::evidence::{Evidence, EvidenceLimits, Explanation};
 use super::similarity::{Comparer, Comparison, Measure, Mention, NodeEngines, SimilarityOptions};
 use super::substitution::{SubstituteOptions, Substituter, Substitutes, THESAURUS};
+use super::table::Table;
 use super::wsd::{Disambiguator, WsdOptions};
 use crate::build::classes::ClassEntry;
 use crate::build::projection::{HypernymModel, Predictions};
@@ -104,6 +105,16 @@ impl Lexicon {
     /// Whether the build has a table of that name.
     pub fn has_table(&self, name: &str) -> bool {
         self.tables.has(name)
+    }
+
+    /// In byte order.
+    pub fn table_names(&self) -> impl Iterator<Item = &str> {
+        self.build.manifest().tables.keys().map(String::as_str)
+    }
+
+    /// A whole table, as Arrow.
+    pub fn table(&self, name: &str) -> Result<Table> {
+        self.tables.table(name).map(Table::new)
     }
 
     /// Its stages, and how its words, senses and classes are spread.

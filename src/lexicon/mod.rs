@@ -11,6 +11,7 @@ pub mod similarity;
 #[cfg(feature = "sql")]
 pub mod sql;
 pub mod substitution;
+pub mod table;
 pub mod wsd;
 
 pub use facade::Lexicon;

@@ -4,6 +4,7 @@ mod cached_model;
 mod catalogue;
 mod folder;
 mod request;
+mod spool;
 mod sweep;
 
 pub use catalogue::Pipeline;

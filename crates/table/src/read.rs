@@ -118,7 +118,7 @@ impl Table {
         self.parts.first().and_then(|part| part.path.parent()).unwrap_or(Path::new("a table"))
     }
 
-    fn matrix_path(&self) -> PathBuf {
+    pub fn matrix_path(&self) -> PathBuf {
         self.folder().with_extension(Matrix::EXTENSION)
     }
 

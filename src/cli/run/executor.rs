@@ -46,7 +46,7 @@ enum Executor {
 }
 
 impl Args {
-    pub fn slurm(&self) -> Result<Option<Slurm>> {
+    pub fn slurm(&self, program: Option<PathBuf>) -> Result<Option<Slurm>> {
         let (texts, numbers) = (
             [&self.slurm_partition, &self.slurm_account, &self.slurm_time].map(Clone::clone),
             [self.slurm_cpus, self.slurm_jobs, self.slurm_retries].map(|number| number.map(usize::from)),
@@ -63,7 +63,7 @@ impl Args {
         }
         let ([partition, account, time], [cpus, jobs, retries]) = (texts, numbers);
         let (cpus, jobs, retries) = (cpus.unwrap_or(1), jobs.unwrap_or(16), retries.unwrap_or(2));
-        Ok(Some(Slurm { partition, account, time, memory: self.slurm_memory, cpus, jobs, retries }))
+        Ok(Some(Slurm { partition, account, time, memory: self.slurm_memory, cpus, jobs, retries, program }))
     }
 }
 

@@ -27,9 +27,15 @@ pub fn write(Glossary { entries, language, .. }: &Glossary, sink: &mut Sink) -> 
     let mut entries = Vec::from_iter(entries);
     entries.sort_by_key(|entry| &entry.word);
     let places = Map::from_iter(entries.iter().enumerate().map(|(place, entry)| (entry.term.as_str(), place)));
-    writeln!(sink, "<!DOCTYPE html>\n<html lang=\"{}\">\n{HEAD}\n<h1>Glossary</h1>\n<nav>", encode_double_quoted_attribute(language))?;
+    writeln!(
+        sink,
+        "<!DOCTYPE html>\n<html lang=\"{}\">\n{HEAD}\n<h1>Glossary</h1>\n<nav>",
+        encode_double_quoted_attribute(language)
+    )?;
     let mut initials = BTreeSet::new();
-    for (place, initial) in entries.iter().enumerate().filter_map(|(place, entry)| Some((place, entry.word.chars().next()?))) {
+    for (place, initial) in
+        entries.iter().enumerate().filter_map(|(place, entry)| Some((place, entry.word.chars().next()?)))
+    {
         if initials.insert(initial) {
             writeln!(sink, r##"<a href="#t{place}">{}</a>"##, encode_text(&initial.to_uppercase().to_string()))?;
         }
@@ -43,9 +49,19 @@ pub fn write(Glossary { entries, language, .. }: &Glossary, sink: &mut Sink) -> 
         Vec::from_iter(terms.iter().map(link)).join("; ")
     };
     for (place, entry) in entries.iter().enumerate() {
-        writeln!(sink, "<article id=\"t{place}\">\n<h2>{} <small>{}×</small></h2>", encode_text(&entry.term), entry.count)?;
+        writeln!(
+            sink,
+            "<article id=\"t{place}\">\n<h2>{} <small>{}×</small></h2>",
+            encode_text(&entry.term),
+            entry.count
+        )?;
         if let Some(definition) = &entry.definition {
-            writeln!(sink, "<p>{} <cite>{}</cite></p>", encode_text(&definition.sentence), encode_text(&source(definition)))?;
+            writeln!(
+                sink,
+                "<p>{} <cite>{}</cite></p>",
+                encode_text(&definition.sentence),
+                encode_text(&source(definition))
+            )?;
         }
         let rows = [
             ("Stands for", linked(&entry.stands_for)),
@@ -57,7 +73,9 @@ pub fn write(Glossary { entries, language, .. }: &Glossary, sink: &mut Sink) -> 
             ("Related", linked(&entry.related)),
             ("Example", entry.example.as_ref().map(|text| format!("<q>{}</q>", encode_text(text))).unwrap_or_default()),
         ];
-        let rows = String::from_iter(rows.iter().filter(|row| !row.1.is_empty()).map(|(name, cell)| format!("<dt>{name}</dt><dd>{cell}</dd>\n")));
+        let rows = String::from_iter(
+            rows.iter().filter(|row| !row.1.is_empty()).map(|(name, cell)| format!("<dt>{name}</dt><dd>{cell}</dd>\n")),
+        );
         writeln!(sink, "<dl>\n{rows}</dl>\n</article>")?;
     }
     writeln!(sink, "</html>")

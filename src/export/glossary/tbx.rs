@@ -9,7 +9,10 @@ pub fn write(Glossary { entries, language, .. }: &Glossary, sink: &mut Sink) -> 
     let language = xml(language);
     writeln!(sink, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
     writeln!(sink, r#"<tbx type="TBX-Basic" style="dca" xml:lang="{language}" xmlns="urn:iso:std:iso:30042:ed-2">"#)?;
-    writeln!(sink, "  <tbxHeader><fileDesc><sourceDesc><p>Found in a corpus by sensemill</p></sourceDesc></fileDesc></tbxHeader>")?;
+    writeln!(
+        sink,
+        "  <tbxHeader><fileDesc><sourceDesc><p>Found in a corpus by sensemill</p></sourceDesc></fileDesc></tbxHeader>"
+    )?;
     writeln!(sink, "  <text><body>")?;
     for entry in entries {
         writeln!(sink, r#"    <conceptEntry id="c{}">"#, sensemill_base::lasting_id(&entry.word))?;
@@ -21,16 +24,29 @@ pub fn write(Glossary { entries, language, .. }: &Glossary, sink: &mut Sink) -> 
         writeln!(sink, r#"      <langSec xml:lang="{language}">"#)?;
         if let Some(definition) = &entry.definition {
             let (text, source) = (xml(&definition.sentence), xml(&source(definition)));
-            writeln!(sink, r#"        <descripGrp><descrip type="definition">{text}</descrip><admin type="source">{source}</admin></descripGrp>"#)?;
+            writeln!(
+                sink,
+                r#"        <descripGrp><descrip type="definition">{text}</descrip><admin type="source">{source}</admin></descripGrp>"#
+            )?;
         }
         let context = entry.example.as_ref().map(|text| format!(r#"<descrip type="context">{}</descrip>"#, xml(text)));
         let status = r#"<termNote type="administrativeStatus">preferredTerm-admn-sts</termNote>"#;
         let (term, context, count) = (xml(&entry.term), context.unwrap_or_default(), entry.count);
-        writeln!(sink, "        <termSec><term>{term}</term>{status}{context}<note>Occurrences: {count}</note></termSec>")?;
+        writeln!(
+            sink,
+            "        <termSec><term>{term}</term>{status}{context}<note>Occurrences: {count}</note></termSec>"
+        )?;
         let kind = |name| format!(r#"<termNote type="termType">{name}</termNote>"#);
-        let others = [(kind("fullForm"), &entry.stands_for), (kind("abbreviation"), &entry.abbreviations), (kind("variant"), &entry.variants), (String::new(), &entry.synonyms)];
+        let others = [
+            (kind("fullForm"), &entry.stands_for),
+            (kind("abbreviation"), &entry.abbreviations),
+            (kind("variant"), &entry.variants),
+            (String::new(), &entry.synonyms),
+        ];
         for (note, terms) in others {
-            terms.iter().try_for_each(|term| writeln!(sink, "        <termSec><term>{}</term>{note}</termSec>", xml(term)))?;
+            terms
+                .iter()
+                .try_for_each(|term| writeln!(sink, "        <termSec><term>{}</term>{note}</termSec>", xml(term)))?;
         }
         writeln!(sink, "      </langSec>\n    </conceptEntry>")?;
     }

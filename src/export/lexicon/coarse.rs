@@ -34,7 +34,8 @@ fn records<T: Pod>(cell: &[u8]) -> impl Iterator<Item = T> {
 
 impl Coarsener {
     pub fn new(tables: &Tables) -> Result<Self> {
-        let cues = tables.scan("cue_vectors", &["word"], |batch| batch.text("word").iter().map(String::from).collect())?;
+        let cues =
+            tables.scan("cue_vectors", &["word"], |batch| batch.text("word").iter().map(String::from).collect())?;
         let (mut counts, mut tokens) = (Map::from_iter(cues.into_iter().map(|word| (word, 0))), 0);
         for batch in tables.table("words")?.batches(&["word", "count"]) {
             let batch = batch?;
@@ -47,7 +48,8 @@ impl Coarsener {
         let centres = tables.starting_with("sense_centres", "", &["pos"])?;
         for (name, tag) in centres.text("sense").zip(centres.text("pos")) {
             let Some(SenseName { word, pos, .. }) = SenseName::parse(name) else { continue };
-            *senses.entry((word.to_owned(), group_of(pos))).or_default() += usize::from(std::mem::replace(&mut last, name) != name);
+            *senses.entry((word.to_owned(), group_of(pos))).or_default() +=
+                usize::from(std::mem::replace(&mut last, name) != name);
             *owned.entry((word.to_owned(), Pos::from_name_or_x(tag))).or_default() += 1;
         }
         Ok(Self { tokens: tokens as f64, counts, senses, owned })

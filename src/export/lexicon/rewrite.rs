@@ -80,7 +80,8 @@ pub fn rewrite(
             ColumnType::Text if name == QUOTE => writer.text(name, |_| ""),
             ColumnType::Text => {
                 let (texts, mut values) = (Vec::from_iter(batches.iter().map(|it| it.text(name))), Interner::default());
-                let ids: Vec<u32> = rows.iter().map(|it| values.intern(texts[it.batch as usize].get(it.row as usize))).collect();
+                let ids: Vec<u32> =
+                    rows.iter().map(|it| values.intern(texts[it.batch as usize].get(it.row as usize))).collect();
                 let cell = move |&at: &usize| texts[rows[at].batch as usize].get(rows[at].row as usize);
                 match 2 * values.len() > ids.len() {
                     true => writer.text(name, cell),

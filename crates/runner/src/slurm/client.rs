@@ -92,7 +92,8 @@ impl Client {
             ("job-name", Some(name.clone())),
         ];
         let options = named.into_iter().filter_map(|(option, value)| Some(format!("--{option}={}", value?))).collect();
-        let binary = std::env::current_exe().at(Path::new("the sensemill binary"))?;
+        let binary =
+            settings.program.clone().map_or_else(std::env::current_exe, Ok).at(Path::new("the sensemill binary"))?;
         Ok(Self { name, options, binary, longest_array, is_closed: Mutex::new(false), clusters: clusters.into() })
     }
 

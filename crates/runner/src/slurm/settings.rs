@@ -11,4 +11,6 @@ pub struct Slurm {
     pub jobs: usize,
     /// How often in a row a job may end with no task done.
     pub retries: usize,
+    /// What each job starts, as `PROGRAM slurm-job ORDER SHARE`; by default the running binary.
+    pub program: Option<std::path::PathBuf>,
 }

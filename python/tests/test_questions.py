@@ -47,7 +47,9 @@ def test_evidence_and_substitutes_are_the_commands(lexicon, printed):
     assert lexicon.why("guitar", "instrument") == printed("why", "guitar", "instrument")[0]
     text = "The student tuned the mellow bass in the studio."
     theirs = printed("substitute", text, "--word", "bass", "--model", "thesaurus")[0]["substitutes"]
-    assert_holds(lexicon.substitutes(text, "bass", limit=len(theirs)), theirs)
+    # The command takes its relations from the system's WordNet, if there is one.
+    ours = lexicon.substitutes(text, "bass", limit=len(theirs))
+    assert [(it.word, it.probability) for it in ours] == [(it["word"], it["probability"]) for it in theirs]
 
 
 def test_sketches_and_lines_are_the_commands(lexicon, printed):

@@ -14,17 +14,22 @@ def is_watched() -> bool:
 class Progress:
     def __init__(self, is_shown: bool) -> None:
         self._is_shown = is_shown
-        self._width = 0
+        self._line = ""
+        self._stage = ""
         self._built = 0
         self._notes: list[str] = []
 
     def __call__(self, line: str) -> None:
         match json.loads(line):
             case {"event": "started", "stage": stage}:
+                self._stage = stage
                 self._write(f"{self._built} stages built; {stage}")
-            case {"event": "progress", "stage": stage, "fraction": fraction}:
+            # Stages overlap, and the line keeps to one until that ends.
+            case {"event": "progress", "stage": stage, "fraction": fraction} if self._stage in ("", stage):
+                self._stage = stage
                 self._write(f"{self._built} stages built; {stage} {fraction:.0%}")
-            case {"event": "finished"}:
+            case {"event": "finished", "stage": stage}:
+                self._stage = "" if stage == self._stage else self._stage
                 self._built += 1
             case {"event": "note", "message": message}:
                 self._notes.append(message)
@@ -38,6 +43,6 @@ class Progress:
             warnings.warn(message, SensemillWarning, stacklevel=3)
 
     def _write(self, text: str) -> None:
-        if self._is_shown:
-            print(f"\r{text:<{self._width}}", end="", file=sys.stderr, flush=True)
-            self._width = len(text)
+        if self._is_shown and text != self._line:
+            print(f"\r{text:<{len(self._line)}}", end="", file=sys.stderr, flush=True)
+            self._line = text

@@ -16,6 +16,7 @@ mod serve;
 
 mod annotate;
 mod cluster;
+mod curate;
 mod run;
 
 mod eval;
@@ -54,11 +55,13 @@ pub use build::taxonomy::{Change, Taxonomy, TaxonomyEdge, Unplaced};
 #[doc(hidden)]
 pub use cli::main;
 pub use cluster::cluster;
+pub use curate::{Edit, EditsFile};
 pub use eval::{Scores, score};
 pub use export::{ExportOptions, Guard};
 pub use lexicon::Lexicon;
 pub use lexicon::difference::{Difference, HypernymPair, LabelledSense, Regrouping};
-pub use lexicon::entry::groups::{BroadWord, Hyponym, Page};
+pub use lexicon::doubts::Doubt;
+pub use lexicon::entry::groups::{BroadWord, Hyponym, Hyponyms, Page};
 pub use lexicon::entry::network::{EgoNetwork, EgoNode};
 pub use lexicon::entry::overview::{Distribution, Overview};
 pub use lexicon::entry::relations::{Hypernym, Neighbor, Synonym};
@@ -66,7 +69,7 @@ pub use lexicon::entry::search::Completion;
 pub use lexicon::entry::spelling::Word;
 pub use lexicon::entry::word::{Entry, Example, SenseEntry, Unlinked, Use};
 pub use lexicon::evidence::{EvidenceLimits, Explanation, Hypernymy, NeighborRank, Quote};
-pub use lexicon::evidence::{PatternCount, SharedFeature, Step, Support, Verdict};
+pub use lexicon::evidence::{LinkCandidate, PatternCount, SharedFeature, Step, Support, Verdict};
 pub use lexicon::glossary::{Definition, GlossaryEntry, GlossaryTerms};
 pub use lexicon::lines::{Breakdown, ChangedWord, Changes, SenseMix, SenseShare, Subcorpus};
 pub use lexicon::lines::{Collocate, Contrast, ContrastedCollocate, Sketch, SketchOptions};
@@ -78,8 +81,8 @@ pub use lexicon::substitution::{Substitute, SubstituteOptions, SubstituteProgres
 pub use lexicon::table::Table;
 pub use lexicon::wsd::{Answer, Clue, Disambiguator, FeatureKind, Inventory, Method, Passage, Questions, WsdOptions};
 pub use named::Named;
+pub use run::{Advice, UnbuiltStage, clean_cache, clean_folder, run_slurm_job, snapshot, status};
 pub use run::{Event, Pipeline, Progress, Report, Run, Slurm, Spread, StageReport, State, Sweep, Usage};
-pub use run::{clean_cache, clean_folder, run_slurm_job, snapshot, status};
 pub use sensemill_base::{Error, Result};
 pub use sensemill_text::Pos;
 pub use substitute::{Injection, Pattern, Precision, Query, Relation, View};

@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import xxhash
 import zstandard
@@ -74,18 +74,26 @@ def sentences(semcor: Path, wordnet: WordNet, genres: str) -> Iterator[tuple[str
                 yield text.strip(), uses
 
 
-def meanings(sensemill: str, build: Path, semcor: Path, wordnet: WordNet, genres: str = "a-r") -> Meanings:
-    gold, found, at = {}, defaultdict[str, Counter[str]](Counter), 0
+def answers(sensemill: str, build: Path, spans: list[tuple[str, int, int]]) -> Iterator[tuple[int, dict[str, Any]]]:
+    """What `wsd` says of words in their sentences, where it gives a sense, each with its place in `spans`."""
+    starts, places, at = dict[str, int](), defaultdict[tuple[int, int], list[int]](list), 0
     with tempfile.NamedTemporaryFile("w", suffix=".txt") as file:
-        for text, uses in sentences(semcor, wordnet, genres):
-            gold.update({(at + start, at + end): synsets for start, end, synsets in uses})
-            at += file.write(f"{text}\n\n")
+        for place, (text, start, end) in enumerate(spans):
+            if text not in starts:
+                starts[text] = at
+                at += file.write(f"{text}\n\n")
+            places[starts[text] + start, starts[text] + end].append(place)
         file.flush()
         command = [sensemill, "wsd", "--json", "--out", str(build), "--file", file.name]
-        for line in subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.splitlines():
-            answer = json.loads(line)
-            if answer["sense"] and (answer["start"], answer["end"]) in gold:
-                found[answer["sense"]].update(gold[answer["start"], answer["end"]])
+        for answer in map(json.loads, subprocess.run(command, capture_output=True, check=True).stdout.splitlines()):
+            yield from ((place, answer) for place in places.get((answer["start"], answer["end"]), []) if answer["sense"])
+
+
+def meanings(sensemill: str, build: Path, semcor: Path, wordnet: WordNet, genres: str = "a-r") -> Meanings:
+    uses = [(text, *use) for text, own in sentences(semcor, wordnet, genres) for use in own]
+    found = defaultdict[str, Counter[str]](Counter)
+    for place, answer in answers(sensemill, build, [use[:3] for use in uses]):
+        found[answer["sense"]].update(uses[place][3])
     return dict(found)
 
 

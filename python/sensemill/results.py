@@ -22,7 +22,10 @@ class Synonym:
 
     word: str
     kind: str
+    pos: str
     score: float
+    shown: bool
+    sentence: str | None
 
 
 @dataclass(slots=True)
@@ -117,6 +120,7 @@ class Use:
     pos: str
     count: int | None
     neighbors: list[str]
+    neighbor_scores: list[float]
 
 
 @dataclass(slots=True, repr=False)
@@ -127,6 +131,7 @@ class Entry:
     uses: list[Use]
     senses: list[SenseEntry]
     hypernyms: list[Hypernym]
+    synonyms: list[Synonym]
     others: list["Entry"]
 
     def __repr__(self) -> str:
@@ -228,6 +233,7 @@ class GlossaryEntry:
     word: str
     count: int
     rank: int | None
+    score: float | None
     variants: list[str]
     abbreviations: list[str]
     stands_for: list[str]

@@ -82,7 +82,7 @@ impl Disambiguator {
 
     fn tags(&self, mut stretch: Stretch, reasons: bool) -> Result<RecordBatch> {
         if let Some(terms) = self.tables().terms()? {
-            terms.merge_with_places(&mut stretch.shard, &mut stretch.places.characters);
+            terms.merges(&stretch.shard).apply_with_places(&mut stretch.shard, &mut stretch.places.characters);
         }
         let targets = content_words(&stretch.shard);
         if targets.len() >= LONG_TEXT {

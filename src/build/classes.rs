@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use schemars::JsonSchema;
 use sensemill_base::{Interner, Result};
 use sensemill_table::Table;
 use serde::Serialize;
@@ -10,7 +11,7 @@ use serde::Serialize;
 use crate::senses::SenseName;
 
 /// A semantic class.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct ClassEntry {
     /// Its number in the table `classes`.
     pub class: i32,

@@ -3,7 +3,8 @@ use sensemill_table::Table;
 use sensemill_text::{Pos, Shard, TokenTypes};
 
 use super::shards::{self, pieces::Pieces};
-use crate::counts::TermMerger;
+use super::term_places;
+use crate::counts::{Merges, TermMerger};
 use crate::formats::corpus::Places;
 
 /// The one token reader: the parsed corpus, shard by shard, with repeated sentences left out and terms merged.
@@ -13,11 +14,18 @@ pub struct Corpus {
     /// For each shard, the rows to leave out.
     duplicates: Vec<Vec<u32>>,
     terms: Option<TermMerger>,
+    term_places: Option<Table>,
 }
 
 impl Corpus {
     pub fn new(sentences: Table, token_types: Table) -> Self {
-        Self { duplicates: vec![Vec::new(); sentences.part_count()], sentences, token_types, terms: None }
+        Self {
+            duplicates: vec![Vec::new(); sentences.part_count()],
+            sentences,
+            token_types,
+            terms: None,
+            term_places: None,
+        }
     }
 
     pub fn without(mut self, duplicates: Option<Table>) -> Result<Self> {
@@ -30,8 +38,8 @@ impl Corpus {
         Ok(self)
     }
 
-    pub fn merging(self, terms: Option<Table>) -> Result<Self> {
-        Ok(Self { terms: read_terms(terms)?, ..self })
+    pub fn merging(self, terms: Option<Table>, term_places: Option<Table>) -> Result<Self> {
+        Ok(Self { terms: read_terms(terms)?, term_places, ..self })
     }
 
     pub fn shard_count(&self) -> usize {
@@ -51,10 +59,14 @@ impl Corpus {
     pub fn shard(&self, index: usize) -> Result<Shard> {
         let (types, _) = shards::read_types(&self.token_types.part(index))?;
         let mut shard = shards::read_sentences(&self.sentences.part(index), types, &self.duplicates[index])?;
-        if let Some(terms) = &self.terms {
-            terms.merge(&mut shard);
-        }
+        self.merges(index, &shard)?.into_iter().for_each(|merges| merges.apply(&mut shard));
         Ok(shard)
+    }
+
+    fn merges(&self, index: usize, shard: &Shard) -> Result<Option<Merges>> {
+        let Some(terms) = &self.terms else { return Ok(None) };
+        let stored = self.term_places.as_ref().map(|table| term_places::read(table, index, terms.fingerprint(shard)));
+        Ok(Some(stored.transpose()?.flatten().unwrap_or_else(|| terms.merges(shard))))
     }
 
     /// The same, with the place of each token in its document.
@@ -63,8 +75,8 @@ impl Corpus {
         let mut shard = shards::read_sentences(&self.sentences.part(index), types, &[])?;
         let mut places = pieces.places(index, &shard)?;
         places.leave_out(&mut shard, &self.duplicates[index]);
-        if let Some(terms) = &self.terms {
-            terms.merge_with_places(&mut shard, &mut places.characters);
+        if let Some(merges) = self.merges(index, &shard)? {
+            merges.apply_with_places(&mut shard, &mut places.characters);
         }
         Ok((shard, places))
     }

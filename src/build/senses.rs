@@ -1,6 +1,7 @@
 //! The one place where a sense is joined with its members, labels, share, class and link.
 
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use sensemill_base::{Map, Result, Set, lasting_id};
 use sensemill_text::Pos;
 use serde::Serialize;
@@ -13,7 +14,7 @@ use crate::senses::SenseName;
 use crate::wordnet::Wordnet;
 
 /// One sense of a word. Each list holds its best few, the best first.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Sense {
     /// Such as `python#NOUN#0`.
     #[serde(rename = "sense")]
@@ -24,6 +25,7 @@ pub struct Sense {
     /// The lower-cased lemma.
     pub word: String,
     /// Its tag.
+    #[schemars(with = "String")]
     pub pos: Pos,
     /// A few words that tell it from the word's other senses.
     pub label: String,
@@ -52,7 +54,7 @@ pub struct Sense {
 }
 
 /// A synset of WordNet, or of the resource in its place.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Synset {
     /// The resource's own id, such as `01743605-n`.
     pub synset: String,

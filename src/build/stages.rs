@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use sensemill_runner::{Build, StageRecord};
 use serde::Serialize;
 
 /// What one stage of a build made, and what that took.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct StageSummary {
     pub name: String,
     /// Of its main table.

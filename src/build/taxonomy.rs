@@ -1,5 +1,6 @@
 //! A finished taxonomy, for exports and the explorer.
 
+use schemars::JsonSchema;
 use sensemill_base::Result;
 use serde::Serialize;
 
@@ -7,7 +8,7 @@ use super::Build;
 use super::read_texts;
 
 /// The tree of a `taxonomy` build, as in its tables.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub struct Taxonomy {
     /// By term.
     pub edges: Vec<TaxonomyEdge>,
@@ -17,7 +18,7 @@ pub struct Taxonomy {
 }
 
 /// A term under its parent.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct TaxonomyEdge {
     pub term: String,
     pub parent: String,
@@ -26,7 +27,7 @@ pub struct TaxonomyEdge {
 }
 
 /// A row of `taxonomy_changes`.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Change {
     pub term: String,
     pub change: String,
@@ -35,7 +36,7 @@ pub struct Change {
 }
 
 /// A term that found no parent.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Unplaced {
     pub term: String,
     pub guess: String,

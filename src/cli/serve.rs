@@ -3,14 +3,17 @@ use std::path::PathBuf;
 
 use super::output::Output;
 use crate::serve::{Hosts, Images, Site, WIKIPEDIA_API, serve};
-use crate::{Error, Lexicon, Result, SubstituteOptions};
+use crate::{EditsFile, Error, Lexicon, Result};
 
-/// Explore a build in the browser, or through a JSON API
+/// Explore and review a build in the browser, or through a JSON API
 #[derive(clap::Args)]
 pub struct Args {
     /// The folder of a build
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// Let the page accept and reject claims, and keep those decisions in this edits file
+    #[arg(long, value_name = "FILE")]
+    edits: Option<PathBuf>,
     /// The port to listen on; 0 for any that is free
     #[arg(long, value_name = "N", default_value_t = 8765)]
     port: u16,
@@ -44,11 +47,11 @@ impl std::fmt::Display for Listening {
     }
 }
 
-pub fn run(Args { out, port, host, allow_host, images, model, memory, output }: Args) -> Result<()> {
+pub fn run(Args { out, edits, port, host, allow_host, images, model, memory, output }: Args) -> Result<()> {
     let images = images.as_deref().map(Images::new).transpose()?;
     let lexicon = Lexicon::open_with_cache(out, memory.as_u64() as usize)?;
-    let substitution = SubstituteOptions { model, ..SubstituteOptions::default() };
-    let site = Site::new(lexicon, Hosts { listening_on: host, names: allow_host }, images, substitution);
+    let edits = edits.map(|file| EditsFile::open(file, &lexicon)).transpose()?;
+    let site = Site::new(lexicon, Hosts { listening_on: host, names: allow_host }, images, model, edits)?;
     let refused =
         |cause| Error::Failed(format!("cannot listen on {host}, port {port}: {cause}; choose another with --port"));
     let listener = TcpListener::bind((host, port)).map_err(refused)?;

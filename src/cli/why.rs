@@ -4,15 +4,15 @@ use std::path::PathBuf;
 use super::output::Output;
 use crate::{
     Error, EvidenceLimits, Explanation, Hypernymy, Lexicon, NeighborRank, Quote, Result, SharedFeature, Step, Support,
-    Verdict,
+    Synonym, Verdict,
 };
 
-/// Show the shared features, patterns and sentences behind a neighbour or a hypernym
+/// Show the shared features, patterns and sentences behind a neighbour, a hypernym or a synonym
 #[derive(clap::Args)]
 pub struct Args {
     /// A lemma, or a multiword term in quotes
     word: String,
-    /// Its neighbour, hypernym or hyponym
+    /// Its neighbour, hypernym, hyponym or synonym
     other: String,
     /// The build's folder
     #[arg(long, value_name = "DIR")]
@@ -55,6 +55,11 @@ impl Display for Explanation {
             writeln!(out, "    {feature:<32} {ours:>6} {theirs:>6}")?;
         }
         write_sentences(out, &self.sentences)?;
+        for Synonym { kind, score, shown, sentence, .. } in &self.synonyms {
+            let doubt = if *shown { "" } else { ", too doubtful to be exported" };
+            writeln!(out, "\n{other} can stand for {word} ({kind}), with score {score:.2}{doubt}")?;
+            sentence.iter().try_for_each(|sentence| writeln!(out, "    {sentence}"))?;
+        }
         if self.hypernyms.is_empty() {
             writeln!(out, "\nneither is a hypernym of the other")?;
         }

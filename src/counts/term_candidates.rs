@@ -7,8 +7,8 @@ use sensemill_text::{Pos, Relation, Sentence, Shard};
 
 use super::spellings::{MAX_TOKENS, Spellings};
 
-/// A phrase that comes back within this many lines is being talked about.
-const NEARBY_LINES: u32 = 8;
+/// A phrase that comes back within so many tokens is being talked about. Lines would depend on how the text was saved.
+pub const NEARBY_TOKENS: u32 = 500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum PhraseKind {
@@ -44,19 +44,19 @@ pub fn count_phrases(shard: &Shard) -> Vec<Phrase<String>> {
         let sentence = shard.sentence(span);
         find_candidates(sentence, &spellings, |range, kind| {
             let (tokens, inflected) = (&sentence.tokens[range], kind == PhraseKind::Compound);
-            let (index, last_line) = seen.entry((spellings.hash(tokens, inflected), kind)).or_insert_with(|| {
+            let (index, last) = seen.entry((spellings.hash(tokens, inflected), kind)).or_insert_with(|| {
                 phrases.push(Phrase {
                     text: spellings.text(&shard.types, tokens, inflected),
                     kind,
                     count: 0,
                     repeats: 0,
                 });
-                (phrases.len() - 1, span.line)
+                (phrases.len() - 1, span.start)
             });
             let phrase = &mut phrases[*index];
-            phrase.repeats += u64::from(phrase.count > 0 && span.line - *last_line <= NEARBY_LINES);
+            phrase.repeats += u64::from(phrase.count > 0 && span.start - *last <= NEARBY_TOKENS);
             phrase.count += 1;
-            *last_line = span.line;
+            *last = span.start;
         });
     }
     for (id, count) in (0..).zip(shard.type_counts()).filter(|&(_, count)| count > 0) {

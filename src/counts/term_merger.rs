@@ -1,11 +1,13 @@
-//! Makes each name and multiword term one token.
+//! Finds the names and multiword terms of a text.
 
 use std::hash::BuildHasher;
 use std::ops::Range;
 
 use sensemill_base::{Map, Strings};
-use sensemill_text::{Link, Pos, Relation, Sentence, Shard, TokenTypes, term_parts};
+use sensemill_text::{Pos, Relation, Sentence, Shard, term_parts};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::merges::{Merges, head_of};
 use super::spellings::{MAX_TOKENS, Spellings, Step};
 
 const FILTER_BITS: u32 = 22;
@@ -30,6 +32,8 @@ pub struct TermMerger {
     /// A bit for the high bits of each hash. Most lookups find nothing, and this says so from the cache.
     filter: Vec<u64>,
     has_names: bool,
+    /// Of all that was added.
+    fingerprint: u64,
 }
 
 struct Match {
@@ -43,7 +47,7 @@ struct Match {
 impl Default for TermMerger {
     fn default() -> Self {
         let filter = vec![0; 1 << (FILTER_BITS - 6)];
-        Self { entries: Map::default(), terms: Strings::default(), filter, has_names: false }
+        Self { entries: Map::default(), terms: Strings::default(), filter, has_names: false, fingerprint: 0 }
     }
 }
 
@@ -62,6 +66,8 @@ impl TermMerger {
     /// The same for a noun that is also known by its written `forms`, between tabs.
     pub fn add_with_forms(&mut self, term: &str, pos: Pos, forms: &str) {
         self.has_names |= pos == Pos::Propn;
+        let hash = |seed, text: &str| xxh3_64_with_seed(text.as_bytes(), seed);
+        self.fingerprint = [term, pos.name(), forms].into_iter().fold(self.fingerprint, hash);
         let id = self.terms.push(term);
         let entry = self.entry_of(term);
         if !entry.listed {
@@ -145,56 +151,31 @@ impl TermMerger {
         tokens.array_windows().map(may_start).chain([false]).collect()
     }
 
-    pub fn merge(&self, shard: &mut Shard) {
-        self.merge_telling(shard, |_| ());
-    }
-
-    /// Merges `places` too, which has a range for each token.
-    pub fn merge_with_places(&self, shard: &mut Shard, places: &mut Vec<Range<usize>>) {
-        let (mut merged, mut copied) = (Vec::with_capacity(places.len()), 0);
-        self.merge_telling(shard, |term| {
-            merged.extend_from_slice(&places[copied..term.start]);
-            merged.push(places[term.start].start..places[term.end - 1].end);
-            copied = term.end;
-        });
-        merged.extend_from_slice(&places[copied..]);
-        *places = merged;
-    }
-
-    /// `merged` is given the tokens of each term, as they were numbered before.
-    fn merge_telling(&self, shard: &mut Shard, mut merged: impl FnMut(Range<usize>)) {
-        let spellings = Spellings::new(&shard.types);
-        let (mut tokens, mut links) = (Vec::with_capacity(shard.tokens.len()), Vec::with_capacity(shard.links.len()));
-        let (mut new_types, mut known) = (TokenTypes::default(), Map::<u64, u32>::default());
-        let (mut matches, mut places) = (Vec::new(), Vec::new());
-        for index in 0..shard.spans.len() {
-            let (sentence, start) = (shard.sentence(&shard.spans[index]), tokens.len());
+    /// Where the shard has terms.
+    pub fn merges(&self, shard: &Shard) -> Merges {
+        let (spellings, mut merges) = (Spellings::new(&shard.types), Merges::default());
+        let (mut matches, mut known) = (Vec::new(), Map::<u64, u32>::default());
+        for (sentence, span) in shard.sentences().zip(&shard.spans) {
             self.find(sentence, &spellings, &mut matches);
-            let mut copied = 0;
-            for found in &matches {
-                let phrase = &sentence.tokens[found.range.clone()];
-                let pos = found.pos.unwrap_or_else(|| sentence.pos(head_of(sentence, &found.range)));
+            for Match { range, term, pos } in matches.drain(..) {
+                let phrase = &sentence.tokens[range.clone()];
+                let pos = pos.unwrap_or_else(|| sentence.pos(head_of(sentence, &range)));
                 // The spaces count, as "D.C." and "D.C ." are two forms.
-                let key = known.hasher().hash_one((phrase, found.term, pos, spaces(sentence, &found.range)));
+                let key = known.hasher().hash_one((phrase, term, pos, spaces(sentence, &range)));
                 let id = *known.entry(key).or_insert_with(|| {
                     let rare_name = || spellings.text(&shard.types, phrase, false);
-                    let word = found.term.map_or_else(rare_name, |term| self.terms[term].to_owned());
-                    shard.types.len() as u32 + new_types.push(&sentence.text(found.range.clone()), &word, pos)
+                    let word = term.map_or_else(rare_name, |term| self.terms[term].to_owned());
+                    merges.types.push(&sentence.text(range.clone()), &word, pos)
                 });
-                tokens.extend(&sentence.tokens[copied..found.range.start]);
-                tokens.push(id);
-                copied = found.range.end;
-                let first = shard.spans[index].start as usize;
-                merged(first + found.range.start..first + found.range.end);
+                merges.terms.push([span.start + range.start as u32, range.len() as u32, id]);
             }
-            tokens.extend(&sentence.tokens[copied..]);
-            relink(sentence, &matches, &mut places, &mut links);
-            (shard.spans[index].start, shard.spans[index].end) = (start as u32, tokens.len() as u32);
         }
-        for id in 0..new_types.len() as u32 {
-            shard.types.push(&new_types.forms[id], &new_types.words[id], new_types.pos[id as usize]);
-        }
-        (shard.tokens, shard.links) = (tokens, links);
+        merges
+    }
+
+    /// Differs, but for a rare accident, wherever `merges` would.
+    pub fn fingerprint(&self, shard: &Shard) -> u64 {
+        xxh3_64_with_seed(bytemuck::cast_slice(&shard.tokens), self.fingerprint ^ shard.types.len() as u64)
     }
 
     fn find(&self, sentence: Sentence, spellings: &Spellings, matches: &mut Vec<Match>) {
@@ -269,38 +250,4 @@ fn is_nominal(sentence: Sentence, phrase: Range<usize>) -> bool {
 /// A bit for each of a phrase's last tokens that a space precedes.
 fn spaces(sentence: Sentence, phrase: &Range<usize>) -> u64 {
     (phrase.start..phrase.end - 1).fold(0, |bits, at| bits << 1 | u64::from(sentence.link(at).space_after))
-}
-
-/// The token of a phrase that is nearest to the root. Keeping its arc, and no other, leaves the parse a tree.
-fn head_of(sentence: Sentence, phrase: &Range<usize>) -> usize {
-    let mut outward = phrase.clone().rev().filter(|&at| sentence.head(at).is_none_or(|head| !phrase.contains(&head)));
-    let last = outward.next().unwrap_or(phrase.end - 1);
-    let depth = |at: usize| std::iter::successors(Some(at), |&at| sentence.head(at)).take(sentence.len()).count();
-    outward.fold(last, |best, at| if depth(at) < depth(best) { at } else { best })
-}
-
-/// Appends the sentence's links as they are once each match is one token.
-fn relink(sentence: Sentence, matches: &[Match], places: &mut Vec<usize>, links: &mut Vec<Link>) {
-    if matches.is_empty() || sentence.links.is_empty() {
-        return links.extend(sentence.links);
-    }
-    let mut removed = 0;
-    places.clear();
-    for Match { range, .. } in matches {
-        places.extend(places.len() - removed..range.start - removed);
-        places.resize(range.end, range.start - removed);
-        removed += range.len() - 1;
-    }
-    places.extend(places.len() - removed..sentence.len() - removed);
-    let moved = |at: usize| {
-        let head = places[sentence.head(at).unwrap_or(at)];
-        Link { head_offset: (head as isize - places[at] as isize) as i16, ..sentence.links[at] }
-    };
-    let mut copied = 0;
-    for Match { range, .. } in matches {
-        links.extend((copied..range.start).map(moved));
-        links.push(Link { space_after: sentence.links[range.end - 1].space_after, ..moved(head_of(sentence, range)) });
-        copied = range.end;
-    }
-    links.extend((copied..sentence.len()).map(moved));
 }

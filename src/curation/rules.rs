@@ -19,10 +19,12 @@ pub enum Action {
     DropSynonym,
     AddLink,
     DropLink,
+    AddTerm,
+    DropTerm,
 }
 
 impl Action {
-    pub const NAMED: [(Self, &str); 9] = [
+    pub const NAMED: [(Self, &str); 11] = [
         (Self::Stop, "stop"),
         (Self::DropSense, "drop-sense"),
         (Self::MergeSenses, "merge-senses"),
@@ -32,6 +34,8 @@ impl Action {
         (Self::DropSynonym, "drop-synonym"),
         (Self::AddLink, "add-link"),
         (Self::DropLink, "drop-link"),
+        (Self::AddTerm, "add-term"),
+        (Self::DropTerm, "drop-term"),
     ];
 
     pub fn name(self) -> &'static str {
@@ -44,7 +48,13 @@ impl Action {
     }
 
     pub fn adds(self) -> bool {
-        matches!(self, Self::AddHypernym | Self::AddSynonym | Self::AddLink)
+        matches!(self, Self::AddHypernym | Self::AddSynonym | Self::AddLink | Self::AddTerm)
+    }
+
+    /// `drop-term` for `add-term`, and so on.
+    pub fn opposite(self) -> Option<Self> {
+        let (verb, claim) = self.name().split_once('-')?;
+        Self::from_name(&format!("{}-{claim}", if verb == "add" { "drop" } else { "add" }))
     }
 }
 

@@ -5,6 +5,7 @@ use std::ops::{Range, RangeInclusive};
 
 use sensemill_base::Set;
 use sensemill_text::{Pos, Sentence};
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 /// What a name, a number, a mark or a pronoun costs, against a confidence of 1. Each needs something from outside.
@@ -14,7 +15,7 @@ const LENGTH_COST: f32 = 0.004;
 /// Two sentences that share more of their words than this are one to a reader.
 const MOST_SHARED: f32 = 0.4;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Example {
     pub score: f32,
     pub text: String,
@@ -42,11 +43,12 @@ pub fn readability(sentence: Sentence, lengths: &RangeInclusive<usize>) -> Optio
 
 impl Example {
     pub fn new(sentence: Sentence, at: usize, score: f32) -> Self {
-        let end = sentence.text(0..at + 1).chars().count();
         let neighbors = [at.wrapping_sub(1), at + 1].map(|at| if at < sentence.len() { sentence.word(at) } else { "" });
+        let mut text = sentence.text(0..at + 1);
+        let end = text.chars().count();
         let span = end - sentence.form(at).chars().count()..end;
-        let mut text = sentence.text(0..sentence.len());
-        text.shrink_to_fit();
+        text.extend((at + 1 < sentence.len() && sentence.link(at).space_after).then_some(' '));
+        text.push_str(&sentence.text(at + 1..sentence.len()));
         Self {
             score,
             text,
@@ -76,11 +78,6 @@ impl Example {
 pub struct Shortlist(Vec<Example>);
 
 impl Shortlist {
-    /// Whether such a score could get in, which saves making most examples.
-    pub fn admits(&self, score: f32, room: usize) -> bool {
-        self.0.get(room - 1).is_none_or(|worst| score >= worst.score)
-    }
-
     pub fn offer(&mut self, example: Example, room: usize) {
         match self.0.iter_mut().find(|kept| kept.frame == example.frame) {
             Some(rival) if example.best_first(rival).is_lt() => *rival = example,

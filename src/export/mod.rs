@@ -70,17 +70,14 @@ impl Lexicon {
     ///
     /// If a file would replace an input of the build, or lie in a store, none is written.
     pub fn export(&self, options: &ExportOptions, advance: &dyn Fn(u64)) -> Result<Vec<PathBuf>> {
-        let (build, tables) = (self.build(), self.tables());
+        let build = self.build();
         let (format, guard) =
             (options.chosen()?, Guard::sparing([build.folder()].into_iter().chain(options.terms.as_deref())));
         options.check()?;
         let write = |part: &str, file: Option<&Path>| {
             guard.write(file, |path, out| {
                 let mut out = BufWriter::with_capacity(1 << 20, Counted { out, advance });
-                (format.write)(
-                    &Source { lexicon: self, build, tables, options, part },
-                    &mut Sink { path, out: &mut out },
-                )?;
+                (format.write)(&self.source(options, part), &mut Sink { path, out: &mut out })?;
                 out.flush().at(path)
             })
         };
@@ -93,6 +90,20 @@ impl Lexicon {
         fs::create_dir_all(folder).at(folder)?;
         parts.iter().zip(&files).try_for_each(|(part, file)| write(part, Some(file)))?;
         Ok(files)
+    }
+
+    /// The bytes of an export of one file. Of `to`, only the ending counts, and nothing is written.
+    pub fn exported(&self, options: &ExportOptions) -> Result<Vec<u8>> {
+        let (format, mut bytes) = (options.check().and(options.chosen())?, Vec::new());
+        if format.parts(self.build(), &options.tables)?.is_some() {
+            return Err(Error::Usage(format!("`{}` is several files", format.name)));
+        }
+        let path = options.to.as_deref().unwrap_or(Path::new(format.name));
+        (format.write)(&self.source(options, ""), &mut Sink { path, out: &mut bytes }).map(|()| bytes)
+    }
+
+    fn source<'a>(&'a self, options: &'a ExportOptions, part: &'a str) -> Source<'a> {
+        Source { lexicon: self, build: self.build(), tables: self.tables(), options, part }
     }
 }
 

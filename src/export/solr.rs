@@ -32,12 +32,8 @@ struct Word<'a> {
 /// Each word maps to itself and its own synonyms. A list of equals would also join the synonyms to each other.
 fn write(&Source { build, lexicon, options, .. }: &Source, sink: &mut Sink) -> Result<()> {
     let rows = synonyms::read(build, options)?;
-    let narrower = if options.narrower {
-        build.table("hypernyms").and_then(|_| lexicon.narrower_words())?
-    } else {
-        BTreeMap::new()
-    };
-    let below = || narrower.iter().flat_map(|(broad, words)| words.iter().map(move |narrow| [broad, narrow]));
+    let narrower = options.narrower.then(|| build.table("hypernyms").and_then(|_| lexicon.hyponymy())).transpose()?;
+    let below = || narrower.iter().flat_map(|all| all.pairs());
     let lemmas = rows.iter().map(|row| [&row.word, &row.synonym]).chain(below()).flatten();
     let forms = Forms::read(build, &lemmas.map(String::as_str).collect())?;
     let word =

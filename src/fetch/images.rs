@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use schemars::JsonSchema;
 use sensemill_base::{Error, Map, Result};
 use serde::{Deserialize, Serialize};
 use ureq::http::Uri;
@@ -48,7 +49,7 @@ struct Pace {
     not_before: Instant,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, JsonSchema)]
 pub struct Image {
     url: String,
     /// The article that it illustrates, which leads to its author and licence.

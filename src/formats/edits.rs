@@ -30,11 +30,7 @@ pub fn read_edits(path: &Path, language: Option<&Language>) -> Result<Vec<Rule>>
     if let Some((sheet, columns)) = Sheet::headed(path, review_columns)? {
         return read_review(&sheet, columns, language);
     }
-    let is_header = |row: &[&str]| column(row, ACTION).is_some_and(|at| at == 0 || column(row, SUBJECT).is_some());
-    let holds_separator = |cell: &str| cell.bytes().any(|byte| SEPARATORS.contains(&byte));
-    let Some(mut sheet) = Sheet::find(path, STYLE, &is_header, &|row| !holds_separator(row[0]))? else {
-        return Ok(Vec::new());
-    };
+    let Some(mut sheet) = find_sheet(path)? else { return Ok(Vec::new()) };
     // Rules are of several lengths, and a comment may follow one.
     sheet.width = None;
     let header = sheet.header();
@@ -68,6 +64,32 @@ pub fn read_edits(path: &Path, language: Option<&Language>) -> Result<Vec<Rule>>
     Ok(rules)
 }
 
+fn find_sheet(path: &Path) -> Result<Option<Sheet<'_>>> {
+    let is_header = |row: &[&str]| column(row, ACTION).is_some_and(|at| at == 0 || column(row, SUBJECT).is_some());
+    Sheet::find(path, STYLE, &is_header, &|row| !holds_separator(row[0]))
+}
+
+fn holds_separator(cell: &str) -> bool {
+    cell.bytes().any(|byte| SEPARATORS.contains(&byte))
+}
+
+/// A rule as a line of this file, with its separator and under its header. It has no line end.
+pub fn line_for(rule: &Rule, path: &Path) -> Result<String> {
+    let (sheet, subject) = (find_sheet(path)?, rule.subject.to_string());
+    let separator = sheet.as_ref().map_or(b'\t', |sheet| sheet.dialect.separator) as char;
+    let header = sheet.as_ref().filter(|sheet| sheet.dialect.has_header).map(Sheet::header).unwrap_or_default();
+    let places = match [ACTION, SUBJECT, OBJECT].map(|names| column(&header, names)) {
+        [Some(action), Some(subject), object] => [action, subject, object.unwrap_or(header.len())],
+        _ => [0, 1, 2],
+    };
+    let mut cells = vec![String::new(); header.len().max(2) + 1];
+    for (place, text) in places.into_iter().zip([rule.action.name(), &subject, &rule.object]) {
+        let needs_quotes = holds_separator(text) || text.contains('"');
+        cells[place] = if needs_quotes { format!("\"{}\"", text.replace('"', "\"\"")) } else { text.into() };
+    }
+    Ok(cells.join(&separator.to_string()).trim_end_matches(separator).into())
+}
+
 /// A ticked pair is added and a refused one dropped. The others stay as they are.
 fn read_review(sheet: &Sheet, columns: [usize; 3], language: Option<&Language>) -> Result<Vec<Rule>> {
     let mut rules = Vec::new();
@@ -89,13 +111,13 @@ fn read_review(sheet: &Sheet, columns: [usize; 3], language: Option<&Language>) 
     Ok(rules)
 }
 
-fn rule(cells: &[&str], language: Option<&Language>) -> Result<Rule, String> {
+pub fn rule(cells: &[&str], language: Option<&Language>) -> Result<Rule, String> {
     let action = Action::from_name(cells[0]).ok_or_else(|| {
         let names = Action::NAMED.map(|(_, name)| name).join(", ");
         format!("`{}` is not an action. A line is an action, a tab and its subject, or a comment after `#`. The actions are {names}", cells[0])
     })?;
     let (wanted, example) = match action {
-        Action::Stop => (2..=2, "WORD"),
+        Action::Stop | Action::AddTerm | Action::DropTerm => (2..=2, "WORD"),
         Action::DropSense => (2..=2, "WORD~MEMBER"),
         Action::MergeSenses => (3..=3, "WORD~MEMBER, a tab and the same WORD~OTHER_MEMBER"),
         Action::AddHypernym | Action::DropHypernym => (3..=3, "WORD or WORD~MEMBER, a tab and a hypernym"),
@@ -112,7 +134,7 @@ fn rule(cells: &[&str], language: Option<&Language>) -> Result<Rule, String> {
     let (subject, object) = (read(cells[1])?, cells.get(2).copied().unwrap_or_default());
     let (other, names_sense) = (read(object)?, subject.member.is_some());
     let fits = match action {
-        Action::Stop => !names_sense,
+        Action::Stop | Action::AddTerm | Action::DropTerm => !names_sense,
         Action::MergeSenses => names_sense && other.member.is_some() && other.word == subject.word,
         Action::AddLink => names_sense,
         Action::AddSynonym | Action::DropSynonym => {

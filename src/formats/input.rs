@@ -59,7 +59,7 @@ fn decompress(file: File, path: &Path) -> Result<Box<dyn Read + Send>> {
             decoder.window_log_max(31).at(path)?;
             Box::new(decoder)
         }
-        [b'B', b'Z', b'h', b'1'..=b'9', 0x31 | 0x17, ..] => Box::new(bzip2::bufread::MultiBzDecoder::new(file)),
+        [b'B', b'Z', b'h', b'1'..=b'9', 0x31 | 0x17, ..] => Box::new(super::bzip2_blocks::Decoder::new(file)),
         [0xFD, b'7', b'z', b'X', b'Z', 0, ..] => Box::new(liblzma::bufread::XzDecoder::new_multi_decoder(file)),
         _ => Box::new(file),
     })

@@ -1,6 +1,7 @@
 //! Other people's files, to and from the methods' types.
 
 pub mod arrays;
+mod bzip2_blocks;
 pub mod conllu;
 pub mod contexts;
 pub mod corpus;

@@ -1,9 +1,11 @@
 //! The sentences, patterns and features behind a relation.
 
 mod inference;
+mod links;
 mod quotes;
 mod results;
 
+pub use links::{LinkCandidate, link_candidates};
 pub use results::{EvidenceLimits, Explanation, Hypernymy, NeighborRank, PatternCount, Quote, SharedFeature, Verdict};
 pub use results::{Step, Support};
 use sensemill_base::{Error, Map, Result};
@@ -11,6 +13,7 @@ use sensemill_table::Batch;
 use sensemill_text::{Language, normal};
 
 use self::quotes::{Mention, Quoter};
+use super::entry::relations::all_synonyms;
 use crate::build::{Build, Tables};
 
 /// Answers from whichever tables a build has.
@@ -22,7 +25,7 @@ pub struct Evidence<'a> {
 
 impl<'a> Evidence<'a> {
     pub fn open(build: &'a Build, tables: &'a Tables) -> Result<Self> {
-        Ok(Self { build, tables, quoter: Quoter::open(build)? })
+        Ok(Self { build, tables, quoter: Quoter::open(build, tables)? })
     }
 
     pub fn explain(&self, typed: [&str; 2], language: &Language, limits: EvidenceLimits) -> Result<Explanation> {
@@ -36,7 +39,9 @@ impl<'a> Evidence<'a> {
             neighbors.extend(self.neighbors(one, another)?);
             hypernyms.extend(self.hypernymy(one, another, limits.sentences)?);
         }
-        for word in [&word, &other].into_iter().filter(|_| neighbors.is_empty() && hypernyms.is_empty()) {
+        let mut synonyms = all_synonyms(self.tables, &word)?;
+        synonyms.retain(|it| it.word == other);
+        for word in [&word, &other].into_iter().filter(|_| neighbors.len() + hypernyms.len() + synonyms.len() == 0) {
             if !self.knows(word)? {
                 return Err(Error::UnknownWord { word: word.clone(), suggestion: None });
             }
@@ -48,7 +53,16 @@ impl<'a> Evidence<'a> {
         let sentences = self.quoter.quote_features([&word, &other], &shared_features, quoted, limits.shards)?;
         let shared_feature_count = shared_features.len();
         shared_features.truncate(limits.features);
-        Ok(Explanation { word, other, neighbors, shared_feature_count, shared_features, sentences, hypernyms })
+        Ok(Explanation {
+            word,
+            other,
+            neighbors,
+            shared_feature_count,
+            shared_features,
+            sentences,
+            hypernyms,
+            synonyms,
+        })
     }
 
     /// Converts each row of `table` whose first column is `key`.

@@ -8,8 +8,9 @@ use std::time::SystemTime;
 use sensemill_base::{Error, Result};
 
 use super::difference::Difference;
+use super::doubts::{self, Doubt};
 use super::engines::Engines;
-use super::entry::groups::{self, BroadWord, Hyponym, Page};
+use super::entry::groups::{self, BroadWord, Hyponyms, Hyponymy, Page};
 use super::entry::network::EgoNetwork;
 use super::entry::overview::Overview;
 use super::entry::relations::{self, Hypernym, Neighbor, Synonym};
@@ -17,7 +18,7 @@ use super::entry::search::{self, Completion};
 use super::entry::spelling::{Word, readings};
 use super::entry::synsets::Synsets;
 use super::entry::word::{Entry, senses_of};
-use super::evidence::{Evidence, EvidenceLimits, Explanation};
+use super::evidence::{Evidence, EvidenceLimits, Explanation, LinkCandidate, link_candidates};
 use super::similarity::{Comparer, Comparison, Measure, Mention, NodeEngines, SimilarityOptions};
 use super::substitution::{SubstituteOptions, Substituter, Substitutes, THESAURUS};
 use super::table::Table;
@@ -43,6 +44,8 @@ pub struct Lexicon {
     synsets: Lazy<Option<Synsets>>,
     projection: Lazy<HypernymModel>,
     overview: Lazy<Overview>,
+    hyponymy: Lazy<Hyponymy>,
+    doubts: Lazy<Vec<Doubt>>,
 }
 
 /// The build itself.
@@ -62,7 +65,8 @@ impl Lexicon {
         let folder = folder.as_ref().to_owned();
         let (published, build) = (published(&folder), Arc::new(Build::open(&folder)?));
         let tables = Arc::new(Tables::of_build(build.clone(), bytes));
-        let (disambiguators, substituters, node_similarities, synsets, projection, overview) = Default::default();
+        let (disambiguators, substituters, node_similarities, synsets, projection, overview, hyponymy, doubts) =
+            Default::default();
         Ok(Self {
             folder,
             published,
@@ -74,6 +78,8 @@ impl Lexicon {
             synsets,
             projection,
             overview,
+            hyponymy,
+            doubts,
         })
     }
 
@@ -90,6 +96,12 @@ impl Lexicon {
     /// Whether the folder still shows this build.
     pub fn is_current(&self) -> bool {
         published(&self.folder) == self.published
+    }
+
+    /// Differs from that of any other build that its folder has shown.
+    pub fn edition(&self) -> String {
+        let since = self.published.and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok());
+        format!("{:x}", since.unwrap_or_default().as_nanos())
     }
 
     /// What the cache holds now.
@@ -213,9 +225,12 @@ impl Lexicon {
         self.about("hypernyms", word.into(), limit, relations::hypernyms)
     }
 
-    /// The best words below a lemma.
-    pub fn hyponyms(&self, lemma: &str, limit: usize) -> Result<Page<Hyponym>> {
-        groups::hyponyms(&self.tables, lemma, limit)
+    /// The words below one in any of its forms that have `filter` in them, the best first.
+    pub fn hyponyms(&self, word: &str, filter: &str, offset: usize, limit: usize) -> Result<Hyponyms> {
+        let language = self.tables.language()?;
+        // A hypernym may be a phrase that is no word of the build.
+        let lemmas = [self.lemmas(word)?, vec![language.fold(word.trim())]].concat();
+        Ok(self.hyponymy()?.page(&lemmas, &language.fold(filter.trim()), offset, limit))
     }
 
     /// What `sensemill hypernyms` says, in a build of `projection`: the best for any words that have a vector.
@@ -244,6 +259,11 @@ impl Lexicon {
     /// What `sensemill why` says: the features, patterns and sentences behind two lemmas' relations.
     pub fn explain(&self, lemma: &str, other: &str, limits: EvidenceLimits) -> Result<Explanation> {
         Evidence::open(&self.build, &self.tables)?.explain([lemma, other], self.tables.language()?, limits)
+    }
+
+    /// The synsets that a sense could be linked to, each with the members and hypernyms that speak for it.
+    pub fn link_candidates(&self, sense: &Sense) -> Result<Vec<LinkCandidate>> {
+        link_candidates(&self.tables, sense)
     }
 
     fn own_synsets(&self) -> Result<Option<&Synsets>> {
@@ -286,7 +306,16 @@ impl Lexicon {
 
     /// The hypernyms with the most hyponyms.
     pub fn broadest_words(&self, limit: usize) -> Result<Page<BroadWord>> {
-        groups::broadest(&self.tables, limit)
+        Ok(self.hyponymy()?.broadest(limit))
+    }
+
+    pub(crate) fn hyponymy(&self) -> Result<&Hyponymy> {
+        self.hyponymy.get_or_make(|| Hyponymy::read(&self.tables))
+    }
+
+    /// The hypernyms, synonyms, links and terms that most need a person's word, those of frequent words first.
+    pub fn doubts(&self) -> Result<&[Doubt]> {
+        self.doubts.get_or_make(|| doubts::read(&self.tables)).map(Vec::as_slice)
     }
 
     /// The tree of a `taxonomy` build.

@@ -2,15 +2,16 @@
 
 mod sentences;
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use sensemill_base::{Map, Result, Set};
 use sensemill_text::{Language, Pos};
 use serde::Serialize;
 
 use super::Lexicon;
+use super::entry::groups::Hyponymy;
 use super::entry::spelling::Word;
 use crate::build::terms::{StoredTerm, read_meanings, read_terminology};
 use crate::build::{read_texts, shards};
@@ -45,7 +46,7 @@ pub enum GlossaryTerms<'a> {
 }
 
 /// One term. What the build does not know is empty.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub struct GlossaryEntry {
     /// As it is usually written.
     pub term: String,
@@ -55,6 +56,8 @@ pub struct GlossaryEntry {
     pub count: u64,
     /// Its place in `terminology`.
     pub rank: Option<u32>,
+    /// The chance that it is a term of the field.
+    pub score: Option<f32>,
     /// The other ways in which it is written, the commonest first.
     pub variants: Vec<String>,
     /// The short forms that the text defines for it.
@@ -73,7 +76,7 @@ pub struct GlossaryEntry {
 }
 
 /// A sentence of the corpus that defines a term.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Definition {
     pub sentence: String,
     /// The sense that the term has in it.
@@ -123,28 +126,6 @@ impl Lexicon {
         sentences::complete(tables, &mut entries)?;
         Ok(entries)
     }
-
-    /// For each word that `hypernyms` gives, the words that it gives it for, the surest first.
-    pub(crate) fn narrower_words(&self) -> Result<BTreeMap<String, Vec<String>>> {
-        let mut words = self
-            .tables()
-            .scan("hypernyms", &["hyponym"], |batch| batch.text("hyponym").values().map(String::from).collect())?;
-        words.sort_unstable();
-        words.dedup();
-        let above = words
-            .par_iter()
-            .map(|word| super::entry::relations::hypernyms(self.tables(), word, Word::lemma(word), usize::MAX));
-        let mut pairs = Vec::new();
-        for (word, hypernyms) in words.iter().zip(above.collect::<Result<Vec<_>>>()?) {
-            pairs.extend(hypernyms.into_iter().map(|hypernym| (hypernym.score, hypernym.word, word)));
-        }
-        pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let (mut narrower, mut seen) = (BTreeMap::<String, Vec<String>>::new(), Set::default());
-        for (_, broad, narrow) in pairs.iter().filter(|(_, broad, narrow)| seen.insert((broad, narrow))) {
-            narrower.entry(broad.clone()).or_default().push(narrow.to_string());
-        }
-        Ok(narrower)
-    }
 }
 
 fn bare_entry(term: &StoredTerm) -> GlossaryEntry {
@@ -154,6 +135,7 @@ fn bare_entry(term: &StoredTerm) -> GlossaryEntry {
         word: term.word.clone(),
         count: term.count,
         rank: Some(term.rank),
+        score: Some(term.score),
         variants: others
             .filter(|variant| variant.count > 1 || term.count < SLIPS_FROM)
             .map(|variant| variant.text.clone())
@@ -169,7 +151,7 @@ struct Compiler<'a> {
     terms: Map<String, &'a StoredTerm>,
     /// By the word of the long form, and by that of the short one.
     meanings: [Map<String, Vec<&'a Meaning>>; 2],
-    narrower: BTreeMap<String, Vec<String>>,
+    hyponymy: &'a Hyponymy,
 }
 
 impl<'a> Compiler<'a> {
@@ -201,13 +183,15 @@ impl<'a> Compiler<'a> {
             .values_mut()
             .chain(by_short.values_mut())
             .for_each(|list| list.sort_by_key(|it| std::cmp::Reverse(it.count)));
-        Ok(Self { lexicon, language, terms, meanings: [by_long, by_short], narrower: lexicon.narrower_words()? })
+        Ok(Self { lexicon, language, terms, meanings: [by_long, by_short], hyponymy: lexicon.hyponymy()? })
     }
 
     /// A name that the text neither defines nor abbreviates is mostly a person's or a place's.
     fn is_headword(&self, term: &StoredTerm) -> Result<bool> {
         let is_abbreviated = self.meanings.iter().any(|meanings| meanings.contains_key(&term.word));
+        // Only an edit gives the score 1.
         Ok(term.pos == Pos::Noun
+            || term.score == 1.0
             || term.pos == Pos::Propn && (is_abbreviated || self.definition(&term.word, &[])?.is_some()))
     }
 
@@ -238,14 +222,9 @@ impl<'a> Compiler<'a> {
         }
         let fitting = meanings(1).filter(|meaning| is_in_capitals(&meaning.short) == is_in_capitals(&entry.term));
         entry.stands_for = written(&mut fitting.map(|meaning| meaning.word.as_str()), BROADER);
-        if tables.has_column("synonyms", "shown")? {
-            let rows = tables.rows("synonyms", &word, &["synonym", "kind", "shown"])?;
-            let cells = rows.text("synonym").zip(rows.text("kind")).zip(rows.int32("shown"));
-            entry.synonyms = written(
-                &mut cells.filter(|&((_, kind), shown)| shown != 0 && kind != "acronym").map(|it| it.0.0),
-                RELATED,
-            );
-        }
+        let synonyms = super::entry::relations::all_synonyms(tables, &word)?;
+        entry.synonyms =
+            written(&mut synonyms.iter().filter(|it| it.shown && it.kind != "acronym").map(|it| &*it.word), RELATED);
         let is_word = tables.has("words") && !self.lexicon.lemmas(Word::lemma(&word))?.is_empty();
         let has = |table| is_word && tables.has(table);
         let senses = if has("senses") { self.lexicon.senses(Word::lemma(&word), 0)? } else { Vec::new() };
@@ -262,8 +241,7 @@ impl<'a> Compiler<'a> {
         let is_term = |word: &&str| {
             self.terms.get(*word).is_some_and(|term| term.score >= LEAST_TERM && term.is_fixed && term.pos != Pos::Adj)
         };
-        entry.narrower =
-            written(&mut self.narrower.get(&word).into_iter().flatten().map(String::as_str).filter(is_term), NARROWER);
+        entry.narrower = written(&mut self.hyponymy.below(&word).iter().map(|it| &*it.word).filter(is_term), NARROWER);
         let neighbors =
             if has("thesaurus") { self.lexicon.neighbors(Word::lemma(&word), NEIGHBORS)? } else { Vec::new() };
         entry.related = written(&mut neighbors.iter().map(|it| it.word.as_str()).filter(is_term), RELATED);

@@ -1,6 +1,7 @@
 //! The questions that a finished build answers, and the one type through which they are asked.
 
 pub mod difference;
+pub mod doubts;
 mod engines;
 pub mod entry;
 pub mod evidence;

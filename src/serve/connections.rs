@@ -24,7 +24,7 @@ pub async fn accept(listener: TcpListener, app: axum::Router) -> io::Result<()> 
     loop {
         let place = places.clone().acquire_owned().await.map_err(io::Error::other)?;
         // A client gave up, or descriptors ran out. Neither lasts.
-        let Ok((stream, _)) = listener.accept().await else {
+        let Ok((stream, peer)) = listener.accept().await else {
             tokio::time::sleep(PAUSE_AFTER_FAILURE).await;
             continue;
         };
@@ -32,7 +32,7 @@ pub async fn accept(listener: TcpListener, app: axum::Router) -> io::Result<()> 
         let connection = http1::Builder::new()
             .timer(TokioTimer::new())
             .header_read_timeout(IDLE_TIME)
-            .serve_connection(TokioIo::new(stream), TowerToHyperService::new(app.clone()));
+            .serve_connection(TokioIo::new(stream), TowerToHyperService::new(app.clone().layer(axum::Extension(peer))));
         tokio::spawn(async move {
             _ = connection.await;
             drop(place);

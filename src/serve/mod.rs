@@ -1,69 +1,92 @@
 //! A JSON API over one folder's build, and the page that explores it.
 //!
-//! A route is an entry of `routes::ROUTES`, from which the OpenAPI description follows. A view of the page is a file
+//! A route is an entry in a file of `routes/`, from which the OpenAPI description follows. A view of the page is a file
 //! `web/page/views/NAME.js`, which is then served at `/NAME`.
 
 mod connections;
 mod guard;
+mod lanes;
 mod openapi;
 mod refusal;
 mod request;
+mod route;
 mod routes;
 mod site;
 mod web;
 
 use std::net::TcpListener;
-use std::sync::Arc;
 
 use axum::extract::{Request, State};
-use axum::http::Method;
+use axum::http::{Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 pub use guard::Hosts;
 use sensemill_base::{Error, Result};
 pub use site::Site;
 
+use self::lanes::Lanes;
 use self::refusal::Refusal;
-use self::request::{Arguments, json};
+use self::request::Arguments;
+use self::route::{Access, Call};
 pub use crate::fetch::images::{Images, WIKIPEDIA_API};
 
-/// More threads than cores, so that a few long texts do not hold up every search.
-const THREADS_PER_CORE: usize = 4;
+/// A text of more bytes is no quick request.
+const QUICK_BYTES: usize = 4096;
+/// Names the build that a page was drawn from, so that it never mixes two.
+const EDITION: &str = "sensemill-edition";
+
+struct Server {
+    site: Site,
+    lanes: Lanes,
+}
 
 /// Answers until the process is stopped.
 pub fn serve(listener: TcpListener, site: Site) -> Result<()> {
-    let threads = THREADS_PER_CORE * rayon::current_num_threads();
-    let app = axum::Router::new().fallback(respond).with_state(Arc::new(site));
+    let server: &'static Server = Box::leak(Box::new(Server { site, lanes: Lanes::new()? }));
+    let app = axum::Router::new().fallback(respond).with_state(server);
     let run = || {
         listener.set_nonblocking(true)?;
-        let runtime = tokio::runtime::Builder::new_multi_thread().max_blocking_threads(threads).enable_all().build()?;
+        let runtime =
+            tokio::runtime::Builder::new_multi_thread().max_blocking_threads(Lanes::threads()).enable_all().build()?;
         runtime.block_on(connections::accept(listener, app))
     };
     run().map_err(|cause| Error::Failed(format!("the server cannot run: {cause}")))
 }
 
-async fn respond(State(site): State<Arc<Site>>, request: Request) -> Response {
-    let mut response = answer(site.clone(), request).await.into_response();
-    guard::add_headers(response.headers_mut(), site.images.as_ref());
+async fn respond(State(server): State<&'static Server>, request: Request) -> Response {
+    let mut response = answer(server, request).await.into_response();
+    guard::add_headers(response.headers_mut(), server.site.images.as_ref());
     response
 }
 
-async fn answer(site: Arc<Site>, request: Request) -> Result<Response, Refusal> {
+async fn answer(Server { site, lanes }: &'static Server, request: Request) -> Result<Response, Refusal> {
     site.hosts.check(&request)?;
     let path = request.uri().path();
     let route = routes::ROUTES.iter().find(|route| route.path == path);
-    let is_posted = request.method() == Method::POST && route.is_some_and(|route| route.takes_post);
-    if !is_posted && !matches!(*request.method(), Method::GET | Method::HEAD) {
+    let is_allowed = match (request.method(), route.map_or(Access::Get, |route| route.access)) {
+        (&Method::POST, access) => access != Access::Get,
+        (&Method::GET | &Method::HEAD, access) => access != Access::Write,
+        _ => false,
+    };
+    if !is_allowed {
         return Err(Refusal::method(request.method()));
     }
     let Some(route) = route else {
-        return if ["/openapi.json", "/api/openapi.json"].contains(&path) {
-            json(&openapi::describe())
-        } else {
-            web::file(path)
-        };
+        let is_description = ["/openapi.json", "/api/openapi.json"].contains(&path);
+        return if is_description { Ok(axum::Json(openapi::describe()).into_response()) } else { web::file(path) };
     };
     guard::check_origin(&request)?;
-    let arguments = Arguments::read(request, route).await?;
-    let work = move || (route.answer)(&site, &arguments);
-    tokio::task::spawn_blocking(work).await.map_err(|cause| Error::Failed(cause.to_string()))?
+    if route.access == Access::Write {
+        guard::check_writer(&request)?;
+    }
+    let (is_local, edition) = (guard::is_local(&request), request.headers().get(EDITION).cloned());
+    let given = Arguments::read(request, route).await?;
+    let is_quick = route.is_quick && given.bytes() <= QUICK_BYTES;
+    let work = move || {
+        let lexicon = site.lexicon();
+        if edition.is_some_and(|edition| edition != lexicon.edition()) {
+            return Err(Refusal::new(StatusCode::CONFLICT, "there is a newer build; reload the page"));
+        }
+        (route.answer)(&Call { site, lexicon: &lexicon, given: &given, is_local })
+    };
+    lanes.run(is_quick, work).await?
 }

@@ -1,15 +1,19 @@
 //! What the server says instead of an answer.
 
-use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use axum::http::{Method, StatusCode};
 use axum::response::{IntoResponse, Response};
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::Error;
 
+#[derive(Serialize, JsonSchema)]
 pub struct Refusal {
+    #[serde(skip)]
     status: StatusCode,
+    #[serde(rename = "error")]
     message: String,
 }
 
@@ -35,7 +39,7 @@ impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
         let status = match error {
             Error::Usage(_) | Error::NoTarget(_) => StatusCode::BAD_REQUEST,
-            Error::UnknownWord { .. } => StatusCode::NOT_FOUND,
+            Error::UnknownWord { .. } | Error::NoTable { .. } => StatusCode::NOT_FOUND,
             _ => StatusCode::INTERNAL_SERVER_ERROR,
         };
         Self::new(status, error)
@@ -44,6 +48,6 @@ impl From<Error> for Refusal {
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        (self.status, axum::Json(BTreeMap::from([("error", self.message)]))).into_response()
+        (self.status, axum::Json(self)).into_response()
     }
 }

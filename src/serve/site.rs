@@ -3,19 +3,32 @@
 use std::sync::{Arc, PoisonError, RwLock};
 
 use super::guard::Hosts;
+use super::routes::Log;
 use crate::fetch::images::Images;
-use crate::{Lexicon, SubstituteOptions};
+use crate::{EditsFile, Lexicon, Result, SubstituteOptions};
 
 pub struct Site {
     pub(super) hosts: Hosts,
     pub(super) images: Option<Images>,
     pub(super) substitution: SubstituteOptions,
+    pub(super) edits: Option<EditsFile>,
     current: RwLock<Arc<Lexicon>>,
 }
 
 impl Site {
-    pub fn new(lexicon: Lexicon, hosts: Hosts, images: Option<Images>, substitution: SubstituteOptions) -> Self {
-        Self { hosts, images, substitution, current: RwLock::new(Arc::new(lexicon)) }
+    /// A `model` for substitutes is loaded now, so that one which cannot be is refused at the start.
+    pub fn new(
+        lexicon: Lexicon,
+        hosts: Hosts,
+        images: Option<Images>,
+        model: Option<String>,
+        edits: Option<EditsFile>,
+    ) -> Result<Self> {
+        let substitution = SubstituteOptions { model, ..SubstituteOptions::default() };
+        if substitution.model.is_some() {
+            lexicon.substituter(&substitution)?.load(&Log)?;
+        }
+        Ok(Self { hosts, images, substitution, edits, current: RwLock::new(Arc::new(lexicon)) })
     }
 
     /// The latest. While the folder holds no build, the last one goes on answering.

@@ -1,18 +1,18 @@
 //! The page's files, compiled in.
 
-use axum::http::header;
-use axum::response::IntoResponse;
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
 use include_dir::{Dir, include_dir};
 
 use super::refusal::Refusal;
-use super::request::Reply;
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/web/page");
 
-/// A file under `/static/`, or the page itself at the address of any of its views.
-pub fn file(path: &str) -> Reply {
+/// A file under `/static/`, or the page itself at any address outside the API. It says so if it has no such view.
+pub fn file(path: &str) -> Result<Response, Refusal> {
     let is_view = path == "/" || FILES.contains(format!("views{path}.js"));
-    let name = if is_view { "index.html" } else { path.strip_prefix("/static/").unwrap_or_default() };
+    let name = path.strip_prefix("/static/").unwrap_or(if path.starts_with("/api/") { "" } else { "index.html" });
+    let status = if is_view || path.starts_with("/static/") { StatusCode::OK } else { StatusCode::NOT_FOUND };
     let file = FILES
         .get_file(name)
         .ok_or_else(|| Refusal::not_found("there is nothing at this address; see /api/openapi.json"))?;
@@ -22,5 +22,5 @@ pub fn file(path: &str) -> Reply {
         Some("svg") => "image/svg+xml",
         _ => "text/javascript; charset=utf-8",
     };
-    Ok(([(header::CONTENT_TYPE, kind)], file.contents()).into_response())
+    Ok((status, [(header::CONTENT_TYPE, kind)], file.contents()).into_response())
 }

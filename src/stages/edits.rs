@@ -4,8 +4,9 @@ use sensemill_base::Result;
 use sensemill_runner::{Input, Job, OneTask, Part, settings};
 use sensemill_text::Language;
 
+use crate::build::edits::read_rules;
 use crate::build::hypernyms::read_language;
-use crate::curation::{Action, Rule, Rules, Subject};
+use crate::curation::{Action, Rules};
 use crate::formats::edits::read_edits;
 
 settings! {
@@ -20,6 +21,7 @@ pub const SENSE_EDITS: Input = Input::table("sense_edits").optional();
 pub const HYPERNYM_EDITS: Input = Input::table("hypernym_edits").optional();
 pub const SYNONYM_EDITS: Input = Input::table("synonym_edits").optional();
 pub const LINK_EDITS: Input = Input::table("link_edits").optional();
+pub const TERM_EDITS: Input = Input::table("term_edits").optional();
 
 fn table_of(action: Action) -> &'static str {
     match action {
@@ -28,33 +30,24 @@ fn table_of(action: Action) -> &'static str {
         Action::AddHypernym | Action::DropHypernym => HYPERNYM_EDITS.name,
         Action::AddSynonym | Action::DropSynonym => SYNONYM_EDITS.name,
         Action::AddLink | Action::DropLink => LINK_EDITS.name,
+        Action::AddTerm | Action::DropTerm => TERM_EDITS.name,
     }
 }
 
 /// The rules of one of the inputs above; none without an edits file.
 pub fn rules(job: &Job, input: Input) -> Result<Rules> {
-    let mut rules = Vec::new();
-    for batch in
-        job.optional_table(input.name)?.iter().flat_map(|table| table.batches(&["subject", "action", "object"]))
-    {
-        let batch = batch?;
-        let rows = batch.text("subject").iter().zip(batch.text("action").iter()).zip(batch.text("object").iter());
-        rules.extend(rows.filter_map(|((subject, action), object)| {
-            Some(Rule { subject: Subject::parse(subject), action: Action::from_name(action)?, object: object.into() })
-        }));
-    }
-    Ok(Rules::new(rules))
+    read_rules(job.optional_table(input.name)?)
 }
 
 impl OneTask for Stage {
     const NAME: &str = "edits";
-    const VERSION: u32 = 4;
+    const VERSION: u32 = 5;
     const INPUTS: &[Input] = &[
         Input::files("edits").or_skip("to correct the resource, pass --input edits=FILE"),
         Input::table("shards").optional(),
     ];
     const OUTPUTS: &[&str] =
-        &[STOP_WORDS.name, SENSE_EDITS.name, HYPERNYM_EDITS.name, SYNONYM_EDITS.name, LINK_EDITS.name];
+        &[STOP_WORDS.name, SENSE_EDITS.name, HYPERNYM_EDITS.name, SYNONYM_EDITS.name, LINK_EDITS.name, TERM_EDITS.name];
 
     fn run(&self, job: &Job, part: &Part) -> Result<()> {
         let code = job.optional_table("shards")?.as_ref().map_or(Ok(String::new()), read_language)?;

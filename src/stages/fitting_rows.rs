@@ -1,19 +1,22 @@
 //! `fitting_rows`: the figures that a network would be given, for the scripts of `models/fit` to fit its weights on.
 
 use sensemill_base::{AtPath, Error, Result, Set};
-use sensemill_runner::{Input, Job, OneTask, Part, settings};
+use sensemill_runner::{ByRange, Input, Job, OneTask, Part, settings};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::hypernym_edits::HypernymEdits;
-use super::{hypernyms, wordnet_links, wordnet_types};
+use super::{hypernyms, senses, wordnet_links, wordnet_types};
 use crate::formats::terms::read_words;
-use crate::taxonomy::{Denoiser, Denoising, Grounds, HypernymWeights};
+use crate::taxonomy::{Denoiser, Denoising, Grounds};
+use crate::uses::SENSE_WEIGHTS;
 use crate::vectors::Figures;
 use crate::wordnet::{Profiles, Typing};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Claims {
+    Senses,
     Hypernyms,
     Links,
     Types,
@@ -21,7 +24,7 @@ pub enum Claims {
 
 settings! {
     pub struct Stage {
-        /// `hypernyms`, for the round that follows those of `--input weights=FILE`; `links`; or `types`.
+        /// `senses`, as `--input weights=FILE` would join them; `hypernyms`, for the round that follows that file's; `links`; or `types`.
         claims: Claims = Claims::Hypernyms,
     }
 }
@@ -34,9 +37,15 @@ impl OneTask for Stage {
     const VERSION: u32 = 1;
     const INPUTS: &[Input] = &[Input::files("judged"), Input::files("weights").optional()];
     const OUTPUTS: &[&str] = &["fitting_rows"];
+    const SEEDED: bool = true;
 
     fn more_inputs(&self) -> Vec<Input> {
         match self.claims {
+            Claims::Senses => [senses::Stage::INPUTS, &[Input::table("use_clusters")]]
+                .concat()
+                .into_iter()
+                .filter(|it| it.name != Input::PREVIOUS.name)
+                .collect(),
             Claims::Hypernyms => [hypernyms::INPUTS, &hypernyms::EVIDENCE].concat(),
             Claims::Links => [wordnet_links::INPUTS, &wordnet_links::EVIDENCE].concat(),
             Claims::Types => wordnet_types::INPUTS.to_vec(),
@@ -47,11 +56,18 @@ impl OneTask for Stage {
         let lists = job.files("judged").iter().map(|file| read_words(&file.path));
         let judged: Set<String> = lists.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
         match self.claims {
+            Claims::Senses => write_senses(&judged, job, part),
             Claims::Hypernyms => write_hypernyms(&judged, job, part),
             Claims::Links => write_links(&judged, job, part),
             Claims::Types => write_types(&judged, job, part),
         }
     }
+}
+
+fn write_senses(judged: &Set<String>, job: &Job, part: &Part) -> Result<()> {
+    let weights = read_weights(job)?.unwrap_or_else(|| SENSE_WEIGHTS.clone());
+    let asked = senses::Stage::load(senses::Settings::default(), job)?.questions(judged, &weights, job)?;
+    write(&Vec::from_iter(asked.iter().map(|(names, figures)| (names.each_ref().map(String::as_str), *figures))), part)
 }
 
 fn write_hypernyms(judged: &Set<String>, job: &Job, part: &Part) -> Result<()> {
@@ -61,7 +77,7 @@ fn write_hypernyms(judged: &Set<String>, job: &Job, part: &Part) -> Result<()> {
         let names = [subjects.word(subject), subjects.sense_name(subject), &subjects.hypernyms()[hypernym]];
         (judged.contains(names[0]) && judged.contains(names[2])).then_some((names, *grounds))
     };
-    let denoiser = Denoiser::after(&subjects, &read_weights(job)?, usize::MAX)?;
+    let denoiser = Denoiser::after(&subjects, &read_weights(job)?.unwrap_or_default(), usize::MAX)?;
     write(&denoiser.next_round(row, |rows| rows).concat(), part)
 }
 
@@ -87,10 +103,10 @@ fn write_types(judged: &Set<String>, job: &Job, part: &Part) -> Result<()> {
     write(&rows, part)
 }
 
-fn read_weights(job: &Job) -> Result<HypernymWeights> {
-    let Some(file) = job.files("weights").first() else { return Ok(HypernymWeights::default()) };
+fn read_weights<T: DeserializeOwned>(job: &Job) -> Result<Option<T>> {
+    let Some(file) = job.files("weights").first() else { return Ok(None) };
     let text = std::fs::read_to_string(&file.path).at(&file.path)?;
-    toml::from_str(&text).map_err(|cause| Error::bad_file(&file.path, cause.message()))
+    toml::from_str(&text).map(Some).map_err(|cause| Error::bad_file(&file.path, cause.message()))
 }
 
 fn write<F: Figures>(rows: &[Row<F>], part: &Part) -> Result<()> {

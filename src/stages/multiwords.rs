@@ -28,7 +28,7 @@ settings! {
         min_compound_count: u64 = 8 => 1..,
         /// The least pointwise mutual information, in bits, between a compound's halves.
         min_association: f64 = 5.0,
-        /// The least share of a compound's occurrences that come within a few lines of the one before.
+        /// The least share of a compound's occurrences that come within 500 tokens of the one before.
         min_repetition: f64 = 0.25 => 0.0..=1.0,
         /// The least score in `terminology` of a term that is read as one word too.
         min_term_score: f32 = 0.4 => 0.0..=1.0,
@@ -56,7 +56,7 @@ pub enum Task {
 
 impl Kind for Stage {
     const NAME: &str = "multiwords";
-    const VERSION: u32 = 3;
+    const VERSION: u32 = 4;
     const INPUTS: &[Input] = &[
         corpus::SENTENCES,
         corpus::TOKEN_TYPES,

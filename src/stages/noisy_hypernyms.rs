@@ -74,6 +74,7 @@ impl Kind for Stage {
         corpus::TOKEN_TYPES,
         corpus::DUPLICATES,
         corpus::TERMS,
+        corpus::TERM_PLACES,
         Input::table("shards"),
         Input::files("patterns").optional(),
     ];

@@ -12,8 +12,13 @@ pub const TASK_BYTES: u64 = 16 << 20;
 pub const ALL: Range<u32> = 0..u32::MAX;
 
 /// Files each row under the first two bytes of its key, so that a range of buckets is a range of the sorted keys.
-pub fn spill<T: Serialize>(mut writer: ShuffleWriter, rows: &[T], key: impl Fn(&T) -> &str) -> Result<()> {
-    let bucket = |row: &T| key(row).bytes().chain([0; 2]).take(2).fold(0, |bucket, byte| bucket << 8 | u32::from(byte));
+pub fn spill<T: Serialize>(writer: ShuffleWriter, rows: &[T], key: impl Fn(&T) -> &str) -> Result<()> {
+    spill_in(writer, rows, |row| {
+        key(row).bytes().chain([0; 2]).take(2).fold(0, |bucket, byte| bucket << 8 | u32::from(byte))
+    })
+}
+
+pub fn spill_in<T: Serialize>(mut writer: ShuffleWriter, rows: &[T], bucket: impl Fn(&T) -> u32) -> Result<()> {
     let mut bucketed = Vec::from_iter(rows.iter().map(|row| (bucket(row), row)));
     bucketed.sort_by_key(|&(bucket, _)| bucket);
     bucketed.into_iter().try_for_each(|(bucket, row)| writer.append_value(bucket, row))?;

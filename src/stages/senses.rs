@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 use std::path::Path;
 
-use sensemill_base::{Buffer, Result, lasting_id, rng_for};
+use sensemill_base::{Buffer, Result, Set, lasting_id, rng_for};
 use sensemill_runner::{ByRange, Declared, Input, Job, Part, settings};
 use sensemill_table::Table;
 use sensemill_text::Pos;
@@ -19,7 +19,7 @@ use crate::curation::Rules;
 use crate::graph::{DenseGraph, Method};
 use crate::schemas;
 use crate::senses::{Cluster, EgoNetworks, Granularity, Inducer, Refiner, SenseTests, label};
-use crate::uses::{Centre, Grounder, Grouping, Packed, WordUses};
+use crate::uses::{Centre, Grounder, Grouping, Packed, Question, SENSE_WEIGHTS, SenseWeights, Split, WordUses};
 
 settings! {
     pub struct Settings {
@@ -45,12 +45,12 @@ settings! {
         members: usize = 50 => 1..,
         /// Find the senses among each word's uses, if there is a corpus. The clusters of its neighbours then only help.
         from_uses: bool = false,
-        /// With `from_uses`: two clusters of uses are one sense if their likeness, from about 0 to 2, is above this.
-        join_above: f32 = 1.12 => 0.0..=2.0,
-        /// With `from_uses`: a word has several senses only if the likeness of some two is below this.
-        ambiguous_below: f32 = 0.62 => 0.0..=2.0,
-        /// With `from_uses`: two senses are one meaning twice if their sameness, from 0 to about 5, is above this.
-        repeat_above: f32 = 3.4 => 0.0..=6.0,
+        /// With `from_uses`: two clusters of uses are one sense if the chance of that is above this. Raise it for finer senses.
+        join_above: f32 = 0.48 => 0.0..=1.0,
+        /// With `from_uses`: the least chance of being ambiguous that a word needs to keep several senses.
+        min_ambiguity: f32 = 0.2 => 0.0..=1.0,
+        /// With `from_uses`: the most senses of a word, or of a noun and the name that is spelled like it.
+        max_senses: usize = 6 => 1..=200,
     }
 }
 
@@ -72,9 +72,16 @@ struct Uses {
     all: u64,
 }
 
+/// What one task works with.
+struct Tools<'a> {
+    inducer: Inducer<'a>,
+    refiner: Refiner<'a>,
+    grounder: Option<Grounder<'a>>,
+}
+
 impl ByRange for Stage {
     const NAME: &str = "senses";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
     const INPUTS: &[Input] = &[
         Input::table("thesaurus"),
         Input::table("words").optional(),
@@ -125,14 +132,11 @@ impl ByRange for Stage {
     }
 
     fn run(&self, places: Range<u32>, job: &Job, part: &Part) -> Result<()> {
-        let Settings { min_size, merge_above, min_support, min_uses, .. } = self.settings;
-        let tests = SenseTests { min_size, merge_above, min_support, min_uses };
-        let mut refiner = Refiner::new(&self.networks.thesaurus, &self.words, self.counts.as_deref(), tests);
-        let (mut inducer, mut senses) = (self.networks.inducer(self.settings.method), Vec::new());
+        let (mut tools, mut senses) = (self.tools(&SENSE_WEIGHTS), Vec::new());
         let spellings = &self.order[places.start as usize..places.end as usize];
         let (centres, mut owned) = (self.centres(spellings)?, Vec::new());
         for &spelling in spellings {
-            let mut found = self.induce(spelling, &centres, &mut inducer, &mut refiner, job)?;
+            let mut found = self.induce(spelling, &centres, &mut tools, job)?;
             found.sort_by_key(|sense| {
                 (sense.word, Reverse(sense.uses.map_or(sense.members.len(), |uses| uses as usize)))
             });
@@ -169,6 +173,52 @@ impl ByRange for Stage {
 }
 
 impl Stage {
+    fn tools<'a>(&'a self, weights: &'a SenseWeights) -> Tools<'a> {
+        let Settings { min_size, merge_above, min_support, min_uses, join_above, min_ambiguity, max_senses, .. } =
+            self.settings;
+        let (words, tests) = (&self.words, SenseTests { min_size, merge_above, min_support, min_uses });
+        let grouping = Grouping { join_above, min_ambiguity, max_senses, min_size };
+        let grounder = |Uses { vectors, all, .. }: &'a Uses| Grounder {
+            words,
+            vectors,
+            all_uses: *all as f32,
+            grouping,
+            weights,
+            asked: None,
+        };
+        Tools {
+            inducer: self.networks.inducer(self.settings.method),
+            refiner: Refiner::new(&self.networks.thesaurus, words, self.counts.as_deref(), tests),
+            grounder: self.uses.as_ref().map(grounder),
+        }
+    }
+
+    /// What the networks are asked on the way to the senses of some spellings: a word, its tag and the question.
+    pub(super) fn questions(
+        &self,
+        spellings: &Set<String>,
+        weights: &SenseWeights,
+        job: &Job,
+    ) -> Result<Vec<([String; 3], Split)>> {
+        let (words, mut tools) = (&self.words, self.tools(weights));
+        let wanted =
+            Vec::from_iter(self.order.iter().copied().filter(|&it| spellings.contains(&words.spellings()[it])));
+        let centres = self.centres(&wanted)?;
+        tools.grounder.iter_mut().for_each(|grounder| grounder.asked = Some(Vec::new()));
+        wanted.iter().try_for_each(|&spelling| self.induce(spelling, &centres, &mut tools, job).map(drop))?;
+        let spell = |group: &[(u32, u32)]| {
+            Vec::from_iter(group.iter().map(|&(word, at)| format!("{}#{at}", words.pos(word)))).join(" ")
+        };
+        let row = |(question, figures)| {
+            let (word, question) = match question {
+                Question::Same([one, other]) => (one[0].0, format!("{} = {}", spell(&one), spell(&other))),
+                Question::Ambiguous(word) => (word, String::new()),
+            };
+            ([words.word(word).to_owned(), words.pos(word).to_string(), question], figures)
+        };
+        Ok(tools.grounder.and_then(|grounder| grounder.asked).into_iter().flatten().map(row).collect())
+    }
+
     /// Those of the words of these spellings, by rising word.
     fn centres(&self, spellings: &[u32]) -> Result<Vec<(u32, Vec<Centre>)>> {
         let ends = spellings.iter().min().zip(spellings.iter().max());
@@ -181,8 +231,7 @@ impl Stage {
         &self,
         spelling: u32,
         centres: &[(u32, Vec<Centre>)],
-        inducer: &mut Inducer,
-        refiner: &mut Refiner,
+        Tools { inducer, refiner, grounder }: &mut Tools,
         job: &Job,
     ) -> Result<Vec<Cluster>> {
         let (words, mut clusters, mut used) = (&self.words, Vec::new(), Vec::new());
@@ -197,11 +246,8 @@ impl Stage {
             used.extend(own.map(|centres| WordUses { word, centres, neighbors }));
         }
         let mut senses = refiner.senses(clusters);
-        if let Some(Uses { vectors, all, .. }) = &self.uses {
-            let Settings { join_above, ambiguous_below, repeat_above, min_size, .. } = self.settings;
-            let grouping = Grouping { join_above, ambiguous_below, repeat_above, min_size };
-            senses = Grounder { words, thesaurus: &self.networks.thesaurus, vectors, all_uses: *all as f32, grouping }
-                .senses(used, senses);
+        if let Some(grounder) = grounder {
+            senses = grounder.senses(used, senses);
         }
         for rule in self.edits.of(&words.spellings()[spelling]) {
             if !rule.edit_senses(&mut senses, words) {

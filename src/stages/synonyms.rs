@@ -50,6 +50,7 @@ impl Kind for Stage {
         corpus::TOKEN_TYPES.optional(),
         corpus::DUPLICATES,
         corpus::TERMS,
+        corpus::TERM_PLACES,
         Input::table("shards").optional(),
         Input::table("words").optional(),
         Input::table("forms").optional(),

@@ -8,9 +8,10 @@ use sensemill_runner::{Input, Job, Kind, Loaded, Part, Tasks, settings};
 use sensemill_text::{Language, Pos};
 use serde::{Deserialize, Serialize};
 
-use super::{corpus, records};
+use super::{corpus, edits, records};
 use crate::build::Corpus;
 use crate::build::hypernyms::read_language;
+use crate::curation::Rules;
 use crate::terms::{Counted, Counter, Frequencies, Grouper, Judge, Sign, Term, Variant};
 
 settings! {
@@ -28,6 +29,8 @@ settings! {
 const SENTENCES_PER_COUNT: f64 = 50_000.0;
 /// What a term's rank gains, in log-odds, for each factor of e in its count.
 const FREQUENCY_WEIGHT: f32 = 0.1;
+/// More than any two terms differ by.
+const ACCEPTED_IMPORTANCE: f32 = 100.0;
 
 pub struct Stage {
     settings: Settings,
@@ -52,12 +55,13 @@ struct Row<'a> {
 
 impl Kind for Stage {
     const NAME: &str = "terminology";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
     const INPUTS: &[Input] = &[
         corpus::SENTENCES,
         corpus::TOKEN_TYPES,
         corpus::DUPLICATES,
         Input::table("shards"),
+        edits::TERM_EDITS,
         Input::build("reference", &["words"]).optional(),
     ];
     const OUTPUTS: &[&str] = &["terminology", "term_variants", "term_evidence"];
@@ -115,7 +119,9 @@ impl Kind for Stage {
             let importance = log_odds + FREQUENCY_WEIGHT * (term.count(Sign::Fresh) as f32).ln_1p();
             Row { term, score: 1.0 / (1.0 + (-log_odds).exp()), importance, rank: 0 }
         });
-        let mut rows: Vec<Row> = judged.filter(|row| row.score >= self.settings.min_score).collect();
+        let mut rows: Vec<Row> = judged.collect();
+        edit(&mut rows, &edits::rules(job, edits::TERM_EDITS)?, language, job);
+        rows.retain(|row| row.score >= self.settings.min_score);
         let mut ranked = Vec::from_iter(&mut rows);
         ranked.sort_by(|a, b| b.importance.total_cmp(&a.importance));
         ranked.into_iter().zip(1..).for_each(|(row, rank)| row.rank = rank);
@@ -145,6 +151,29 @@ impl Stage {
         }
         Ok(Some(general))
     }
+}
+
+/// A rule names a term by any of its variants. An accepted term is sure, and ranks before the others.
+fn edit(rows: &mut Vec<Row>, rules: &Rules, language: &Language, job: &Job) {
+    if rules.all().is_empty() {
+        return;
+    }
+    let mut matched = Set::default();
+    rows.retain_mut(|row| {
+        let names = row.term.variants.iter().flat_map(|it| [it.word.clone(), language.fold(&it.written)]);
+        let own = Vec::from_iter(names.flat_map(|name| rules.of(&name)));
+        matched.extend(own.iter().map(|rule| rule.unmatched()));
+        if !own.is_empty() {
+            (row.score, row.importance) = (1.0, row.importance + ACCEPTED_IMPORTANCE);
+        }
+        own.iter().all(|rule| rule.action.adds())
+    });
+    rules
+        .all()
+        .iter()
+        .map(|rule| rule.unmatched())
+        .filter(|note| !matched.contains(note))
+        .for_each(|note| job.note(note));
 }
 
 /// Variants that differ in case alone are one row.

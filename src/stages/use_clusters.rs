@@ -46,8 +46,14 @@ pub enum Task {
 impl Kind for Stage {
     const NAME: &str = "use_clusters";
     const VERSION: u32 = 1;
-    const INPUTS: &[Input] =
-        &[corpus::SENTENCES, corpus::TOKEN_TYPES, corpus::DUPLICATES, corpus::TERMS, Input::table("words")];
+    const INPUTS: &[Input] = &[
+        corpus::SENTENCES,
+        corpus::TOKEN_TYPES,
+        corpus::DUPLICATES,
+        corpus::TERMS,
+        corpus::TERM_PLACES,
+        Input::table("words"),
+    ];
     const OUTPUTS: &[&str] = &["use_clusters", "cue_vectors"];
     const ROUNDS: usize = 3;
     const SEEDED: bool = true;

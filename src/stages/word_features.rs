@@ -62,8 +62,14 @@ pub enum Task {
 impl Kind for Stage {
     const NAME: &str = "word_features";
     const VERSION: u32 = 1;
-    const INPUTS: &[Input] =
-        &[corpus::SENTENCES, corpus::TOKEN_TYPES, corpus::DUPLICATES, corpus::TERMS, Input::table("words")];
+    const INPUTS: &[Input] = &[
+        corpus::SENTENCES,
+        corpus::TOKEN_TYPES,
+        corpus::DUPLICATES,
+        corpus::TERMS,
+        corpus::TERM_PLACES,
+        Input::table("words"),
+    ];
     const OUTPUTS: &[&str] = &["word_features"];
     const ROUNDS: usize = 3;
     type Settings = Settings;

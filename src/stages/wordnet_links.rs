@@ -5,11 +5,14 @@ use sensemill_runner::{Input, Job, OneTask, Part, settings};
 use sensemill_text::Pos;
 
 use super::edits;
-use crate::build::read_inventory;
+use crate::build::hypernyms::read_language;
 use crate::build::resource::{WORDNET_TABLES, read_pcz, read_wordnet};
 use crate::build::subjects::read_shares;
 use crate::build::topics::read_sense_topics;
 use crate::build::uses::read_cue_vectors;
+use crate::build::{count_tokens, read_counts, read_inventory};
+use crate::counts::Vocabulary;
+use crate::terms::Frequencies;
 use crate::wordnet::{Link, Linking, Pcz, Similarity, Topics, Wordnet};
 
 settings! {
@@ -33,7 +36,9 @@ pub(super) const INPUTS: &[Input] = &[
 ];
 
 /// What the published method does not read.
-pub(super) const EVIDENCE: [Input; 5] = [
+pub(super) const EVIDENCE: [Input; 7] = [
+    Input::table("words").optional(),
+    Input::table("shards").optional(),
     Input::table("hypernyms").optional(),
     Input::table("sense_summary").optional(),
     Input::table("sense_centres").optional(),
@@ -44,7 +49,7 @@ pub(super) const EVIDENCE: [Input; 5] = [
 /// A published pass needs all links of the one before, so there is one task, which uses every thread.
 impl OneTask for Stage {
     const NAME: &str = "wordnet_links";
-    const VERSION: u32 = 3;
+    const VERSION: u32 = 4;
     const INPUTS: &[Input] = INPUTS;
     const OUTPUTS: &[&str] = &["wordnet_links"];
 
@@ -83,11 +88,27 @@ pub(super) fn read_sides(job: &Job, by_profile: bool) -> Result<(Wordnet, Pcz)> 
         let mut pcz = read_pcz(&job.table("senses")?, &job.table("pcz")?, labels.as_ref())?;
         if by_profile {
             pcz.shares = read_shares(job.optional_table("sense_summary")?, &pcz.names)?;
+            pcz.frequencies = read_frequencies(job, &pcz)?;
         }
         Ok(pcz)
     };
     let (wordnet, pcz) = rayon::join(|| read_wordnet(|name| job.table(name)), read_senses);
     Ok((wordnet?, pcz?))
+}
+
+fn read_frequencies(job: &Job, pcz: &Pcz) -> Result<Vec<(f32, Option<f32>)>> {
+    let Some((table, shards)) = job.optional_table("words")?.zip(job.optional_table("shards")?) else {
+        return Ok(Vec::new());
+    };
+    let named = || pcz.senses().map(|sense| pcz.name(sense)).map(|name| (name.word, name.pos));
+    let (words, general) = (named().collect::<Vocabulary>(), Frequencies::general(&read_language(&shards)?));
+    let (counts, millions) = (read_counts(&table, &words, 0)?, count_tokens(&table)?.max(1) as f32 / 1e6);
+    // General frequencies are of single words.
+    let of_word = |(word, pos): (&str, Pos)| {
+        let own = words.id(word, pos).map_or(0.0, |id| counts[id as usize] as f32 / millions);
+        (own, general.as_ref().filter(|_| word.chars().all(char::is_alphanumeric)).map(|it| it.per_million(word)))
+    };
+    Ok(named().map(of_word).collect())
 }
 
 pub(super) fn read_topics(job: &Job, pcz: &Pcz, wordnet: &Wordnet) -> Result<Topics> {

@@ -1,4 +1,4 @@
-//! `words`, `forms` and `lemmas`: each shard's types are counted, then summed by range of spelling.
+//! `words`, `forms`, `lemmas` and `term_places`: each shard's types are counted, then summed by range of spelling.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -6,12 +6,13 @@ use std::ops::Range;
 use sensemill_base::Result;
 use sensemill_runner::{Input, Job, Kind, Part, Tasks, settings};
 use sensemill_table::{Tally, TallyWriter};
-use sensemill_text::Pos;
+use sensemill_text::{Pos, TokenTypes};
 use serde::{Deserialize, Serialize};
 
 use super::corpus;
-use crate::build::Corpus;
 use crate::build::forms::lookup_key;
+use crate::build::{Corpus, read_terms, term_places};
+use crate::counts::TermMerger;
 
 settings! {
     pub struct Settings {}
@@ -19,6 +20,7 @@ settings! {
 
 pub struct Stage {
     corpus: Corpus,
+    terms: Option<TermMerger>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -38,15 +40,15 @@ struct Form<'a> {
 
 impl Kind for Stage {
     const NAME: &str = "words";
-    const VERSION: u32 = 3;
+    const VERSION: u32 = 4;
     const INPUTS: &[Input] = &[corpus::SENTENCES, corpus::TOKEN_TYPES, corpus::DUPLICATES, corpus::TERMS];
-    const OUTPUTS: &[&str] = &["words", "forms", "lemmas"];
+    const OUTPUTS: &[&str] = &["words", "forms", "lemmas", "term_places"];
     const ROUNDS: usize = 2;
     type Settings = Settings;
     type Task = Task;
 
     fn open(_: Settings, job: &Job) -> Result<Self> {
-        Ok(Self { corpus: corpus::open(job)? })
+        Ok(Self { corpus: corpus::open_unmerged(job)?, terms: read_terms(job.optional_table(corpus::TERMS.name)?)? })
     }
 
     fn plan(&self, round: usize, job: &Job, tasks: &mut Tasks<Task>) -> Result<()> {
@@ -74,9 +76,19 @@ impl Kind for Stage {
 }
 
 impl Stage {
+    fn counted_types(&self, index: usize, part: &Part) -> Result<(TokenTypes, Vec<u32>)> {
+        let Some(terms) = &self.terms else { return self.corpus.counted_types(index) };
+        let mut shard = self.corpus.shard(index)?;
+        let merges = terms.merges(&shard);
+        term_places::write(&merges, index, terms.fingerprint(&shard), part)?;
+        merges.apply(&mut shard);
+        let counts = shard.type_counts();
+        Ok((shard.types, counts))
+    }
+
     /// A key of `forms` is the word, a NUL, the tag as one letter, and the form unless it is the word itself.
     fn count(&self, shard: usize, part: &Part) -> Result<()> {
-        let (types, counts) = self.corpus.counted_types(shard)?;
+        let (types, counts) = self.counted_types(shard, part)?;
         let (mut tally, mut lemmas) = (TallyWriter::default(), TallyWriter::default());
         for (id, count) in (0..).zip(counts).filter(|&(_, count)| count > 0) {
             let (word, form) = (&types.words[id], &types.forms[id]);

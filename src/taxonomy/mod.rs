@@ -18,7 +18,7 @@ mod shape;
 
 pub use ballot::Ballot;
 pub use class_labels::{ClassLabel, ClassLabeller, Ranking};
-pub use denoising::{Denoiser, Denoising, Finding, Grounds, HYPERNYM_WEIGHTS, HypernymWeights, Judge};
+pub use denoising::{Denoiser, Denoising, Finding, Grounds, HYPERNYM_WEIGHTS, Judge};
 pub use denoising::{Reason, Sources, Subjects, Verdict};
 pub use extraction::{Extractor, Mention, SynonymMention, discount_repeats};
 pub use labels::{Labels, StoredLabel};

@@ -9,8 +9,8 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::boilerplate::Boilerplate;
 use super::frequencies::{hash_of, parts};
 use super::phrases::{Class, Phrase, PhraseFinder};
+use crate::counts::NEARBY_TOKENS;
 
-const NEARBY_LINES: u32 = 8;
 const UNSEEN: u32 = u32::MAX;
 const UNCHOSEN: u32 = u32::MAX - 1;
 const BASE: u64 = 0x9E37_79B9_7F4A_7C15;
@@ -39,7 +39,7 @@ pub enum Sign {
     Coordinated,
     BeforePreposition,
     BesideNumber,
-    /// Within a few lines of the one before. A text returns to its terms, and not to its collocations.
+    /// Soon after the one before. A text returns to its terms, and not to its collocations.
     Returning,
     /// With a participle or a comparative: "increased risk", "higher score".
     Described,
@@ -147,8 +147,8 @@ impl<'a> Counter<'a> {
         // Where each variant is, by its one token or by the hash of its tokens.
         let (mut singles, mut places) = (vec![UNSEEN; self.steps.len()], Map::<u64, u32>::default());
         let mut boilerplate = Boilerplate::new(self.shard);
-        // For each phrase, its place in `lines`, which has the line of its last use if it has had one.
-        let (mut phrases, mut lines) = (Map::<u64, u32>::default(), Vec::new());
+        // For each phrase, its place in `starts`, which has the start of the last sentence that used it.
+        let (mut phrases, mut starts) = (Map::<u64, u32>::default(), Vec::new());
         let types = &self.shard.types;
         let is_inflected = Vec::from_iter(
             types.forms.iter().zip(types.words.iter()).map(|(form, word)| form != word && folded(form) != word),
@@ -170,14 +170,14 @@ impl<'a> Counter<'a> {
                 if *place == UNSEEN && chosen.contains(&self.hash(tokens)) {
                     *place = variants.len() as u32;
                     variants.push(self.describe(sentence, &phrase));
-                    let phrase = *phrases.entry(self.hash(tokens)).or_insert(lines.len() as u32);
-                    lines.resize(phrases.len(), None);
+                    let phrase = *phrases.entry(self.hash(tokens)).or_insert(starts.len() as u32);
+                    starts.resize(phrases.len(), None);
                     tallies.push(Tally { signs: Signs::default(), phrase });
                 } else if *place == UNSEEN {
                     *place = UNCHOSEN;
                 }
                 let Some(tally) = tallies.get_mut(*place as usize) else { return };
-                let last_line: Option<u32> = lines[tally.phrase as usize].replace(span.line);
+                let last: Option<u32> = starts[tally.phrase as usize].replace(span.start);
                 let describes = |&token: &u32| match self.finder.classes[token as usize] {
                     Class::Adjective => self.language.patterns.grammar.compounds && is_inflected[token as usize],
                     class => class == Class::Verbal,
@@ -196,7 +196,7 @@ impl<'a> Counter<'a> {
                     sentence.relation(*head) == Relation::Conj,
                     pos(end) == Pos::Adp,
                     [start.wrapping_sub(1), end].iter().any(|&at| matches!(pos(at), Pos::Num | Pos::Sym)),
-                    last_line.is_some_and(|last| span.line.abs_diff(last) <= NEARBY_LINES),
+                    last.is_some_and(|last| span.start - last <= NEARBY_TOKENS),
                     tokens.iter().any(describes),
                     is_inflected[sentence.tokens[*head] as usize],
                     in_clause,

@@ -1,5 +1,6 @@
 //! What a short form stands for in new text: what its own document says, or else the meaning that its context fits.
 
+use schemars::JsonSchema;
 use sensemill_base::{Map, Set};
 use sensemill_text::{Language, Shard, normal};
 use serde::Serialize;
@@ -15,7 +16,7 @@ const CONTEXT_SENTENCES: usize = 2;
 const CLUE_ODDS: f32 = 3.0;
 
 /// The long form of an abbreviation.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Expansion {
     pub long: String,
     /// `document` if the text itself defines it, and `corpus` if the build does.

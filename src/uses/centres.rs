@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::cues::{Model, Use};
-use super::space::{CueVectors, PackedPoint, Point, prefetch_cues};
+use super::space::{CueVectors, Direction, PackedPoint, Point, prefetch_cues};
 use super::vector::{DIMENSIONS, Packed};
 
 const USES_PER_CENTRE: usize = 20;
@@ -11,10 +11,6 @@ const ROUNDS: usize = 5;
 /// A cluster with fewer uses, or a smaller share of them, gives them up to the others.
 const LEAST_USES: usize = 8;
 const LEAST_SHARE: f32 = 0.01;
-/// Whole numbers make the products exact, and several times quicker.
-const UNIT: f32 = 8192.0;
-
-type Direction = [i16; 2 * DIMENSIONS];
 
 /// The mean of a cluster of uses. A sense has one or more.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -59,7 +55,7 @@ impl Centre {
 }
 
 /// At most `most` centres for the sample of a word that has `uses` in all. `words` are by `CueWord`.
-#[multiversion::multiversion(targets("x86_64+avx512f+avx512bw", "x86_64+avx2"))]
+#[multiversion::multiversion(targets("x86_64+avx512f+avx512bw+avx512vnni", "x86_64+avx2"))]
 pub fn find_centres(
     sample: &[Use],
     uses: u64,
@@ -70,7 +66,7 @@ pub fn find_centres(
 ) -> Vec<Centre> {
     let mut points = Vec::with_capacity(sample.len());
     for (at, it) in sample.iter().enumerate() {
-        prefetch_cues(sample.get(at + 1).unwrap_or(it), model, words);
+        prefetch_cues(|step| Some((sample.get(at + step)?, model)), words);
         points.push(Point::of(it, model, words));
     }
     let count = most.min(sample.len() / USES_PER_CENTRE);
@@ -91,15 +87,12 @@ pub fn find_centres(
 
 #[inline(always)]
 fn labels(points: &[(Point, [f32; 2])], count: usize, rng: &mut fastrand::Rng) -> Vec<usize> {
-    let (mut mean, mut directions) = (Point::ORIGIN, vec![[0; 2 * DIMENSIONS]; points.len()]);
+    let (mut mean, mut directions) = (Point::ORIGIN, Vec::with_capacity(points.len()));
     for (point, _) in points {
         mean.add((points.len() as f32).recip(), point);
     }
-    for ((point, _), direction) in points.iter().zip(&mut directions) {
-        let (Point { topic, slot }, _) = point.seen_from(&mean);
-        for at in 0..DIMENSIONS {
-            [direction[at], direction[DIMENSIONS + at]] = [whole(topic[at] * UNIT), whole(slot[at] * UNIT)];
-        }
+    for (point, _) in points {
+        directions.push(Direction::of(&point.seen_from(&mean).0));
     }
     let mut centres: Vec<Direction> =
         rng.choose_multiple(0..points.len(), count).iter().map(|&at| directions[at]).collect();
@@ -109,36 +102,21 @@ fn labels(points: &[(Point, [f32; 2])], count: usize, rng: &mut fastrand::Rng) -
         for (direction, label) in directions.iter().zip(&mut labels) {
             *label = nearest(direction, &centres);
             let (sum, size) = &mut sums[*label];
-            sum.iter_mut().zip(direction).for_each(|(sum, &value)| *sum += i32::from(value));
+            sum.iter_mut().zip(&direction.0).for_each(|(sum, &value)| *sum += i32::from(value));
             *size += 1;
         }
         let least = if round + 1 == ROUNDS { LEAST_USES.max((LEAST_SHARE * points.len() as f32) as usize) } else { 1 };
-        centres = sums.iter().filter(|sum| sum.1 >= least).map(|sum| direction_of(&sum.0)).collect();
+        centres = sums.iter().filter(|sum| sum.1 >= least).map(|sum| Direction::of_sum(&sum.0)).collect();
     }
     labels
-}
-
-/// Rounds a small number without the checks of a cast, which keep a loop from being vectorised.
-#[inline(always)]
-fn whole(value: f32) -> i16 {
-    (value + 12_582_912.0).to_bits() as i16
-}
-
-#[inline(always)]
-fn direction_of(sum: &[i32; 2 * DIMENSIONS]) -> Direction {
-    let length = (sum.iter().map(|&value| i64::from(value).pow(2)).sum::<i64>().max(1) as f32).sqrt();
-    sum.map(|value| whole(value as f32 * (UNIT / length)))
 }
 
 #[inline(always)]
 fn nearest(direction: &Direction, centres: &[Direction]) -> usize {
     let mut best = (0, i32::MIN);
     for (at, centre) in centres.iter().enumerate() {
-        let mut product = 0i32;
-        for index in 0..2 * DIMENSIONS {
-            product = product.wrapping_add(i32::from(direction[index]).wrapping_mul(centre[index].into()));
-        }
-        best = if product > best.1 { (at, product) } else { best };
+        let product = direction.dot(centre);
+        best = std::hint::select_unpredictable(product > best.1, (at, product), best);
     }
     best.0
 }

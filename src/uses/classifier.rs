@@ -5,17 +5,20 @@ use serde::Deserialize;
 
 use super::centres::Centre;
 use super::cues::{FRAME, Model, Use};
-use super::space::{CueVectors, PackedPoint, Point, TOPIC_WEIGHT, prefetch_cues};
+use super::predictor::exponential;
+use super::space::{CueVectors, Direction, PackedPoint, Point, TOPIC_WEIGHT};
 use super::vector::{ZERO, dot};
 use crate::disambiguate;
 use crate::vectors::Fitted;
 
 /// A centre whose cosine is this much greater is e times as likely.
-const TEMPERATURE: f32 = 0.08;
+const TEMPERATURE: f32 = 0.11;
 /// No context is that sure a guide.
 const LEAST_DOUBT: f32 = 0.003;
 /// The confidence where the context has no known word.
 const GUESS: f32 = 0.5;
+/// A noun and the name that is spelled like it may have so many together.
+const MOST_CENTRES: usize = 200;
 /// A length that is divided by is at least this.
 const SHORTEST: f32 = 1e-6;
 
@@ -35,25 +38,29 @@ struct Weights {
 
 /// One word's senses.
 pub struct Classifier {
-    model: Model,
+    pub model: Model,
     mean: PackedPoint,
+    /// Sense by sense, and then those that were dropped.
     centres: Vec<Placed>,
     senses: Vec<Spread>,
 }
 
 struct Placed {
-    /// From the word's mean use.
-    direction: PackedPoint,
+    /// From the word's mean use, and the length that its 1 stands for.
+    direction: Direction<i8>,
+    step: f32,
     distance: f32,
+    /// The product of `direction` with that mean.
+    of_mean: f32,
     /// The product of the centre with one of its own uses that was not in the sample.
     usual_fit: f32,
-    share: f32,
-    /// None if its sense was dropped.
-    sense: Option<usize>,
+    log_share: f32,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Spread {
+    /// How many of the centres are its.
+    centres: usize,
     share: f32,
     /// From 0, for a sense that is used on any topic, to 1.
     focus: f32,
@@ -73,20 +80,25 @@ impl Classifier {
     pub fn new(model: Model, centres: &[(Centre, Option<usize>)], senses: usize) -> Self {
         let (all, mut mean) = (centres.iter().map(|it| it.0.uses).sum::<f32>(), Point::ORIGIN);
         centres.iter().for_each(|(centre, _)| mean.add(centre.uses / all, &centre.mean.unpacked()));
-        let mut topics = vec![(0.0, ZERO); senses];
+        let (mut topics, mut centres) = (vec![(0, 0.0, ZERO); senses], Vec::from_iter(centres));
+        centres.sort_by_key(|it| it.1.unwrap_or(senses));
         let place = |&(centre, sense): &(Centre, Option<usize>)| {
             let (point, share) = (centre.mean.unpacked(), centre.uses / all);
-            if let Some((total, topic)) = sense.map(|sense| &mut topics[sense]) {
-                *total += share;
+            if let Some((count, total, topic)) = sense.map(|sense| &mut topics[sense]) {
+                (*count, *total) = (*count + 1, *total + share);
                 centre.mean.topic.add_to(topic, share / TOPIC_WEIGHT);
             }
             let ((direction, distance), square) = (point.seen_from(&mean), point.dot(&point));
             let usual_fit = centre.without_scatter(square, 1.0 + TOPIC_WEIGHT.powi(2));
-            Placed { direction: direction.packed(), distance, usual_fit, share, sense }
+            let (of_mean, (direction, step)) = (direction.dot(&mean), Direction::coarse(&direction));
+            Placed { direction, step, distance, of_mean, usual_fit, log_share: share.ln() }
         };
-        let centres = centres.iter().map(place).collect();
-        let spread =
-            |(share, topic): &(f32, _)| Spread { share: *share, focus: dot(topic, topic).sqrt() / share.max(1e-9) };
+        let centres = centres.into_iter().map(place).collect();
+        let spread = |&(centres, share, topic): &(_, f32, _)| Spread {
+            centres,
+            share,
+            focus: dot(&topic, &topic).sqrt() / share.max(1e-9),
+        };
         Self { model, mean: mean.packed(), centres, senses: topics.iter().map(spread).collect() }
     }
 
@@ -107,7 +119,7 @@ impl Classifier {
 
     /// `posterior` is the sense's chance if some centre fits, and `fit` the use's likeness to the nearest.
     fn confidence(&self, sense: usize, posterior: f32, fit: f32) -> f32 {
-        let (Spread { share, focus }, weights) = (self.senses[sense], &*WEIGHTS);
+        let (Spread { share, focus, .. }, weights) = (self.senses[sense], &*WEIGHTS);
         let margin = ((posterior + LEAST_DOUBT) / (1.0 + LEAST_DOUBT - posterior)).ln();
         let of_sense = weights.focus * focus + weights.share * share + weights.senses * (self.senses.len() as f32).ln();
         let trust = logistic(weights.bias + weights.margin * margin + of_sense);
@@ -119,39 +131,43 @@ fn logistic(x: f32) -> f32 {
     1.0 / (1.0 + (-x).exp())
 }
 
-#[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+#[multiversion::multiversion(targets("x86_64+avx512f+avx512bw+avx512vnni", "x86_64+avx2"))]
 fn judge(word: &Classifier, it: &Use, words: &[&CueVectors], odds: &[f32], explains: bool) -> Evidence {
-    prefetch_cues(it, word.model, words);
     let ((point, lengths), mean) = (Point::of(it, word.model, words), word.mean.unpacked());
     let (direction, distance) = point.seen_from(&mean);
-    // For each sense its likelihood, and its nearest centre with that one's part of it.
-    let (mut likelihoods, mut nearest) = (vec![0.0; word.senses.len()], vec![(None, 0.0); word.senses.len()]);
-    // A loop of their own keeps the direction in registers, which the call of `exp` would not.
-    let (mut cosines, mut total) = (vec![0.0; word.centres.len()], 0.0);
-    for (centre, cosine) in word.centres.iter().zip(&mut cosines) {
-        *cosine = centre.direction.dot(&direction);
+    let (whole, mut scores) = (Direction::of(&direction), [0.0; MOST_CENTRES]);
+    let (scores, mut greatest) = (&mut scores[..word.centres.len()], f32::MIN);
+    for (centre, score) in word.centres.iter().zip(&mut *scores) {
+        let cosine = whole.dot(&centre.direction) as f32 * centre.step / Direction::UNIT;
+        *score = centre.log_share + cosine / TEMPERATURE;
+        greatest = if *score > greatest { *score } else { greatest };
     }
-    for (centre, cosine) in word.centres.iter().zip(cosines) {
-        let other_odds = centre.sense.map_or(0.0, |sense| odds[sense]);
-        let likelihood = centre.share * (cosine / TEMPERATURE + other_odds).exp();
-        total += likelihood;
-        let Some(sense) = centre.sense else { continue };
-        likelihoods[sense] += likelihood;
-        if likelihood > nearest[sense].1 {
-            nearest[sense] = (Some(centre), likelihood);
-        }
+    for score in &mut *scores {
+        *score = exponential(*score - greatest);
     }
-    let (best, second) = leaders(&likelihoods);
-    let own: &Placed = nearest[best].0.expect("a sense with a centre leads");
-    let fit = (point.dot(&mean) + own.distance * own.direction.dot(&point)) / own.usual_fit.max(f32::MIN_POSITIVE);
+    let (mut likelihoods, mut rest) = (Vec::with_capacity(word.senses.len()), &*scores);
+    for (sense, &odds) in word.senses.iter().zip(odds) {
+        let own = rest.split_off(..sense.centres).unwrap_or_default();
+        likelihoods.push(own.iter().sum::<f32>() * if odds == 0.0 { 1.0 } else { odds.exp() });
+    }
+    let (total, (best, second)) = (likelihoods.iter().chain(rest).sum::<f32>(), leaders(&likelihoods));
+    let nearest = |sense: usize| {
+        let first: usize = word.senses[..sense].iter().map(|it| it.centres).sum();
+        // The bits of positive floats rise with them.
+        (first..first + word.senses[sense].centres).max_by_key(|&at| scores[at].to_bits())
+    };
+    let own = &word.centres[nearest(best).expect("a sense with a centre leads")];
+    let cosine = whole.dot(&own.direction) as f32 * own.step / Direction::UNIT;
+    let fit =
+        (point.dot(&mean) + own.distance * (own.of_mean + distance * cosine)) / own.usual_fit.max(f32::MIN_POSITIVE);
     let most = if it.near_count == 0 { GUESS } else { 1.0 };
     let factor = word.confidence(best, likelihoods[best] / total, fit).min(most) / likelihoods[best];
 
     let mut leads = Vec::new();
-    if let Some(rival) = second.and_then(|second| nearest[second].0).filter(|_| explains) {
+    if let Some(rival) = second.filter(|_| explains).and_then(nearest).map(|at| &word.centres[at]) {
         // The log odds of the two centres are linear in the use's halves, and those are sums of its cues.
-        let mut lead = own.direction.unpacked();
-        lead.add(-1.0, &rival.direction.unpacked());
+        let mut lead = own.direction.point(own.step);
+        lead.add(-1.0, &rival.direction.point(rival.step));
         lead.scale((distance * TEMPERATURE).max(SHORTEST).recip());
         let [topic, slot] = [TOPIC_WEIGHT / lengths[0].max(SHORTEST), lengths[1].max(SHORTEST).recip()];
         for cue in it.near_cues(|word| words[usize::from(word)].rarity) {
@@ -165,7 +181,8 @@ fn judge(word: &Classifier, it: &Use, words: &[&CueVectors], odds: &[f32], expla
             leads.extend(vector.map(|it| (cue.role, cue.offset, cue.weight * slot * it.dot(&lead.slot))));
         });
     }
-    Evidence { best, confidences: likelihoods.iter().map(|likelihood| likelihood * factor).collect(), leads }
+    likelihoods.iter_mut().for_each(|likelihood| *likelihood *= factor);
+    Evidence { best, confidences: likelihoods, leads }
 }
 
 #[inline(always)]

@@ -5,50 +5,68 @@
 
 use sensemill_base::Scored;
 use sensemill_text::Pos;
+use serde::Deserialize;
 
 use super::centres::Centre;
 use super::cues::Model;
-use super::groups::{Group, Groups, pairs};
+use super::groups::{Group, Groups, Likeness, pairs};
 use super::members::Neighbors;
-use super::repeats::join_repeats;
-use super::vector::Packed;
+use super::vector::{Packed, long_dot, to_unit};
 use crate::counts::Vocabulary;
-use crate::graph::Graph;
 use crate::senses::Cluster;
+use crate::vectors::{Fitted, Network, damped, figures};
 
-/// Groups whose substitutes have a greater cosine are one sense. A verb's senses share more of theirs.
-const SYNONYMOUS: f32 = 0.75;
-const SYNONYMOUS_VERBS: f32 = 0.82;
+pub static SENSE_WEIGHTS: Fitted<SenseWeights> = Fitted::new(include_str!("../../models/weights/senses.toml"));
+
 /// A word whose neighbours form no cluster has senses only if its uses fill so many centres.
 const LEAST_UNCLUSTERED_CENTRES: usize = 3;
 /// A group with fewer uses, or a smaller share of them, does not show that a word is ambiguous.
 const LEAST_TELLING_USES: f32 = 15.0;
 const LEAST_TELLING_SHARE: f32 = 0.03;
-/// A word is frequent above this share of all uses, and above so many.
-const FREQUENT_SHARE: f32 = 6e-5;
-const FREQUENT_USES: f32 = 500.0;
-/// What the bar of ambiguity rises by, each time that a word is e times as frequent (Zipf 1945).
-const FREQUENCY_BONUS: f32 = 0.15;
-/// And where two groups each have this part of their substitutes in a different cluster of neighbours.
+/// A group is at home in a cluster of neighbours that has this part of its substitutes.
 const HOME_MASS: f32 = 0.4;
-const AGREEMENT_BONUS: f32 = 0.12;
-/// A corpus with fewer uses of content words is mostly of one field, where a word has fewer meanings.
-const BROAD_CORPUS: f32 = 2e7;
-/// What the bar of repeats falls by, each time that the corpus is e times smaller, and at most.
-const NARROWNESS: f32 = 0.15;
-const MOST_NARROWNESS: f32 = 0.225;
-/// A verb's senses stand in slots that are more alike.
-const VERB_ALLOWANCE: f32 = 0.1;
+/// The uses of content words in the least and the greatest corpus that the weights were fitted on.
+const CORPUS_USES: [f32; 2] = [1e6, 4e7];
+/// Beyond these, a word's uses and its share of all uses say no more.
+const MOST_USES: f32 = 2e4;
+const MOST_SHARE: f32 = 1e-3;
+
+figures! {
+    /// What the chance that a word is ambiguous depends on.
+    pub struct Split {
+        /// Of its two groups that are least alike.
+        pair: Likeness,
+        /// How far those have their substitutes in the same clusters of neighbours.
+        same_neighbors: f32,
+        lesser_share: f32,
+        groups: f32,
+        uses: f32,
+        frequency: f32,
+    }
+}
+
+/// The file says what each is for.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SenseWeights {
+    same: Network<Likeness>,
+    ambiguous: Network<Split>,
+}
 
 #[derive(Clone, Copy)]
 pub struct Grouping {
-    /// Clusters whose likeness, from about 0 to 2, is above this are one sense.
+    /// Two groups of uses are one sense if the chance of that is above this.
     pub join_above: f32,
-    /// A word has several senses only if the likeness of some two is below this.
-    pub ambiguous_below: f32,
-    /// Its senses whose sameness, from 0 to about 5, is above this are one meaning twice.
-    pub repeat_above: f32,
+    /// A word has several senses only if the chance of that is at least this.
+    pub min_ambiguity: f32,
+    pub max_senses: usize,
     pub min_size: usize,
+}
+
+/// What a network is asked, for whoever fits it. A centre is a word and a place among that one's.
+pub enum Question {
+    Same([Vec<(u32, u32)>; 2]),
+    Ambiguous(u32),
 }
 
 /// What is known of one word: a spelling with a tag.
@@ -61,19 +79,22 @@ pub struct WordUses<'a> {
 
 pub struct Grounder<'a> {
     pub words: &'a Vocabulary,
-    pub thesaurus: &'a Graph,
     /// For each of `words`, the vector by which it is predicted.
     pub vectors: &'a [Packed],
     /// The uses of all words.
     pub all_uses: f32,
     pub grouping: Grouping,
+    pub weights: &'a SenseWeights,
+    /// If there is a list, it gets each question with its figures.
+    pub asked: Option<Vec<(Question, Split)>>,
 }
 
 impl Grounder<'_> {
     /// The senses of the words of one spelling. `clusters` are those that their neighbours alone give; they stay as
     /// they are for a word with no uses.
-    pub fn senses(&self, mut words: Vec<WordUses>, mut clusters: Vec<Cluster>) -> Vec<Cluster> {
-        let (class, mut senses) = (|word| Model::of_slot(self.words.pos(word)) as u8, Vec::new());
+    pub fn senses(&mut self, mut words: Vec<WordUses>, mut clusters: Vec<Cluster>) -> Vec<Cluster> {
+        let (vocabulary, mut senses) = (self.words, Vec::new());
+        let class = |word| Model::of_slot(vocabulary.pos(word)) as u8;
         words.sort_by_key(|it| class(it.word));
         for alike in words.chunk_by(|a, b| class(a.word) == class(b.word)) {
             let own: Vec<Cluster> = clusters.extract_if(.., |it| class(it.word) == class(alike[0].word)).collect();
@@ -84,8 +105,9 @@ impl Grounder<'_> {
     }
 
     /// Those of a word, or of a noun and the name that is spelled like it.
-    fn senses_of_class(&self, words: &[WordUses], clusters: &[Cluster]) -> Vec<Cluster> {
-        let is_name = |word: u32| self.words.pos(word) == Pos::Propn;
+    fn senses_of_class(&mut self, words: &[WordUses], clusters: &[Cluster]) -> Vec<Cluster> {
+        let vocabulary = self.words;
+        let is_name = |word: u32| vocabulary.pos(word) == Pos::Propn;
         let owned = words.iter().flat_map(|it| (0..).zip(it.centres).map(|(index, centre)| (it.word, index, centre)));
         let (owners, centres): (Vec<_>, Vec<_>) =
             owned.map(|(word, index, it)| ((word, index), (it, is_name(word)))).unzip();
@@ -95,15 +117,18 @@ impl Grounder<'_> {
             return Vec::new();
         }
         let vectors: Vec<_> = neighbors.candidates.iter().map(|it| self.vectors[it.id as usize].unpacked()).collect();
-        let mut groups = Groups::new(&centres, &neighbors.candidates, &vectors);
-        groups.join_alike(self.grouping.join_above);
-        let pos = self.words.pos(words[0].word);
-        groups.join_synonymous(if pos == Pos::Verb { SYNONYMOUS_VERBS } else { SYNONYMOUS });
-        let groups = [false, true].map(|of_name| self.unless_plain(&groups, of_name, pos, &neighbors));
-        let all = groups.concat();
-        let members = |group: &Group| neighbors.that_fit(group, &all);
+        let mut groups = Groups::new(&centres, &neighbors.candidates, &vectors, self.about(words[0].word));
+        let Grouping { join_above, max_senses, .. } = self.grouping;
+        groups.join_alike((join_above / (1.0 - join_above)).ln(), max_senses, |groups, pair| {
+            let (likeness, of_group) = (groups.likeness(pair), |at: usize| &groups.groups[at].centres);
+            if let Some(asked) = &mut self.asked {
+                let centres = pair.map(|at| of_group(at).iter().map(|&centre| owners[centre]).collect());
+                asked.push((Question::Same(centres), Split { pair: likeness, ..Split::default() }));
+            }
+            self.weights.same.log_odds(&likeness)
+        });
         let groups =
-            groups.map(|own| join_repeats(own, &centres, members, self.thesaurus, self.repeat_bar(pos))).concat();
+            [false, true].map(|of_name| self.unless_plain(&groups, of_name, words[0].word, &neighbors)).concat();
 
         let sense = |group: &Group| {
             let word = words.iter().find(|it| is_name(it.word) == group.is_name()).unwrap_or(&words[0]).word;
@@ -118,36 +143,47 @@ impl Grounder<'_> {
         groups.iter().map(sense).filter(|sense| sense.members.len() >= self.grouping.min_size).collect()
     }
 
-    fn repeat_bar(&self, pos: Pos) -> f32 {
-        let narrowness = (NARROWNESS * (BROAD_CORPUS / self.all_uses).ln()).clamp(0.0, MOST_NARROWNESS);
-        self.grouping.repeat_above - narrowness + if pos == Pos::Verb { VERB_ALLOWANCE } else { 0.0 }
+    /// The figures that are the same for all of a word's groups.
+    fn about(&self, word: u32) -> Likeness {
+        let (pos, [least, most]) = (self.words.pos(word), CORPUS_USES);
+        Likeness {
+            is_verb: (pos == Pos::Verb).into(),
+            is_modifier: matches!(pos, Pos::Adj | Pos::Adv).into(),
+            corpus_size: damped(self.all_uses.clamp(least, most) / least),
+            ..Likeness::default()
+        }
     }
 
-    /// The groups of a name, or else the others. Any word's uses fall into groups: unless two are far apart, they are one.
-    fn unless_plain(
-        &self,
-        Groups { groups, likeness }: &Groups,
-        of_name: bool,
-        pos: Pos,
-        neighbors: &Neighbors,
-    ) -> Vec<Group> {
+    /// The groups of a name, or else the others. Any word's uses fall into groups: unless it is ambiguous, they are one.
+    fn unless_plain(&mut self, all: &Groups, of_name: bool, word: u32, neighbors: &Neighbors) -> Vec<Group> {
+        let (groups, is_tagged) = (&all.groups, self.words.pos(word) != Pos::X);
         let own: Vec<usize> = (0..groups.len()).filter(|&at| groups[at].is_name() == of_name).collect();
         let uses: f32 = own.iter().map(|&at| groups[at].uses).sum();
-        let frequency = (uses / (FREQUENT_SHARE * self.all_uses).max(FREQUENT_USES)).ln().max(0.0);
-        let bar = self.grouping.ambiguous_below + FREQUENCY_BONUS * frequency;
         let is_telling = |at: usize| groups[at].uses >= (LEAST_TELLING_SHARE * uses).max(LEAST_TELLING_USES);
-        let home = |at: usize| neighbors.places.iter().position(|places| groups[at].mass_in(places) > HOME_MASS);
-        let are_apart = |[a, b]: [usize; 2]| {
-            let neighbors_agree = home(a).zip(home(b)).is_some_and(|(a, b)| a != b);
-            // With no tags, slots differ by inflection and construction as much as by meaning.
-            let is_borne_out = neighbors_agree || pos != Pos::X;
-            is_borne_out
-                && is_telling(a)
-                && is_telling(b)
-                && likeness[a][b] < bar + if neighbors_agree { AGREEMENT_BONUS } else { 0.0 }
+        let masses = |at: usize| Vec::from_iter(neighbors.places.iter().map(|places| groups[at].mass_in(places)));
+        let home = |at: usize| masses(at).iter().position(|&mass| mass > HOME_MASS);
+        // With no tags, slots differ by inflection and construction as much as by meaning.
+        let may_differ = |&[a, b]: &[usize; 2]| {
+            is_telling(a) && is_telling(b) && (is_tagged || home(a).zip(home(b)).is_some_and(|(a, b)| a != b))
         };
+        let judged = pairs(own.len()).map(|pair| pair.map(|at| own[at])).filter(may_differ);
+        let farthest =
+            judged.map(|it| (it, self.weights.same.log_odds(&all.likeness(it)))).min_by(|a, b| a.1.total_cmp(&b.1));
+        let is_ambiguous = farthest.is_some_and(|(pair, _)| {
+            let [one, other] = pair.map(masses);
+            let split = Split {
+                pair: all.likeness(pair),
+                same_neighbors: long_dot(&one, &other) * to_unit(long_dot(&one, &one) * long_dot(&other, &other)),
+                lesser_share: (groups[pair[0]].uses.min(groups[pair[1]].uses) / uses).sqrt(),
+                groups: damped(own.len() as f32),
+                uses: damped(uses.min(MOST_USES) / 100.0),
+                frequency: damped((uses / self.all_uses).min(MOST_SHARE) * 3e5),
+            };
+            self.asked.iter_mut().filter(|_| !of_name).for_each(|asked| asked.push((Question::Ambiguous(word), split)));
+            self.weights.ambiguous.chance(&split) >= self.grouping.min_ambiguity
+        });
         let mut kept: Vec<Group> = own.iter().map(|&at| groups[at].clone()).collect();
-        if kept.len() > 1 && !pairs(own.len()).any(|pair| are_apart(pair.map(|at| own[at]))) {
+        if kept.len() > 1 && !is_ambiguous {
             kept.split_off(1).iter().for_each(|other| kept[0].absorb(other));
         }
         kept

@@ -1,18 +1,43 @@
-//! Joins the centres of a word into groups that differ in their topic and in their substitutes.
+//! Joins the centres of a word into groups, two at a time, by what their uses have in common.
 
 use sensemill_base::Scored;
 
 use super::centres::Centre;
 use super::predictor::exponential;
 use super::space::TOPIC_WEIGHT;
-use super::vector::{Vector, dot, scale, to_unit};
+use super::vector::{Vector, dot, long_dot, scale, to_unit};
+use crate::vectors::figures;
 
 /// How sharply the fit of a neighbour to a slot decides its share of the substitutes.
 const SHARPNESS: f32 = 0.8;
 /// A group is a name's if more of its uses are names.
 const NAME_SHARE: f32 = 0.6;
-/// Finer senses than so many are seldom told apart in a sentence.
-const MOST_GROUPS: usize = 8;
+
+figures! {
+    /// The mean products of the uses of two groups, in one respect.
+    pub struct Products {
+        across: f32,
+        /// Within each group.
+        lesser: f32,
+        greater: f32,
+        cosine: f32,
+    }
+}
+
+figures! {
+    /// What the chance that two groups are one sense depends on.
+    pub struct Likeness {
+        topic: Products,
+        slot: Products,
+        substitutes: Products,
+        /// The cosine of their centres' topics plus the overlap of their substitutes, as a mean over their uses.
+        of_centres: f32,
+        is_verb: f32,
+        is_modifier: f32,
+        /// Rises with its logarithm. A small corpus gives vaguer vectors.
+        corpus_size: f32,
+    }
+}
 
 /// Some centres, taken as one.
 #[derive(Clone)]
@@ -45,13 +70,15 @@ impl Group {
 
 pub struct Groups {
     pub groups: Vec<Group>,
-    /// For each two: the cosine of their topics plus the overlap of their substitutes, as a mean over their uses.
-    pub likeness: Vec<Vec<f32>>,
+    /// For each two groups, the means that `Likeness` starts with.
+    products: Vec<Vec<[f32; 4]>>,
+    /// Has the figures that are the same for all pairs.
+    word: Likeness,
 }
 
 impl Groups {
     /// A group for each centre, which is a name's or not. `vectors` are those of the candidates.
-    pub fn new(centres: &[(&Centre, bool)], candidates: &[Scored], vectors: &[Vector]) -> Self {
+    pub fn new(centres: &[(&Centre, bool)], candidates: &[Scored], vectors: &[Vector], word: Likeness) -> Self {
         let group = |(at, &(centre, is_name)): (usize, &(&Centre, bool))| Group {
             centres: vec![at],
             uses: centre.uses,
@@ -59,50 +86,50 @@ impl Groups {
             substitutes: substitutes(centre, candidates, vectors),
         };
         let groups: Vec<Group> = centres.iter().enumerate().map(group).collect();
-        let topics: Vec<Vector> = centres.iter().map(|it| topic(it.0)).collect();
-        // Their products are Bhattacharyya's coefficients.
-        let roots: Vec<Vec<f32>> =
-            groups.iter().map(|it| it.substitutes.iter().map(|it| it.sqrt()).collect()).collect();
-        let mut likeness = vec![vec![0.0; centres.len()]; centres.len()];
-        for [a, b] in pairs(centres.len()) {
-            likeness[a][b] = dot(&topics[a], &topics[b]) + product(&roots[a], &roots[b]);
-            likeness[b][a] = likeness[a][b];
-        }
-        Self { groups, likeness }
+        Self { products: products(centres, &groups), groups, word }
     }
 
-    /// Average linkage, while the likest two are above the bar.
-    pub fn join_alike(&mut self, bar: f32) {
-        while let Some((pair, likeness)) = self.likest(|a, b| self.likeness[a][b])
-            && (likeness > bar || self.groups.len() > MOST_GROUPS)
+    pub fn likeness(&self, [a, b]: [usize; 2]) -> Likeness {
+        let (across, one, other) = (self.products[a][b], self.products[a][a], self.products[b][b]);
+        let [topic, slot, substitutes] = [0, 1, 2].map(|at| Products {
+            across: across[at],
+            lesser: one[at].min(other[at]),
+            greater: one[at].max(other[at]),
+            cosine: across[at] * to_unit(one[at] * other[at]),
+        });
+        Likeness { topic, slot, substitutes, of_centres: across[3], ..self.word }
+    }
+
+    /// Joins the two with the best `score` for as long as that is above the bar, or there are more than `most` groups.
+    pub fn join_alike(&mut self, bar: f32, most: usize, mut score: impl FnMut(&Self, [usize; 2]) -> f32) {
+        let row = |b: usize| (0..b).map(|a| score(self, [a, b])).collect();
+        let mut scores: Vec<Vec<f32>> = (0..self.groups.len()).map(row).collect();
+        while let Some([a, b]) = pairs(scores.len()).max_by(|x, y| scores[x[1]][x[0]].total_cmp(&scores[y[1]][y[0]]))
+            && (scores[b][a] > bar || scores.len() > most)
         {
-            self.join(pair);
+            self.join([a, b]);
+            scores.remove(b);
+            scores[b..].iter_mut().for_each(|row| _ = row.remove(b));
+            for other in (0..scores.len()).filter(|&other| other != a) {
+                scores[a.max(other)][a.min(other)] = score(self, [a.min(other), a.max(other)]);
+            }
         }
-    }
-
-    /// Groups that have the same best substitutes are one meaning on two topics. The bar is a cosine.
-    pub fn join_synonymous(&mut self, bar: f32) {
-        let cosine = |a: &[f32], b: &[f32]| product(a, b) * to_unit(product(a, a) * product(b, b));
-        while let Some((pair, cosine)) =
-            self.likest(|a, b| cosine(&self.groups[a].substitutes, &self.groups[b].substitutes))
-            && cosine > bar
-        {
-            self.join(pair);
-        }
-    }
-
-    fn likest(&self, measure: impl Fn(usize, usize) -> f32) -> Option<([usize; 2], f32)> {
-        pairs(self.groups.len()).map(|[a, b]| ([a, b], measure(a, b))).max_by(|x, y| x.1.total_cmp(&y.1))
     }
 
     fn join(&mut self, [a, b]: [usize; 2]) {
-        let Self { groups, likeness } = self;
+        let Self { groups, products, .. } = self;
         let other = groups.remove(b);
-        let (share, others) = (other.uses / (groups[a].uses + other.uses), likeness.remove(b));
+        let share = other.uses / (groups[a].uses + other.uses);
+        let mix = |own: &mut [f32; 4], other: [f32; 4]| {
+            *own = std::array::from_fn(|at| own[at] + share * (other[at] - own[at]))
+        };
         groups[a].absorb(&other);
-        likeness[a].iter_mut().zip(others).for_each(|(own, other)| *own += share * (other - *own));
-        likeness.iter_mut().for_each(|row| _ = row.remove(b));
-        (0..groups.len()).for_each(|other| likeness[other][a] = likeness[a][other]);
+        let others = products.remove(b);
+        products[a].iter_mut().zip(others).for_each(|(own, other)| mix(own, other));
+        for row in products {
+            let other = row.remove(b);
+            mix(&mut row[a], other);
+        }
     }
 }
 
@@ -111,17 +138,25 @@ pub fn pairs(count: usize) -> impl Iterator<Item = [usize; 2]> {
     (0..count).flat_map(|b| (0..b).map(move |a| [a, b]))
 }
 
-fn product(a: &[f32], b: &[f32]) -> f32 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
-}
-
-/// The mean of a few uses is longer than the true one by their scatter. Scaled by its own length it would seem
-/// unlike any other.
-fn topic(centre: &Centre) -> Vector {
-    let mut topic = centre.mean.topic.unpacked();
-    let square = centre.without_scatter(dot(&topic, &topic), TOPIC_WEIGHT.powi(2));
-    scale(&mut topic, to_unit(square));
-    topic
+#[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+fn products(centres: &[(&Centre, bool)], groups: &[Group]) -> Vec<Vec<[f32; 4]>> {
+    let points = Vec::from_iter(centres.iter().map(|it| it.0.mean.unpacked()));
+    // Their products are Bhattacharyya's coefficients.
+    let roots = Vec::from_iter(groups.iter().map(|it| Vec::from_iter(it.substitutes.iter().map(|it| it.sqrt()))));
+    let mut products = vec![vec![[0.0; 4]; centres.len()]; centres.len()];
+    for (b, (other, (centre, _))) in points.iter().zip(centres).enumerate() {
+        // The mean of a few uses is longer than the true one by their scatter, and would seem unlike any other.
+        let topic = centre.without_scatter(dot(&other.topic, &other.topic) / TOPIC_WEIGHT.powi(2), 1.0);
+        products[b][b] = [topic, centre.without_scatter(dot(&other.slot, &other.slot), 1.0), 1.0, 2.0];
+        for (a, one) in points[..b].iter().enumerate() {
+            let (across, overlap) =
+                (dot(&one.topic, &other.topic) / TOPIC_WEIGHT.powi(2), long_dot(&roots[a], &roots[b]));
+            let cosine = across * to_unit(topic * products[a][a][0]);
+            products[a][b] = [across, dot(&one.slot, &other.slot), overlap, cosine + overlap];
+            products[b][a] = products[a][b];
+        }
+    }
+    products
 }
 
 /// A neighbour's share is in proportion to its score, times how much likelier the centre's slot makes it.
@@ -148,20 +183,25 @@ mod tests {
     fn a_joined_group_s_likeness_is_the_mean_over_the_pairs_of_its_uses() {
         let mut rng = fastrand::Rng::with_seed(1);
         let uses: Vec<f32> = (0..12).map(|_| 1.0 + 50.0 * rng.f32()).collect();
-        let mut start = vec![vec![0.0; 12]; 12];
+        let mut start = vec![vec![[1.0; 4]; 12]; 12];
         for [a, b] in pairs(12) {
-            start[a][b] = rng.f32();
+            start[a][b] = [rng.f32(); 4];
             start[b][a] = start[a][b];
         }
         let group = |at: usize| Group { centres: vec![at], uses: uses[at], name_uses: 0.0, substitutes: Vec::new() };
-        let mut joined = Groups { groups: (0..12).map(group).collect(), likeness: start.clone() };
-        joined.join_alike(0.6);
-        assert!((2..MOST_GROUPS).contains(&joined.groups.len()));
-        for [a, b] in pairs(joined.groups.len()) {
-            let (one, other) = (&joined.groups[a], &joined.groups[b]);
+        let mut joined =
+            Groups { groups: (0..12).map(group).collect(), products: start.clone(), word: Likeness::default() };
+        joined.join_alike(0.6, 12, |groups, pair| groups.likeness(pair).of_centres);
+        assert!((2..8).contains(&joined.groups.len()));
+        let mean = |one: &Group, other: &Group| {
             let across = one.centres.iter().flat_map(|&a| other.centres.iter().map(move |&b| (a, b)));
-            let mean = across.map(|(a, b)| start[a][b] * uses[a] * uses[b]).sum::<f32>() / (one.uses * other.uses);
-            assert!(mean <= 0.6 && (joined.likeness[a][b] - mean).abs() < 1e-5);
+            across.map(|(a, b)| start[a][b][0] * uses[a] * uses[b]).sum::<f32>() / (one.uses * other.uses)
+        };
+        for [a, b] in pairs(joined.groups.len()) {
+            let (one, other, found) = (&joined.groups[a], &joined.groups[b], joined.likeness([a, b]));
+            let cosine = mean(one, other) / (mean(one, one) * mean(other, other)).sqrt();
+            assert!(found.of_centres <= 0.6 && (found.of_centres - mean(one, other)).abs() < 1e-5);
+            assert!((found.slot.cosine - cosine).abs() < 1e-5);
         }
     }
 }

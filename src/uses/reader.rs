@@ -1,8 +1,9 @@
 //! Reads uses from parsed text, alike for the corpus and for a text to disambiguate.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use bytemuck::Zeroable;
+use bytemuck::{Zeroable, zeroed_vec};
 use sensemill_base::{Map, Result};
 use sensemill_text::{Pos, Relation, Sentence, Shard};
 use xxhash_rust::xxh3::xxh3_64;
@@ -12,28 +13,45 @@ use crate::counts::{Collapser, Dependency, Feature, Label, Role};
 use crate::disambiguate::Target;
 
 /// What a token's type gives.
-#[derive(Clone)]
+#[derive(Clone, Copy, Zeroable)]
 struct Kind {
-    /// In `UseReader::pieces`: each word of a term, or the one word. The last is the head.
-    pieces: Range<usize>,
+    /// In `UseReader::pieces`: each word of a term, or the one word. The last is the head. None until the type is met.
+    first_piece: u32,
+    pieces: u8,
+    own: Token,
+}
+
+/// All that is read of a token as a target or at the end of an arc, so that those of a sentence lie together.
+#[derive(Clone, Copy, Zeroable)]
+struct Token {
+    head_word: CueWord,
+    tag: u8,
     is_inflected: bool,
+}
+
+/// The arcs of one token.
+#[derive(Clone, Copy, Zeroable)]
+struct Arcs {
+    count: usize,
+    arcs: [Arc; MOST_ARCS],
 }
 
 pub struct UseReader<'a> {
     shard: &'a Shard,
-    /// For each of the shard's types that was met, its place in `kinds`.
-    places: Vec<u32>,
+    /// For each of the shard's types.
     kinds: Vec<Kind>,
     pieces: Vec<CueWord>,
-    /// The content words from `first_token` on that are cues, each with its token, and where each token's start.
+    /// The content words that are cues, each with its token, after one that is none and before another.
     content: Vec<(CueWord, u32)>,
-    starts: Vec<u32>,
+    /// From `first_token` on, each with the start of its words in `content`.
+    tokens: Vec<(Token, u32)>,
     first_token: usize,
     collapser: Collapser,
-    /// The arcs of the sentence `collapsed`: head, label and dependent.
-    arcs: Vec<(usize, Label, usize)>,
+    /// For each token of the sentence `collapsed`.
+    arcs: Vec<Arcs>,
     collapsed: Option<usize>,
     roles: Roles,
+    before_and_after: [u16; 2],
 }
 
 /// A role's code is a hash of its name, so it needs no table.
@@ -85,30 +103,51 @@ impl<'a> UseReader<'a> {
         // An arc can be longer than the reach of near words.
         let margin = i8::MAX as usize;
         let tokens = tokens.start.saturating_sub(margin)..shard.tokens.len().min(tokens.end + margin);
-        let (mut places, mut kinds, mut pieces) = (vec![u32::MAX; shard.types.len()], Vec::new(), Vec::new());
-        let (mut content, mut starts) = (Vec::with_capacity(tokens.len()), Vec::with_capacity(tokens.len() + 1));
-        for token in tokens.clone() {
+        let (mut kinds, mut pieces, first_token) = (zeroed_vec::<Kind>(shard.types.len()), Vec::new(), tokens.start);
+        let (mut content, mut read) = (Vec::with_capacity(tokens.len()), Vec::with_capacity(tokens.len() + 1));
+        content.push((FRAME, 0));
+        for token in tokens {
             let (id, types) = (shard.tokens[token], &shard.types);
-            let (place, pos) = (&mut places[id as usize], types.pos[id as usize]);
-            if *place == u32::MAX {
-                let first = pieces.len();
-                for word in types.words[id].split(' ') {
+            let kind = &mut kinds[id as usize];
+            if kind.pieces == 0 {
+                let (first, pos) = (pieces.len(), types.pos[id as usize]);
+                for word in types.words[id].split(' ').take(u8::MAX.into()) {
                     pieces.push(if pos == Pos::Num { FRAME } else { cue_word(word)?.unwrap_or(FRAME) });
                 }
-                let is_inflected = !types.forms[id].chars().flat_map(char::to_lowercase).eq(types.words[id].chars());
-                *place = kinds.len() as u32;
-                kinds.push(Kind { pieces: first..pieces.len(), is_inflected });
+                let (form, word) = (&types.forms[id], &types.words[id]);
+                let is_inflected =
+                    !form.eq_ignore_ascii_case(word) && !form.chars().flat_map(char::to_lowercase).eq(word.chars());
+                let own = Token { head_word: pieces[pieces.len() - 1], tag: pos as u8, is_inflected };
+                *kind = Kind { first_piece: first as u32, pieces: (pieces.len() - first) as u8, own };
             }
-            starts.push(content.len() as u32);
-            if pos.is_content() {
-                let known = pieces[kinds[*place as usize].pieces.clone()].iter().filter(|&&word| word != FRAME);
+            read.push((kind.own, content.len() as u32));
+            let is_content = Pos::ALL[usize::from(kind.own.tag)].is_content();
+            if kind.pieces == 1 {
+                // A branch on whether it is a cue would be a coin toss.
+                content.push((kind.own.head_word, token as u32));
+                content.truncate(content.len() - usize::from(!is_content | (kind.own.head_word == FRAME)));
+            } else if is_content {
+                let known = kind.pieces_in(&pieces).iter().filter(|&&word| word != FRAME);
                 content.extend(known.map(|&word| (word, token as u32)));
             }
         }
-        starts.push(content.len() as u32);
-        let (collapser, arcs, roles) = Default::default();
-        let first_token = tokens.start;
-        Ok(Self { shard, places, kinds, pieces, content, starts, first_token, collapser, arcs, collapsed: None, roles })
+        read.push((Token::zeroed(), content.len() as u32));
+        content.push((FRAME, 0));
+        let (collapser, arcs, mut roles) = <(_, _, Roles)>::default();
+        let before_and_after = [Role::Before, Role::After].map(|role| roles.of_position(role));
+        Ok(Self {
+            shard,
+            kinds,
+            pieces,
+            content,
+            tokens: read,
+            first_token,
+            collapser,
+            arcs,
+            collapsed: None,
+            roles,
+            before_and_after,
+        })
     }
 
     /// The use of the target's word or term.
@@ -118,7 +157,7 @@ impl<'a> UseReader<'a> {
 
     /// The use of a term's last word: that of "cell" in "prison cell".
     pub fn read_head(&mut self, target: Target) -> Use {
-        let pieces = &self.pieces[self.kind(target.token(self.shard)).pieces.clone()];
+        let pieces = self.kinds[self.shard.tokens[target.token(self.shard)] as usize].pieces_in(&self.pieces);
         self.read_with(target, pieces.iter().rev().nth(1).copied())
     }
 
@@ -128,17 +167,9 @@ impl<'a> UseReader<'a> {
         Feature::Word(role, &self.shard.types.words[self.shard.tokens[token]]).spelling()
     }
 
-    fn kind(&self, token: usize) -> &Kind {
-        &self.kinds[self.places[self.shard.tokens[token] as usize] as usize]
-    }
-
-    fn head_word(&self, token: usize) -> CueWord {
-        self.pieces[self.kind(token).pieces.end - 1]
-    }
-
     fn read_with(&mut self, target: Target, modifier: Option<CueWord>) -> Use {
         let (mut found, token) = (Use::zeroed(), target.token(self.shard));
-        found.is_inflected = self.kind(token).is_inflected.into();
+        found.is_inflected = self.tokens[token - self.first_token].0.is_inflected.into();
         self.add_near(&mut found, target, modifier.is_some());
         self.add_arcs(&mut found, target, modifier);
         found
@@ -147,59 +178,83 @@ impl<'a> UseReader<'a> {
     /// The nearest first, from either side.
     fn add_near(&self, found: &mut Use, target: Target, is_within_term: bool) {
         let (token, paragraph) = (target.token(self.shard), target.around(self.shard, REACH));
-        let (own, sentence) = (self.head_word(token), self.shard.spans[target.sentence].range());
-        let start = |token: usize| self.starts[token - self.first_token] as usize;
-        let before = &self.content[start(paragraph.start)..start(token + usize::from(is_within_term))];
-        let mut before = before.iter().rev().peekable();
-        let mut after = self.content[start(token + 1)..start(paragraph.end)].iter().peekable();
-        let distance = |next: Option<&&(CueWord, u32)>| next.map_or(usize::MAX, |it| token.abs_diff(it.1 as usize));
-        while usize::from(found.near_count) < MOST_NEAR {
-            let next = if distance(before.peek()) <= distance(after.peek()) { before.next() } else { after.next() };
-            let Some(&(word, at)) = next else { break };
-            let (offset, is_in_sentence) = ((at as isize - token as isize) as i8, sentence.contains(&(at as usize)));
-            found.near[usize::from(found.near_count)] = Near { word, offset, is_in_sentence: is_in_sentence.into() };
-            found.near_count += u8::from(word != own);
+        let (own, sentence) = (self.tokens[token - self.first_token].0.head_word, self.shard.spans[target.sentence]);
+        let start = |token: usize| self.tokens[token - self.first_token].1 as usize;
+        let (first, end) = (start(paragraph.start), start(paragraph.end));
+        let (mut before, mut after, mut count) = (start(token + usize::from(is_within_term)), start(token + 1), 0);
+        for _ in 0..before - first + end - after {
+            let ([left, right], token) = ([before - 1, after].map(|at| self.content[at]), token as u32);
+            let is_left =
+                (after == end) | (before > first) & (token.wrapping_sub(left.1) <= right.1.wrapping_sub(token));
+            let (word, at) = select_unpredictable(is_left, left, right);
+            (before, after) = (before - usize::from(is_left), after + usize::from(!is_left));
+            let is_in_sentence = ((sentence.start <= at) & (at < sentence.end)).into();
+            found.near[count] = Near { word, offset: at.wrapping_sub(token) as i8, is_in_sentence };
+            count += usize::from(word != own);
+            if count == MOST_NEAR {
+                break;
+            }
         }
+        found.near_count = count as u8;
     }
 
     fn add_arcs(&mut self, found: &mut Use, target: Target, modifier: Option<CueWord>) {
-        let (sentence, own) = (target.sentence(self.shard), target.at);
+        let (sentence, own, [before, after]) = (target.sentence(self.shard), target.at, self.before_and_after);
         if self.collapsed.replace(target.sentence) != Some(target.sentence) {
-            self.arcs.clear();
-            self.collapser.collapse(sentence, true, |head, label, dependent| self.arcs.push((head, label, dependent)));
+            self.collapse(target.sentence);
         }
-        let [before, after] = [Role::Before, Role::After].map(|role| self.roles.of_position(role));
+        let beside = |role, offset: i8| {
+            let (other, _) =
+                self.tokens[(target.token(self.shard) - self.first_token).wrapping_add_signed(offset.into())];
+            Arc { word: other.head_word, role, tag: other.tag, offset }
+        };
+        let mut arcs = Arcs::zeroed();
         if let Some(word) = modifier {
             let compound = self.roles.of_arc(sentence, Label::Plain(Relation::Compound), true);
             [before, compound]
                 .into_iter()
-                .for_each(|role| push(found, Arc { word, role, tag: Pos::Noun as u8, offset: 0 }));
+                .for_each(|role| arcs.push(Arc { word, role, tag: Pos::Noun as u8, offset: 0 }));
         } else if own > 0 {
-            self.add_arc(found, target, own - 1, before);
+            arcs.push(beside(before, -1));
         }
         if own + 1 < sentence.len() {
-            self.add_arc(found, target, own + 1, after);
+            arcs.push(beside(after, 1));
         }
-        for index in 0..self.arcs.len() {
-            let (head, label, dependent) = self.arcs[index];
-            if head == own || dependent == own {
-                let role = self.roles.of_arc(sentence, label, head == own);
-                self.add_arc(found, target, if head == own { dependent } else { head }, role);
-            }
-        }
+        self.arcs[own].arcs[..self.arcs[own].count].iter().for_each(|&arc| arcs.push(arc));
+        (found.arcs, found.arc_count) = (arcs.arcs, arcs.count as u8);
     }
 
-    fn add_arc(&self, found: &mut Use, target: Target, at: usize, role: u16) {
-        let Ok(offset @ -127..) = i8::try_from(at as isize - target.at as isize) else { return };
-        let word = self.head_word(Target { at, ..target }.token(self.shard));
-        push(found, Arc { word, role, tag: target.sentence(self.shard).pos(at) as u8, offset });
+    fn collapse(&mut self, number: usize) {
+        let Self { shard, tokens, first_token, collapser, arcs, roles, .. } = self;
+        let (sentence, start) = (shard.sentence(&shard.spans[number]), shard.spans[number].start as usize);
+        arcs.clear();
+        arcs.resize(sentence.len(), Arcs::zeroed());
+        collapser.collapse(sentence, true, |head, label, dependent| {
+            for (own, at) in [(head, dependent), (dependent, head)] {
+                // An end that is out of reach belongs to no target's arc.
+                let other = (start + at).checked_sub(*first_token).and_then(|at| tokens.get(at));
+                if let (Some((other, _)), Ok(offset @ -127..)) = (other, i8::try_from(at as isize - own as isize)) {
+                    let role = roles.of_arc(sentence, label, own == head);
+                    arcs[own].push(Arc { word: other.head_word, role, tag: other.tag, offset });
+                }
+            }
+        });
     }
 }
 
-fn push(found: &mut Use, arc: Arc) {
-    if usize::from(found.arc_count) < MOST_ARCS {
-        found.arcs[usize::from(found.arc_count)] = arc;
-        found.arc_count += 1;
+impl Kind {
+    fn pieces_in(self, all: &[CueWord]) -> &[CueWord] {
+        &all[self.first_piece as usize..][..self.pieces.into()]
+    }
+}
+
+impl Arcs {
+    #[inline]
+    fn push(&mut self, arc: Arc) {
+        if self.count < MOST_ARCS {
+            self.arcs[self.count] = arc;
+            self.count += 1;
+        }
     }
 }
 
@@ -216,7 +271,7 @@ mod tests {
         let paragraphs = ["Cats purr.", "It rained. She slept in the cold prison cell.", "Dogs bark."];
         let (mut shard, mut terms) = (annotate(&paragraphs, Some(Model::english())), TermMerger::default());
         terms.add("prison cell", Pos::Noun);
-        terms.merge(&mut shard);
+        terms.merges(&shard).apply(&mut shard);
         let mut words: Interner = [""].into_iter().collect();
         let mut reader =
             UseReader::new(&shard, 0..shard.tokens.len(), |word| Ok(Some(words.intern(word) as u16))).unwrap();

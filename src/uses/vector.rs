@@ -61,6 +61,11 @@ fn sum_of(term: impl Fn(usize) -> f32) -> f32 {
             *sum += term(start * LANES + lane);
         }
     }
+    total(sums)
+}
+
+#[inline(always)]
+fn total(sums: [f32; LANES]) -> f32 {
     // Seeing both loops, the compiler shapes the first after the second, a few lanes at a time, and it is five times slower.
     let sums = std::hint::black_box(sums);
     let eight: [f32; 8] = std::array::from_fn(|lane| sums[lane] + sums[lane + 8]);
@@ -71,6 +76,18 @@ fn sum_of(term: impl Fn(usize) -> f32) -> f32 {
 #[inline(always)]
 pub fn dot(a: &Vector, b: &Vector) -> f32 {
     sum_of(|at| a[at] * b[at])
+}
+
+/// The same for any length.
+#[inline(always)]
+pub fn long_dot(a: &[f32], b: &[f32]) -> f32 {
+    let ((a, a_rest), (b, b_rest), mut sums) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>(), [0.0; LANES]);
+    for (a, b) in a.iter().zip(b) {
+        for lane in 0..LANES {
+            sums[lane] += a[lane] * b[lane];
+        }
+    }
+    total(sums) + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>()
 }
 
 /// `sum += weight · vector`

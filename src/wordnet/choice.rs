@@ -15,6 +15,10 @@ static WEIGHTS: Fitted<Network<LinkGrounds>> = Fitted::new(include_str!("../../m
 
 /// The best relatives of a sense, which are sought among a synset's words.
 const RELATIVES: usize = 30;
+/// Beyond these, uses in a million tokens and their ratio say no more.
+const LEAST_FREQUENCY: f32 = 0.3;
+const MOST_FREQUENCY: f32 = 2000.0;
+const MOST_KEYNESS: f32 = 250.0;
 
 figures! {
     /// How well one kind of evidence fits a synset.
@@ -36,6 +40,9 @@ figures! {
         is_verb: f32,
         is_modifier: f32,
         has_topic: f32,
+        /// Of its word, and how many times that in general text. A field's jargon seldom means what the resource expects.
+        frequency: f32,
+        keyness: f32,
         /// The synset's place among the word's, and its share of their tagged uses, as the resource gives them.
         rank: f32,
         is_first: f32,
@@ -131,6 +138,7 @@ impl<'a> Profiles<'a> {
         for (fits, &share) in fits.iter().zip(&shares) {
             add_scaled(means.as_flattened_mut(), share, fits.as_flattened());
         }
+        let (frequency, general) = self.pcz.frequencies.get(senses.start as usize).copied().unwrap_or_default();
         let grounds = |at: usize, place: usize| {
             let (sense, all) = (wordnet.sense(own[place]), &fits[at]);
             let [profile, topic, synonyms, neighbors, hypernyms] = std::array::from_fn(|kind| {
@@ -146,6 +154,9 @@ impl<'a> Profiles<'a> {
                 is_verb: (name.pos == Pos::Verb).into(),
                 is_modifier: matches!(name.pos, Pos::Adj | Pos::Adv).into(),
                 has_topic: topics[at].is_some().into(),
+                frequency: damped(frequency.min(MOST_FREQUENCY) / 10.0),
+                keyness: general
+                    .map_or(0.0, |it| damped((frequency / it.max(LEAST_FREQUENCY)).min(MOST_KEYNESS) - 1.0)),
                 rank: damped(rank),
                 is_first: (rank == 0.0).into(),
                 tagged_share: (sense.count as f32 + 1.0) / (tagged + own.len() as f32),

@@ -23,6 +23,8 @@ pub struct Pcz {
     pub label_words: Interner,
     /// For each sense, its share of its word's uses. Empty if none is known.
     pub shares: Vec<Option<f32>>,
+    /// For each sense, its word's uses in a million tokens: in the corpus, and in general text if that is known. Empty likewise.
+    pub frequencies: Vec<(f32, Option<f32>)>,
 }
 
 impl Pcz {
@@ -32,7 +34,8 @@ impl Pcz {
             return Err(Error::Failed(format!("the sense `{name}` is not named as word#POS#n")));
         }
         let hypernyms = Graph::from_edges(names.len(), std::iter::empty())?;
-        Ok(Self { names, related, hypernyms, labels: Vec::new(), label_words: Interner::default(), shares: Vec::new() })
+        let (labels, label_words, shares, frequencies) = Default::default();
+        Ok(Self { names, related, hypernyms, labels, label_words, shares, frequencies })
     }
 
     pub fn senses(&self) -> std::ops::Range<u32> {

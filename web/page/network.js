@@ -2,29 +2,45 @@
 
 import { html, svg } from "./dom.js";
 import { arrange } from "./layout.js";
-import { colour, lemmaAddress } from "./parts.js";
+import { colour, legend, lemmaAddress } from "./parts.js";
 
 const LABEL_HEIGHT = 24;
 const PADDING = 16;
 const GAP = 5;
 /** The square pixels that a label needs to stand apart. */
 const ROOM = 6600;
+/** On a phone it stands above the cards, and must leave them near. */
+const tallest = (/** @type {number} */ width) => (width < 400 ? 400 : 620);
 
 /**
  * Draws itself anew when its width changes.
  * @param {import("./api.js").Network} network
- * @param {string[]} senses In the order of their colours.
+ * @param {import("./api.js").Sense[]} senses In the order of their colours.
  */
 export function networkFigure(network, senses) {
-  const canvas = html("div", {});
+  const [canvas, names] = [html("div", {}), senses.map(({ sense }) => sense)];
   let drawnAt = 0;
   new ResizeObserver(() => {
     if (canvas.clientWidth === drawnAt || canvas.clientWidth === 0) return;
     drawnAt = canvas.clientWidth;
-    requestAnimationFrame(() => canvas.replaceChildren(draw(network, senses, drawnAt, getComputedStyle(canvas).font)));
+    requestAnimationFrame(() => canvas.replaceChildren(draw(fitted(network, names, drawnAt), names, drawnAt, getComputedStyle(canvas).font)));
   }).observe(canvas);
-  const caption = "Similar words, joined where they are similar to each other. Each cluster is a sense.";
-  return html("figure", { class: "network card" }, canvas, html("figcaption", {}, caption));
+  const caption = html("figcaption", {}, legend(senses), "Similar words, joined where they are similar to each other.");
+  return html("figure", { class: "network card", ...(network.nodes.length === 0 && { hidden: "" }) }, canvas, caption);
+}
+
+/**
+ * With as many of each sense's best words as there is room for.
+ * @param {import("./api.js").Network} network
+ * @param {string[]} senses
+ * @param {number} width
+ * @returns {import("./api.js").Network}
+ */
+function fitted({ nodes, edges }, senses, width) {
+  const each = Math.max(2, (width * tallest(width)) / ROOM / senses.length);
+  const shown = senses.flatMap((sense) => nodes.filter((node) => node.sense === sense).slice(0, each));
+  const moved = edges.map((ends) => /** @type {[number, number]} */ (ends.map((at) => shown.indexOf(nodes[at]))));
+  return { nodes: shown, edges: moved.filter((ends) => !ends.includes(-1)) };
 }
 
 /**
@@ -40,7 +56,7 @@ function draw({ nodes, edges }, senses, width, font) {
     const size = { width: ruler.measureText(word).width + PADDING + GAP, height: LABEL_HEIGHT + GAP };
     return { x: 0, y: 0, ...size, group: senses.indexOf(sense) };
   });
-  const height = Math.round(Math.max(280, Math.min((nodes.length * ROOM) / width, 820)));
+  const height = Math.round(Math.max(280, Math.min((nodes.length * ROOM) / width, tallest(width))));
   arrange(boxes, edges, width, height);
   const lines = edges.map(([from, to]) => {
     const [one, other] = [boxes[from], boxes[to]];
@@ -54,7 +70,7 @@ function draw({ nodes, edges }, senses, width, font) {
     const shape = svg("rect", { x: x - wide / 2, y: y - high / 2, width: wide, height: high, rx: high / 2 });
     return svg("a", { href: lemmaAddress(word), "data-sense": sense, ...colour(group) }, shape, svg("text", { x, y }, word));
   });
-  return svg("svg", { viewBox: `0 0 ${width} ${height}`, "aria-label": "The ego network" }, lines, labels);
+  return svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": "The ego network" }, lines, labels);
 }
 
 /**

@@ -2,6 +2,7 @@
 
 import { ask } from "./api.js";
 import { address, counted, html } from "./dom.js";
+import { shortcut } from "./edits.js";
 
 const box = /** @type {HTMLInputElement} */ (document.getElementById("search"));
 const list = /** @type {HTMLElement} */ (document.getElementById("matches"));
@@ -11,7 +12,7 @@ let chosen = -1;
 function offer(matches) {
   const options = matches.map(({ word, senses }, place) => {
     const attributes = { id: `match-${place}`, role: "option", tabindex: -1, href: address("/word", { word }) };
-    return html("a", attributes, word, html("small", {}, counted(senses, "sense")));
+    return html("a", attributes, word, senses > 0 && html("small", {}, counted(senses, "sense")));
   });
   list.replaceChildren(...options);
   list.hidden = matches.length === 0;
@@ -23,7 +24,8 @@ function offer(matches) {
 function choose(place) {
   chosen = Math.max(-1, Math.min(place, list.children.length - 1));
   [...list.children].forEach((option, at) => (option.ariaSelected = String(at === chosen)));
-  box.setAttribute("aria-activedescendant", list.children[chosen]?.id ?? "");
+  if (chosen < 0) box.removeAttribute("aria-activedescendant");
+  else box.setAttribute("aria-activedescendant", list.children[chosen].id);
 }
 
 async function complete() {
@@ -50,6 +52,7 @@ export function attachSearch(go) {
   });
   box.form?.addEventListener("submit", (event) => {
     event.preventDefault();
+    if (!box.value.trim()) return;
     go(list.children[chosen]?.getAttribute("href") ?? address("/word", { word: box.value.trim() }));
     close();
   });
@@ -57,7 +60,7 @@ export function attachSearch(go) {
   list.addEventListener("mousedown", (event) => event.preventDefault());
   list.addEventListener("click", () => setTimeout(close));
   addEventListener("keydown", (event) => {
-    if (event.key === "/" && !(event.target instanceof HTMLInputElement || event.target instanceof HTMLTextAreaElement)) {
+    if (shortcut(event) === "/") {
       event.preventDefault();
       box.focus();
     }

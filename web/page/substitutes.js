@@ -18,7 +18,7 @@ const note = (/** @type {string} */ message) => [html("p", { class: "note" }, me
  */
 export function substitutes(text, { start, end }) {
   const list = html("div", {}, note("Looking…"));
-  void ask("substitutes", { start, end, limit: 8 }, { method: "POST", body: text })
+  void ask("substitutes", { start, end, limit: 8 }, text)
     .then((/** @type {{ substitutes: Substitute[] }} */ found) => found.substitutes.map(row))
     .catch((/** @type {Error} */ error) => note(error.message))
     .then((rows) => list.replaceChildren(...(rows.length > 0 ? rows : note("None is known."))));

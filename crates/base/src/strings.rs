@@ -26,6 +26,12 @@ impl Strings {
         self.ends.len() as u32 - 1
     }
 
+    pub fn append(&mut self, others: &Self) {
+        self.ends.extend(others.ends.iter().map(|end| self.text.len() + end));
+        self.text.push_str(&others.text);
+    }
+
+    #[inline]
     pub fn len(&self) -> usize {
         self.ends.len()
     }

@@ -57,6 +57,7 @@ pub struct SentenceSpan {
 }
 
 impl SentenceSpan {
+    #[inline]
     pub fn range(&self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
@@ -74,6 +75,7 @@ pub struct Shard {
 }
 
 impl Shard {
+    #[inline]
     pub fn sentence(&self, span: &SentenceSpan) -> Sentence<'_> {
         let links = self.links.get(span.range()).unwrap_or_default();
         Sentence { types: &self.types, tokens: &self.tokens[span.range()], links }
@@ -114,6 +116,7 @@ pub struct Sentence<'a> {
 }
 
 impl<'a> Sentence<'a> {
+    #[inline]
     pub fn len(&self) -> usize {
         self.tokens.len()
     }
@@ -155,7 +158,7 @@ impl<'a> Sentence<'a> {
 
     /// The tokens of `range` as they were written, with each run of white space as one space.
     pub fn text(&self, range: Range<usize>) -> String {
-        let mut text = String::new();
+        let mut text = String::with_capacity(8 * range.len());
         for at in range.clone() {
             text.push_str(self.form(at));
             if at + 1 < range.end && self.link(at).space_after {

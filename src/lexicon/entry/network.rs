@@ -1,5 +1,6 @@
 //! A word's ego network, cut down to what a picture can hold.
 
+use schemars::JsonSchema;
 use sensemill_base::Result;
 use serde::Serialize;
 
@@ -10,7 +11,7 @@ const NODES_PER_SENSE: std::ops::RangeInclusive<usize> = 4..=24;
 const EDGES_PER_NODE: usize = 3;
 
 /// A word's best members, and which of them are related to each other.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct EgoNetwork {
     pub nodes: Vec<EgoNode>,
     /// Pairs of places in `nodes`, one of which is a member of a sense of the other.
@@ -18,7 +19,7 @@ pub struct EgoNetwork {
 }
 
 /// A member of one of the word's senses. The word itself is no node.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct EgoNode {
     pub word: String,
     pub pos: String,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use sensemill_base::{Result, keep_best};
 use sensemill_text::Pos;
 use serde::Serialize;
@@ -14,7 +15,7 @@ const AMBIGUOUS_SHOWN: usize = 12;
 const MAJOR_SHARE: f32 = 0.25;
 
 /// A build at a glance.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Overview {
     pub pipeline: String,
     pub description: String,
@@ -28,11 +29,13 @@ pub struct Overview {
 }
 
 /// A histogram.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Distribution {
     pub name: &'static str,
     /// Each is the least value of a bin, and how many lie in it.
     pub bins: Vec<(u64, u64)>,
+    /// The greatest value that each bin holds.
+    pub greatest: Vec<u64>,
 }
 
 impl Overview {
@@ -78,8 +81,12 @@ fn most_frequent<'a>(tables: &Tables, words: impl Iterator<Item = (&'a str, &'a 
 
 impl Distribution {
     fn of(name: &'static str, values: impl Iterator<Item = u64>, bin: fn(u64) -> u64) -> Self {
-        let mut bins = BTreeMap::new();
-        values.filter(|&value| value > 0).for_each(|value| *bins.entry(bin(value)).or_default() += 1);
-        Self { name, bins: bins.into_iter().collect() }
+        let mut bins = BTreeMap::<u64, (u64, u64)>::new();
+        for value in values.filter(|&value| value > 0) {
+            let (count, greatest) = bins.entry(bin(value)).or_default();
+            (*count, *greatest) = (*count + 1, value.max(*greatest));
+        }
+        let (bins, greatest) = bins.into_iter().map(|(least, (count, greatest))| ((least, count), greatest)).unzip();
+        Self { name, bins, greatest }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use schemars::JsonSchema;
 use sensemill_base::{Result, keep_best};
 use sensemill_text::Pos;
 use serde::Serialize;
@@ -11,26 +12,34 @@ use crate::build::claims::Claims;
 use crate::build::{Rows, Tables};
 
 /// A word that occurs in similar contexts.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Neighbor {
     pub word: String,
+    #[schemars(with = "String")]
     pub pos: Pos,
     /// A cosine, or a count of shared features.
     pub score: f32,
 }
 
 /// A word that can stand for another.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Synonym {
     pub word: String,
     /// `synonym`, `variant` for another spelling, or `acronym`.
     pub kind: String,
-    /// From 0 to 1.
+    /// The tag of both words.
+    #[schemars(with = "String")]
+    pub pos: Pos,
+    /// The chance that the two mean the same.
     pub score: f32,
+    /// Whether a search for the word can safely find it too.
+    pub shown: bool,
+    /// The sentence that best shows the two together.
+    pub sentence: Option<String>,
 }
 
 /// A broader word.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Hypernym {
     pub word: String,
     /// Its own sense, if one fits.
@@ -52,14 +61,29 @@ pub fn neighbors(tables: &Tables, lemma: &str, word: Word, limit: usize) -> Resu
 }
 
 pub fn synonyms(tables: &Tables, lemma: &str, word: Word, limit: usize) -> Result<Vec<Synonym>> {
-    let has_shown = tables.has_column("synonyms", "shown")?;
-    let rows =
-        tables.rows("synonyms", lemma, &["pos", "synonym", "kind", "score", "shown"][..4 + usize::from(has_shown)])?;
-    let shown = has_shown.then(|| rows.int32("shown")).into_iter().flatten().chain(std::iter::repeat(1));
-    let cells = rows.text("synonym").zip(rows.text("kind")).zip(rows.float32("score")).zip(shown);
-    let own = rows.matching("pos", tag(tables, lemma, word, &rows)?.name(), cells);
-    let own = own.filter_map(|(cells, shown)| (shown != 0).then_some(cells)).take(limit);
-    Ok(own.map(|((word, kind), score)| Synonym { word: word.into(), kind: kind.into(), score }).collect())
+    let pos = tag(tables, lemma, word, &tables.rows("synonyms", lemma, &["pos"])?)?;
+    Ok(all_synonyms(tables, lemma)?.into_iter().filter(|it| it.shown && it.pos == pos).take(limit).collect())
+}
+
+/// The doubtful ones too, by tag and then by falling score.
+pub(crate) fn all_synonyms(tables: &Tables, lemma: &str) -> Result<Vec<Synonym>> {
+    let rows = tables.rows("synonyms", lemma, &["pos", "synonym", "kind", "score"])?;
+    let optional = |column| match tables.has_column("synonyms", column)? {
+        true => tables.rows("synonyms", lemma, &[column]),
+        false => Ok(Rows::default()),
+    };
+    let (marks, quotes) = (optional("shown")?, optional("sentence")?);
+    let (mut marks, mut quotes) = (marks.int32("shown"), quotes.text("sentence"));
+    let cells = rows.text("synonym").zip(rows.text("pos")).zip(rows.text("kind")).zip(rows.float32("score"));
+    let described = cells.map(|(((word, pos), kind), score)| Synonym {
+        word: word.into(),
+        pos: Pos::from_name_or_x(pos),
+        kind: kind.into(),
+        score,
+        shown: marks.next() != Some(0),
+        sentence: quotes.next().filter(|text| !text.is_empty()).map(String::from),
+    });
+    Ok(described.collect())
 }
 
 pub fn hypernyms(tables: &Tables, lemma: &str, _: Word, limit: usize) -> Result<Vec<Hypernym>> {
@@ -72,7 +96,7 @@ pub fn hypernyms(tables: &Tables, lemma: &str, _: Word, limit: usize) -> Result<
 }
 
 /// The doubtful ones too, by sense and then by falling score.
-pub(super) fn all_hypernyms(tables: &Tables, lemma: &str) -> Result<Vec<Hypernym>> {
+pub(crate) fn all_hypernyms(tables: &Tables, lemma: &str) -> Result<Vec<Hypernym>> {
     let (claims, name) = (Claims::of_word(tables, lemma)?, |name: &str| (!name.is_empty()).then(|| name.to_owned()));
     let described = claims.all().zip(claims.hypernym_senses()).map(|(claim, sense)| Hypernym {
         word: claim.hypernym.into(),

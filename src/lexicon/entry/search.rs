@@ -1,5 +1,6 @@
 //! Help with typing a word: completions, and corrections.
 
+use schemars::JsonSchema;
 use sensemill_base::{Result, keep_best};
 use serde::Serialize;
 
@@ -9,7 +10,7 @@ use crate::build::Tables;
 const TRIED_PER_MATCH: usize = 4;
 
 /// A word that starts as was asked.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Completion {
     pub word: String,
     /// 0 in a build that did not count words.
@@ -20,6 +21,9 @@ pub struct Completion {
 /// The words with senses that start as `typed` does: itself, and then the most frequent.
 pub fn complete(tables: &Tables, typed: &str, limit: usize) -> Result<Vec<Completion>> {
     let (prefix, is_counted) = (tables.language()?.fold(typed.trim_start()), tables.has("words"));
+    if tables.has("taxonomy") && !tables.has("senses") {
+        return complete_term(tables, &prefix, limit);
+    }
     let rows = if is_counted {
         tables.starting_with("words", &prefix, &["count"])?
     } else {
@@ -41,9 +45,23 @@ pub fn complete(tables: &Tables, typed: &str, limit: usize) -> Result<Vec<Comple
     words.into_iter().filter_map(|word| described(word).transpose()).take(limit).collect()
 }
 
+/// A taxonomy's terms are spelled as their list spells them.
+fn complete_term(tables: &Tables, prefix: &str, limit: usize) -> Result<Vec<Completion>> {
+    let (edges, unplaced) =
+        (tables.starting_with("taxonomy", "", &["parent"])?, tables.starting_with("unplaced_terms", "", &[])?);
+    let (terms, language) =
+        (edges.text("term").chain(edges.text("parent")).chain(unplaced.text("term")), tables.language()?);
+    let found = std::collections::BTreeSet::from_iter(terms.filter(|term| language.fold(term).starts_with(prefix)));
+    Ok(found.into_iter().take(limit).map(|term| Completion { word: term.into(), count: 0, senses: 0 }).collect())
+}
+
 /// The most frequent word that is one slip of the fingers away from `typed`.
 pub fn correct(tables: &Tables, typed: &str) -> Result<Option<String>> {
-    let lowered = tables.language()?.fold(typed);
+    let lowered = tables.language()?.fold(typed.trim());
+    // Any one letter or mark is a slip away from any other.
+    if lowered.chars().nth(1).is_none() {
+        return Ok(None);
+    }
     let rows = tables.starting_with("words", first_letter(&lowered), &["count"])?;
     let is_close = |word: &str| word.len().abs_diff(lowered.len()) <= 1 && strsim::osa_distance(word, &lowered) <= 1;
     let near = rows.int64("count").zip(rows.text("word")).filter(|row| is_close(row.1));

@@ -40,6 +40,7 @@ impl Synsets {
             uses: Vec::new(),
             senses,
             hypernyms: Vec::new(),
+            synonyms: Vec::new(),
             others: Vec::new(),
         })
     }

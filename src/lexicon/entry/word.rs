@@ -4,11 +4,12 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::ops::Deref;
 
+use schemars::JsonSchema;
 use sensemill_base::Result;
 use sensemill_text::Pos;
 use serde::Serialize;
 
-use super::relations::{Hypernym, all_hypernyms};
+use super::relations::{Hypernym, Synonym, all_hypernyms, all_synonyms};
 use super::spelling::{Word, readings};
 use crate::build::Tables;
 use crate::build::senses::{self, Detail, Sense, Synset};
@@ -21,7 +22,7 @@ const LABELS_SHOWN: usize = 5;
 const LEAST_USES: f64 = 0.05;
 
 /// All that a build says of one word. It serialises to what `sensemill show --json` prints.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Entry {
     /// The lemma that was found.
     pub word: String,
@@ -31,12 +32,14 @@ pub struct Entry {
     pub senses: Vec<SenseEntry>,
     /// Its rows of `hypernyms`, the doubtful ones too: by sense, and then by falling score.
     pub hypernyms: Vec<Hypernym>,
+    /// Its rows of `synonyms`, the doubtful ones too.
+    pub synonyms: Vec<Synonym>,
     /// The less likely words that the same form stands for: "leave" beside "leaf", for "leaves".
     pub others: Vec<Entry>,
 }
 
 /// A word under one tag.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Use {
     /// A Universal POS tag.
     pub pos: String,
@@ -44,10 +47,12 @@ pub struct Use {
     pub count: Option<i64>,
     /// The best in the thesaurus.
     pub neighbors: Vec<String>,
+    /// One for each of `neighbors`.
+    pub neighbor_scores: Vec<f32>,
 }
 
 /// A `Sense`, whose fields it has too, with what only an entry shows. Each list holds its best few, the best first.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct SenseEntry {
     /// Its name, such as `python#NOUN#0`.
     #[serde(skip)]
@@ -67,7 +72,7 @@ pub struct SenseEntry {
 }
 
 /// Why a sense has no synset.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Unlinked {
     /// The resource has the word, and may well have the sense.
@@ -77,7 +82,7 @@ pub enum Unlinked {
 }
 
 /// A sentence of the corpus.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Example {
     /// As it was written.
     pub text: String,
@@ -114,7 +119,16 @@ impl Entry {
         let mut hypernyms = all_hypernyms(tables, lemma)?;
         hypernyms
             .retain(|it| word.admits(it.of_sense.as_deref().and_then(SenseName::parse).map_or(Pos::Noun, |it| it.pos)));
-        Ok(Self { word: lemma.to_owned(), uses: uses(tables, lemma, word)?, senses, hypernyms, others: Vec::new() })
+        let mut synonyms = all_synonyms(tables, lemma)?;
+        synonyms.retain(|it| word.admits(it.pos));
+        Ok(Self {
+            word: lemma.to_owned(),
+            uses: uses(tables, lemma, word)?,
+            senses,
+            hypernyms,
+            synonyms,
+            others: Vec::new(),
+        })
     }
 }
 
@@ -142,11 +156,12 @@ fn likely_types(tables: &Tables, sense: &Sense) -> Result<Vec<Synset>> {
 
 fn uses(tables: &Tables, lemma: &str, word: Word) -> Result<Vec<Use>> {
     let words = tables.rows("words", lemma, &["pos", "count"])?;
-    let thesaurus = tables.rows("thesaurus", lemma, &["pos", "neighbor"])?;
+    let thesaurus = tables.rows("thesaurus", lemma, &["pos", "neighbor", "score"])?;
     let of_tag = |pos: &str| Use {
         pos: pos.to_owned(),
         count: words.matching("pos", pos, words.int64("count")).next(),
         neighbors: thesaurus.matching("pos", pos, thesaurus.text("neighbor")).take(SHOWN).map(String::from).collect(),
+        neighbor_scores: thesaurus.matching("pos", pos, thesaurus.float32("score")).take(SHOWN).collect(),
     };
     let tags: BTreeSet<&str> = words.text("pos").chain(thesaurus.text("pos")).collect();
     let mut uses: Vec<Use> = tags.into_iter().filter(|tag| word.admits(Pos::from_name_or_x(tag))).map(of_tag).collect();

@@ -1,7 +1,6 @@
 //! Finds the sentences that show a relation, and their places in the corpus's files.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use sensemill_base::{Error, Result, keep_best};
 use sensemill_text::{Sentence, Shard};
@@ -9,7 +8,7 @@ use sensemill_text::{Sentence, Shard};
 use super::results::{Quote, SharedFeature};
 use crate::build::documents::Documents;
 use crate::build::index::{Index, Line};
-use crate::build::{Build, Cache, Corpus, Tables, shards};
+use crate::build::{Build, Corpus, Tables, shards};
 use crate::counts::{Feature, Role};
 use crate::lexicon::lines::{Search, Selection};
 
@@ -26,25 +25,24 @@ pub struct Mention {
 
 pub struct Quoter<'a> {
     build: &'a Build,
-    source: Option<Source>,
+    source: Option<Source<'a>>,
 }
 
-enum Source {
-    Indexed(Box<Tables>),
+enum Source<'a> {
+    Indexed(&'a Tables),
     /// A build that has no index is read a whole shard at a time.
     Shards(Box<Corpus>),
 }
 
 impl<'a> Quoter<'a> {
-    pub fn open(build: &'a Build) -> Result<Self> {
-        let tables = Tables::of_build(Arc::new(build.clone()), Cache::DEFAULT_LIMIT);
+    pub fn open(build: &'a Build, tables: &'a Tables) -> Result<Self> {
         if tables.has("index") {
-            return Ok(Self { build, source: Some(Source::Indexed(tables.into())) });
+            return Ok(Self { build, source: Some(Source::Indexed(tables)) });
         }
         let tables = build.optional_table("sentences")?.zip(build.optional_table("token_types")?);
         let open = |(sentences, types)| {
             let unique = Corpus::new(sentences, types).without(build.optional_table("duplicates")?)?;
-            unique.merging(build.optional_table("multiwords")?).map(|corpus| Source::Shards(corpus.into()))
+            unique.merging(build.optional_table("multiwords")?, None).map(|corpus| Source::Shards(corpus.into()))
         };
         Ok(Self { build, source: tables.map(open).transpose()? })
     }

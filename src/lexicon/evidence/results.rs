@@ -2,10 +2,13 @@
 
 use std::path::PathBuf;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::lexicon::entry::relations::Synonym;
+
 /// Why two words are neighbours, or one is a hypernym of the other. It serialises to what `sensemill why --json` prints.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Explanation {
     pub word: String,
     pub other: String,
@@ -18,6 +21,8 @@ pub struct Explanation {
     pub sentences: Vec<Quote>,
     /// In both directions.
     pub hypernyms: Vec<Hypernymy>,
+    /// `other` as a synonym of `word`, under each tag.
+    pub synonyms: Vec<Synonym>,
 }
 
 /// How much evidence is gathered.
@@ -38,7 +43,7 @@ impl Default for EvidenceLimits {
 }
 
 /// The place of one word in the other's list.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct NeighborRank {
     pub word: String,
     pub pos: String,
@@ -49,7 +54,7 @@ pub struct NeighborRank {
 }
 
 /// A context that both words occur in.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct SharedFeature {
     pub feature: String,
     /// With the first word, and with the other.
@@ -59,7 +64,7 @@ pub struct SharedFeature {
 }
 
 /// How often one pattern found a pair.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct PatternCount {
     pub pattern: String,
     pub count: i64,
@@ -67,7 +72,7 @@ pub struct PatternCount {
 }
 
 /// What denoising did with a pair, in one sense of the hyponym.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Verdict {
     /// `kept`, `added` or `removed`.
     pub outcome: String,
@@ -83,7 +88,7 @@ pub struct Verdict {
 }
 
 /// What speaks for a hypernym of one sense.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub struct Support {
     /// The pair's mentions in which the hyponym had this sense, if the corpus was tagged.
     pub mentions: Option<i64>,
@@ -98,7 +103,7 @@ pub struct Support {
 }
 
 /// Another word that has the hypernym. `why` explains that pair in turn.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Step {
     pub word: String,
     /// Of that pair.
@@ -106,7 +111,7 @@ pub struct Step {
 }
 
 /// A sentence of the corpus, and where it stands.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Quote {
     /// The pattern that it shows, or the context word that the two words share.
     pub shows: String,
@@ -117,7 +122,7 @@ pub struct Quote {
 }
 
 /// Why one word is, or is not, a hyponym of another.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Hypernymy {
     pub hyponym: String,
     pub hypernym: String,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use sensemill_base::{Map, Result};
 use serde::Serialize;
 
@@ -15,7 +16,7 @@ use crate::build::index::Dictionary;
 const MOST_EMPTY_VALUES: usize = 100;
 
 /// What `--by` adds to the JSON of `show` and `sketch`, under the key `by`.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Breakdown {
     /// As it was asked for.
     pub field: String,
@@ -24,7 +25,7 @@ pub struct Breakdown {
 }
 
 /// The documents with one value of a field.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Subcorpus {
     /// Or a bin of dates. It is empty for the documents that lack the field.
     pub value: String,
@@ -41,7 +42,7 @@ pub struct Subcorpus {
 }
 
 /// A sense among some uses of its word.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct SenseShare {
     /// Its name.
     pub sense: String,

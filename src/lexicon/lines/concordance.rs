@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use schemars::JsonSchema;
 use sensemill_base::{Result, in_order, keep_best};
 use sensemill_text::Pos;
 use serde::{Deserialize, Serialize};
@@ -56,7 +57,7 @@ impl Default for ConcordanceOptions {
 }
 
 /// A page of lines.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Concordance {
     /// The lemma or the phrase that was searched for.
     pub word: String,
@@ -72,7 +73,7 @@ pub struct Concordance {
 }
 
 /// One use in its sentence. It serialises to a line of `sensemill concordance --json`.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct ConcordanceLine {
     /// Its id in `documents`.
     pub document: String,
@@ -88,6 +89,7 @@ pub struct ConcordanceLine {
     /// The sentence after it.
     pub right: String,
     /// The tag of the match, or of its head.
+    #[schemars(with = "String")]
     pub pos: Pos,
     /// None for a word that has no senses, or that is here part of a longer term.
     pub sense: Option<String>,

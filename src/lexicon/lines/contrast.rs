@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use schemars::JsonSchema;
 use sensemill_base::{Result, keep_best};
 use serde::Serialize;
 
@@ -17,7 +18,7 @@ const OWN_RATIO: f64 = 4.0;
 const LEAST_MISSED: f64 = 3.0;
 
 /// It serialises to what `sensemill sketch WORD OTHER --json` prints.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Contrast {
     /// The first lemma or phrase.
     pub word: String,
@@ -34,7 +35,7 @@ pub struct Contrast {
 }
 
 /// A `Collocate` of either of two words.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct ContrastedCollocate {
     /// Such as `-obj`.
     pub relation: String,

@@ -242,7 +242,7 @@ fn find_sense(name: &str, word: &str, tables: &Tables, index: &Index) -> Result<
     }
     tables.require("sense_tags")?;
     let senses = tables.starting_with("sense_counts", &format!("{word}#"), &[])?;
-    Err(Error::Failed(match senses.text("sense").collect::<Vec<_>>().join(", ") {
+    Err(Error::NoTarget(match senses.text("sense").collect::<Vec<_>>().join(", ") {
         names if names.is_empty() => format!("there is no sense `{name}`, and `{word}` has none"),
         names => format!("there is no sense `{name}`; those of `{word}` are: {names}"),
     }))

@@ -1,5 +1,6 @@
 //! A word's collocates, by grammatical relation.
 
+use schemars::JsonSchema;
 use sensemill_base::{Map, Result};
 use sensemill_text::Pos;
 use serde::{Deserialize, Serialize};
@@ -26,13 +27,14 @@ impl Default for SketchOptions {
 }
 
 /// It serialises to what `sensemill sketch --json` prints.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Sketch {
     /// The lemma or the phrase that was searched for.
     pub word: String,
     /// The other lemmas that the typed word is a form of.
     pub others: Vec<String>,
     /// That of the selection.
+    #[schemars(with = "Option<String>")]
     pub pos: Option<Pos>,
     /// Likewise.
     pub sense: Option<String>,
@@ -45,7 +47,7 @@ pub struct Sketch {
 }
 
 /// A word in one relation to another.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Collocate {
     /// Such as `-obj`.
     pub relation: String,

@@ -20,7 +20,7 @@ pub fn chosen(documents: &Documents, conditions: &[(String, String)]) -> Result<
                 (0..values.len()).filter(|&at| meets(&values[at as u32], wanted.trim())).collect();
             if meeting.is_empty() {
                 let known = values.iter().filter(|it| !it.is_empty()).take(VALUES_SHOWN).collect::<Vec<_>>().join(", ");
-                return Err(Error::Failed(format!("no document has {name}={wanted}; among the values are: {known}")));
+                return Err(Error::NoTarget(format!("no document has {name}={wanted}; among the values are: {known}")));
             }
             meeting.into_iter().for_each(|at| is_wanted[at] = true);
         }

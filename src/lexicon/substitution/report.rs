@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use schemars::JsonSchema;
 use sensemill_text::Pos;
 use serde::Serialize;
 
@@ -9,13 +10,14 @@ use crate::substitute::{self, Occurrence, Ranking, Relation};
 use crate::wordnet::Wordnet;
 
 /// What could stand in one word's place. It serialises to what `sensemill substitute --json` prints.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Substitutes {
     pub id: String,
     /// As it is written.
     pub target: String,
     /// Its lemma.
     pub word: String,
+    #[schemars(with = "String")]
     pub pos: Pos,
     /// In characters.
     pub start: usize,
@@ -28,11 +30,12 @@ pub struct Substitutes {
 }
 
 /// One word that could.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Substitute {
     pub word: String,
     pub probability: f32,
     /// None without a WordNet.
+    #[schemars(with = "Option<String>")]
     pub relation: Option<Relation>,
 }
 

@@ -141,13 +141,21 @@ impl Substituter {
         limit: usize,
         progress: &dyn SubstituteProgress,
     ) -> Result<Vec<Ranking>> {
-        let open = || self.sources.ranker(&self.settings, self.wordnet()?, &|url| progress.download(url));
-        let (ranker, count) = (self.ranker.get_or_make(open)?, progress.rank(occurrences.len()));
+        let (ranker, count) = (self.ranker(progress)?, progress.rank(occurrences.len()));
         let rank = if self.options.raw { Ranker::rank_entries } else { Ranker::rank };
         rank(ranker, occurrences, limit, &|done| {
             count(done);
             Ok(())
         })
+    }
+
+    /// Loads the model now, and so finds what it lacks.
+    pub fn load(&self, progress: &dyn SubstituteProgress) -> Result<()> {
+        self.ranker(progress).map(drop)
+    }
+
+    fn ranker(&self, progress: &dyn SubstituteProgress) -> Result<&Ranker> {
+        self.ranker.get_or_make(|| self.sources.ranker(&self.settings, self.wordnet()?, &|url| progress.download(url)))
     }
 
     pub(crate) fn wordnet(&self) -> Result<Option<Arc<Wordnet>>> {

@@ -1,6 +1,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use sensemill_text::Pos;
 use serde::Serialize;
 
@@ -11,7 +12,7 @@ use crate::disambiguate::{Reason, Target};
 use crate::terms::expansion::Expansion;
 
 /// A feature of the context that decided, and where its word stands.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Clue {
     /// Such as `amod venomous` or `near jungle`.
     pub feature: String,

@@ -1,10 +1,9 @@
 //! The senses that compete for a word, read when the word is first met, or all at once for a long text.
 
-use std::collections::hash_map::Entry;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use sensemill_base::{Map, Result, Set, prefetch};
+use sensemill_base::{Map, Result, Set};
 use sensemill_text::{Pos, Shard, folded, normal};
 
 use super::method::Inventory;
@@ -42,6 +41,8 @@ pub struct Catalog<T> {
 
 /// Each one's words, in the order of their tags.
 type Spellings<T> = Map<String, Vec<Arc<Word<T>>>>;
+
+type Found<T> = Option<Arc<Word<T>>>;
 
 /// The tag under which a word's senses compete.
 pub fn group_of(pos: Pos) -> Pos {
@@ -96,47 +97,29 @@ impl<T: Send + Sync + 'static> Catalog<T> {
         targets: &[Target],
         mut decide: impl FnMut(&Word<T>, Target) -> Result<Option<Verdict>>,
     ) -> Result<Vec<Option<Choice>>> {
-        let mut choices = Vec::with_capacity(targets.len());
-        self.visit(shard, targets, |word, target, _| {
-            let verdict = match word {
-                None => None,
-                Some(word) if word.senses.len() == 1 => Some(Verdict::certain()),
-                Some(word) => decide(word, target)?,
-            };
-            choices.push(word.zip(verdict).map(|(word, verdict)| word.choice(verdict)));
-            Ok(())
-        })?;
-        Ok(choices)
+        let (words, places) = self.words_of(shard, targets)?;
+        let choose = |(&target, place): (&Target, u32)| {
+            let Some(word) = words[place as usize].as_deref() else { return Ok(None) };
+            let verdict = if word.senses.len() == 1 { Some(Verdict::certain()) } else { decide(word, target)? };
+            Ok(verdict.map(|verdict| word.choice(verdict)))
+        };
+        targets.iter().zip(places).map(choose).collect()
     }
 
-    /// Visits each target with its word, if that has senses, and with what is learnt of the next one's, to prefetch.
-    pub fn visit(
-        &self,
-        shard: &Shard,
-        targets: &[Target],
-        mut visit: impl FnMut(Option<&Word<T>>, Target, Option<&T>) -> Result<()>,
-    ) -> Result<()> {
-        let (mut known, mut words) = (Map::<u32, usize>::default(), Vec::new());
-        known.reserve(targets.len().min(shard.types.len()) / 2);
-        let place = |target: &Target| match known.entry(shard.tokens[target.token(shard)]) {
-            Entry::Occupied(seen) => Ok(*seen.get()),
-            Entry::Vacant(unseen) => {
-                words.push(self.word_of_token(shard, *unseen.key())?);
-                Ok(*unseen.insert(words.len() - 1))
+    /// The word of each type among the targets, if it has senses, and each target's place among those.
+    pub fn words_of(&self, shard: &Shard, targets: &[Target]) -> Result<(Vec<Found<T>>, Vec<u32>)> {
+        // One more than the place, or 0 for a type that has not been met.
+        let (mut known, mut words) = (vec![0; shard.types.len()], Vec::new());
+        let place = |target: &Target| {
+            let token = shard.tokens[target.token(shard)];
+            if known[token as usize] == 0 {
+                words.push(self.word_of_token(shard, token)?);
+                known[token as usize] = words.len() as u32;
             }
+            Ok(known[token as usize] - 1)
         };
-        let places = targets.iter().map(place).collect::<Result<Vec<_>>>()?;
-        let word = |at: usize| words[*places.get(at)?].as_deref();
-        for (at, &target) in targets.iter().enumerate() {
-            // Each step fetches what the next one follows.
-            word(at + 2).into_iter().for_each(|later| prefetch(later));
-            if let Some(next) = word(at + 1) {
-                prefetch(next.candidates.as_ptr());
-                prefetch(next.senses.as_ptr());
-            }
-            visit(word(at), target, word(at + 1).and_then(|next| next.learnt.get()))?;
-        }
-        Ok(())
+        let places = targets.iter().map(place).collect::<Result<_>>()?;
+        Ok((words, places))
     }
 
     /// By its lemma, or else as it is written: untagged builds know no lemmas, and some keep their capitals.

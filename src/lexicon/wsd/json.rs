@@ -1,5 +1,8 @@
 //! An answer as JSON. There may be millions, and most of each describes its sense, so that part is encoded only once.
 
+use std::borrow::Cow;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use sensemill_text::Pos;
 use serde::{Serialize, Serializer};
 
@@ -7,7 +10,7 @@ use super::answer::{Answer, Clue};
 use crate::build::senses::{Sense, Synset};
 use crate::terms::expansion::Expansion;
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Whole<'a> {
     start: usize,
     end: usize,
@@ -24,19 +27,21 @@ struct Whole<'a> {
     alternatives: Vec<Alternative<'a>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Alternative<'a> {
     sense: &'a str,
     confidence: f32,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Description<'a> {
     word: &'a str,
+    #[schemars(with = "String")]
     pos: Pos,
     sense: Option<&'a str>,
     sense_id: Option<i64>,
     hypernyms: &'a [String],
+    hypernym_scores: &'a [f32],
     members: &'a [String],
     link: Option<&'a Synset>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -55,6 +60,7 @@ impl<'a> Description<'a> {
             sense: sense.map(|it| &*it.name),
             sense_id: sense.map(|it| it.id),
             hypernyms: list(|it| &it.hypernyms),
+            hypernym_scores: sense.map_or(&[], |it| &it.hypernym_scores),
             members: list(|it| &it.members),
             link: sense.and_then(|it| it.link.as_ref()),
             sense_key: sense.and_then(|it| it.sense_key.as_deref()),
@@ -93,6 +99,16 @@ impl Serialize for Answer {
             alternatives: others.map(|(sense, confidence)| Alternative { sense: &sense.name, confidence }).collect(),
         };
         whole.serialize(serializer)
+    }
+}
+
+impl JsonSchema for Answer {
+    fn schema_name() -> Cow<'static, str> {
+        "Answer".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        Whole::json_schema(generator)
     }
 }
 

@@ -86,7 +86,7 @@ impl Parsed {
         let texts: Vec<&str> = paragraphs.iter().map(|it| &passages[it.passage].text[it.bytes.clone()]).collect();
         let (mut shard, terms) = rayon::join(|| parser.annotate(&texts), terms);
         let mut bytes = byte_ranges(&shard, &texts);
-        terms?.into_iter().for_each(|terms| terms.merge_with_places(&mut shard, &mut bytes));
+        terms?.into_iter().for_each(|terms| terms.merges(&shard).apply_with_places(&mut shard, &mut bytes));
         let is_ascii = passages.iter().all(|passage| passage.text.is_ascii());
         let characters = if is_ascii { Vec::new() } else { in_characters(&shard, &texts, bytes.clone()) };
         Ok(Self { shard, expansions: Map::default(), passages, paragraphs, bytes, characters })

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use sensemill_base::{Map, Result};
+use sensemill_base::{Map, Result, prefetch};
 use sensemill_text::Shard;
 
 use super::catalog::{Catalog, Word};
@@ -12,10 +12,12 @@ use super::model::{Choice, Decision, Model};
 use crate::build::uses::{centres_of, cue_vectors, read_cue_vectors};
 use crate::build::{Lazy, Tables};
 use crate::disambiguate::{Case, Reason, Target, Verdict};
-use crate::uses::{self, Classifier, CueVectors, CueWord, Evidence, UseReader};
+use crate::uses::{self, Classifier, CueVectors, CueWord, Evidence, Use, UseReader, prefetch_cues};
 
 /// When the centres are read once and in order, little of them need be kept.
 const SEQUENTIAL_CACHE: usize = 32 << 20;
+/// So many uses are read before they are judged, so that their vectors can be fetched in time.
+const READ_AHEAD: usize = 128;
 
 pub struct Uses {
     /// A word has no classifier if none of its uses was read.
@@ -26,7 +28,6 @@ pub struct Uses {
 
 /// Judges the targets of one text.
 struct Judge<'a> {
-    model: &'a Uses,
     shard: &'a Shard,
     reader: UseReader<'a>,
     /// By the numbers that the reader was given.
@@ -85,27 +86,55 @@ impl Uses {
             })))
         })?;
         let cues: Vec<&CueVectors> = cues.iter().map(Arc::as_ref).collect();
-        let mut judge = Judge { model: self, shard, reader, cues: &cues, odds: Vec::new() };
-        self.catalog.visit(shard, targets, |word, target, next| {
-            next.into_iter().flatten().for_each(Classifier::prefetch);
-            take(target, word.zip(word.map(|word| judge.verdict(word, target, explains)).transpose()?));
-            Ok(())
-        })
+        let (words, places) = self.catalog.words_of(shard, targets)?;
+        let learnt =
+            words.iter().map(|word| word.as_deref().map(|word| Ok((word, self.classifier(word)?))).transpose());
+        let words = learnt.collect::<Result<Vec<_>>>()?;
+        let (mut judge, mut read) = (Judge { shard, reader, cues: &cues, odds: Vec::new() }, Vec::new());
+        for (targets, places) in targets.chunks(READ_AHEAD).zip(places.chunks(READ_AHEAD)) {
+            read.clear();
+            for (&target, &place) in targets.iter().zip(places) {
+                words[place as usize].iter().for_each(|(word, _)| prefetch(*word));
+                let classifier = words[place as usize].and_then(|(_, classifier)| classifier.as_ref());
+                read.push(classifier.map(|classifier| (classifier, judge.reader.read(target))));
+            }
+            for (at, (&target, &place)) in targets.iter().zip(places).enumerate() {
+                let later = |step: usize| read.get(at + step).and_then(Option::as_ref);
+                prefetch_cues(|step| later(step).map(|(classifier, it)| (it, classifier.model)), &cues);
+                later(1).into_iter().for_each(|(classifier, _)| classifier.prefetch());
+                if let Some((next, _)) = places.get(at + 1).and_then(|&place| words[place as usize]) {
+                    prefetch(next.candidates.as_ptr());
+                    prefetch(next.senses.as_ptr());
+                }
+                let verdict = |word: &Word<_>| match &read[at] {
+                    Some((classifier, it)) => judge.verdict(word, classifier, it, target, explains),
+                    None => Verdict::guess(&word.candidates, |it| it.uses),
+                };
+                let word = words[place as usize].map(|(word, _)| word);
+                take(target, word.zip(word.map(verdict)));
+            }
+        }
+        Ok(())
     }
 }
 
 impl Judge<'_> {
-    fn verdict(&mut self, word: &Word<Option<Classifier>>, target: Target, explains: bool) -> Result<Verdict> {
-        let Some(classifier) = self.model.classifier(word)? else {
-            return Ok(Verdict::guess(&word.candidates, |it| it.uses));
-        };
-        let (case, own) = (Case::of(target.sentence(self.shard), target.at), target.token(self.shard));
+    fn verdict<T>(
+        &mut self,
+        word: &Word<T>,
+        classifier: &Classifier,
+        it: &Use,
+        target: Target,
+        explains: bool,
+    ) -> Verdict {
+        let is_mixed = word.candidates.iter().any(|it| it.is_name != word.candidates[0].is_name);
+        let (case, own) =
+            (is_mixed.then(|| Case::of(target.sentence(self.shard), target.at)).flatten(), target.token(self.shard));
         self.odds.clear();
         self.odds.extend(word.candidates.iter().map(|it| case.map_or(0.0, |case| case.odds(it))));
-        let Evidence { best, confidences, leads } =
-            classifier.judge(&self.reader.read(target), self.cues, &self.odds, explains);
+        let Evidence { best, confidences, leads } = classifier.judge(it, self.cues, &self.odds, explains);
         if !explains {
-            return Ok(Verdict { best, confidences, reasons: Vec::new() });
+            return Verdict { best, confidences, reasons: Vec::new() };
         }
         let of_case = case.map(|case| (case, self.odds[best] - self.odds.iter().copied().fold(f32::MAX, f32::min)));
         let leads = leads.into_iter().map(|(role, offset, weight)| (weight, (role, offset)));
@@ -113,7 +142,7 @@ impl Judge<'_> {
             let token = own.wrapping_add_signed(offset.into());
             (self.reader.feature(role, token), token)
         });
-        Ok(Verdict { best, confidences, reasons })
+        Verdict { best, confidences, reasons }
     }
 }
 

@@ -13,6 +13,7 @@ pub const INPUTS: &[Input] = &[
     corpus::TOKEN_TYPES,
     corpus::DUPLICATES,
     corpus::TERMS,
+    corpus::TERM_PLACES,
     Input::table("senses"),
     Input::table("sense_summary").optional(),
     Input::table("words").optional(),

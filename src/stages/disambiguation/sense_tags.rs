@@ -33,7 +33,7 @@ struct Tag {
 
 impl Kind for Stage {
     const NAME: &str = "sense_tags";
-    const VERSION: u32 = 3;
+    const VERSION: u32 = 4;
     const INPUTS: &[Input] = model::INPUTS;
     const OUTPUTS: &[&str] = &["sense_tags", "sense_counts"];
     type Settings = Settings;
@@ -70,12 +70,15 @@ impl Kind for Stage {
         let (targets, mut known) = (content_words(&placed.shard), Map::default());
         let mut tags = Vec::with_capacity(targets.len());
         self.model.decide(&placed.shard, &targets, &mut |target, choice| {
-            let name = &choice.sense().name;
-            let find = || self.senses.id(name).expect("the model chooses among `senses`");
-            // The model holds all senses, so a name's address stands for it.
-            let sense = *known.entry(name.as_ptr()).or_insert_with(find);
+            let find = || self.senses.id(&choice.sense().name).expect("the model chooses among `senses`");
+            // The model holds all senses, so an address stands for one.
+            let sense = *known.entry(std::ptr::from_ref(choice.sense())).or_insert_with(find);
             tags.push(Tag { target, sense, confidence: (choice.confidence() * 100.0).round() / 100.0 });
         })?;
+        let mut counts = vec![0; self.senses.len()];
+        tags.iter().for_each(|tag| counts[tag.sense as usize] += 1);
+        let counted = (0..).zip(counts).filter(|&(_, count)| count > 0).map(<[u32; 2]>::from);
+        part.spill("counts")?.whole(0, &Vec::from_iter(counted))?;
         part.rows("sense_tags", &tags)
             .int32("shard", |_| index as i32)
             .int32("sentence", |tag| tag.target.sentence as i32)
@@ -90,10 +93,9 @@ impl Kind for Stage {
 
     fn finish(&self, job: &Job, part: &Part) -> Result<()> {
         let mut counts = vec![0; self.senses.len()];
-        for batch in job.output("sense_tags")?.batches(&["sense"]) {
-            let senses = batch?.text("sense").map(|name| self.senses.id(name));
-            senses.into_iter().flatten().for_each(|sense| counts[sense as usize] += 1);
-        }
+        job.spilled("counts")?.read(0..1, |counted: &[[u32; 2]]| {
+            counted.iter().for_each(|&[sense, count]| counts[sense as usize] += i64::from(count));
+        })?;
         job.count("tags", counts.iter().sum::<i64>() as u64);
         let named =
             self.senses.iter().zip(counts).filter_map(|(name, count)| Some((name, SenseName::parse(name)?, count)));

@@ -2,22 +2,32 @@
 
 import { ask } from "../api.js";
 import { count, html } from "../dom.js";
-import { bar, colour, heading } from "../parts.js";
+import { bar, colour, command, heading } from "../parts.js";
 
-const brief = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 }).format;
+const UNITS = ["bytes", "kB", "MB", "GB", "TB"];
+
+/** @param {number} bytes */
+function size(bytes) {
+  const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), UNITS.length - 1);
+  return `${count(Number((bytes / 1000 ** power).toPrecision(3)))} ${UNITS[power]}`;
+}
+
+const time = (/** @type {number} */ seconds) => (seconds < 1 ? `${Math.round(seconds * 1000)} ms` : `${seconds.toFixed(1)} s`);
 
 export default async function build() {
   /** @type {import("../api.js").Build} */
-  const { pipeline, description, stages, distributions } = await ask("build");
+  const { pipeline, description, stages, unbuilt, distributions } = await ask("build");
   const longest = Math.max(...stages.map((stage) => stage.cpu_seconds), 0.01);
-  const columns = ["Stage", "Rows", "Size", "Time", "Processor", ""].map((name) => html("th", {}, name));
+  const columns = ["Stage", "Rows", "Size", "Time", "Processor", "Share"].map((name) => html("th", {}, name));
   const table = html("table", colour(1), html("tr", {}, columns), stages.map((stage) => row(stage, longest)));
+  const missing = unbuilt.map((stage) => html("div", {}, html("h3", {}, stage.name), stage.obstacle && html("p", { class: "note" }, stage.obstacle), command(stage.command)));
   return html(
     "div",
     { class: "stack" },
     heading(`The ${pipeline} build`, `${description} · `, html("a", { href: "/api/openapi.json" }, "API")),
     html("div", { class: "tiles" }, distributions.map(histogram)),
     html("div", { class: "card wide" }, table),
+    missing.length > 0 && html("section", { class: "card unbuilt" }, html("h2", {}, "Not built"), missing),
   );
 }
 
@@ -26,21 +36,20 @@ export default async function build() {
  * @param {number} longest
  */
 function row({ name, notes, rows, bytes, seconds, cpu_seconds }, longest) {
-  const figures = [count(rows), `${(bytes / 1e6).toFixed(1)} MB`, `${seconds.toFixed(1)} s`, `${cpu_seconds.toFixed(1)} s`];
+  const figures = [count(rows), size(bytes), time(seconds), time(cpu_seconds)];
   const named = html("td", {}, name, notes.map((note) => html("p", { class: "note" }, note)));
   return html("tr", {}, named, figures.map((figure) => html("td", {}, figure)), html("td", {}, bar(cpu_seconds / longest)));
 }
 
 /**
- * @param {{ name: string, bins: [number, number][] }} distribution
+ * @param {import("../api.js").Distribution} distribution
  * @param {number} place
  */
-function histogram({ name, bins }, place) {
-  const fullest = Math.max(...bins.map(([, size]) => size));
-  const isExact = bins.every(([least], at) => least === bins[0][0] + at);
-  const rows = bins.map(([least, size], at) => {
-    const bin = `${brief(least)}${isExact && at < bins.length - 1 ? "" : "+"}`;
-    return html("div", { class: "meter" }, html("span", {}, bin), bar(size / fullest), html("small", {}, count(size)));
+function histogram({ name, bins, greatest }, place) {
+  const fullest = Math.max(...bins.map(([, held]) => held));
+  const rows = bins.map(([least, held], at) => {
+    const bin = least === greatest[at] ? count(least) : `${count(least)}–${count(greatest[at])}`;
+    return html("div", { class: "meter" }, html("span", {}, bin), bar(held / fullest), html("small", {}, count(held)));
   });
   return html("section", { class: "card histogram", ...colour(place) }, html("h3", {}, name), rows);
 }

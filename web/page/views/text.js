@@ -1,30 +1,44 @@
 // A text with the sense of every word. A click on one says why.
 
 import { ask } from "../api.js";
-import { address, html } from "../dom.js";
-import { colour, failure, heading, label } from "../parts.js";
+import { html } from "../dom.js";
+import { colour, failure, heading } from "../parts.js";
+import { keep, kept } from "../place.js";
+import { explanation } from "../reasons.js";
 import { substitutes } from "../substitutes.js";
-import { explanation } from "../why.js";
+
+export const needs = ["senses", "wordnet_senses"];
 
 /** @typedef {import("../api.js").Answer} Answer */
 
 const SAMPLE = "The jaguar is a spotted predator that hunts along the bank of the river.\nJaguar unveiled a sports car, with a loan from the bank.";
 const PAUSE_MS = 200;
-/** A longer text is left out of the address, which servers and browsers limit. */
-const LONGEST_IN_ADDRESS = 2000;
+/** A longer text goes after the `#`, which no server has to take. Browsers limit that too. */
+const LONGEST_QUERY = 2000;
+const LONGEST_ADDRESS = 60_000;
 
 /** @param {URLSearchParams} query */
 export default async function text(query) {
-  const box = html("textarea", { rows: 3, "aria-label": "Your text", placeholder: "Paste a text" }, query.get("text") ?? SAMPLE);
+  const box = html("textarea", { rows: 3, "aria-label": "Your text", placeholder: "Paste a text" });
+  box.value = query.get("text") ?? kept("text", SAMPLE);
   const [reading, panel] = [html("div", { class: "card reading" }), html("aside", { "aria-live": "polite" })];
+  const unshared = html("p", { class: "note", role: "status" }, "This text is too long for an address, so a link to this page will not hold it. It is kept in this tab.");
+  unshared.hidden = query.has("text") || box.value === SAMPLE;
+
+  /** @param {number | null} at */
+  function remember(at) {
+    const state = String(new URLSearchParams({ text: box.value, ...(at !== null && { at: String(at) }) }));
+    unshared.hidden = state.length <= LONGEST_ADDRESS;
+    if (box.isConnected) keep({ text: box.value, at }, unshared.hidden ? `/text${state.length > LONGEST_QUERY ? "#" : "?"}${state}` : "/text");
+  }
 
   /** @param {number | null} chosenStart */
   async function update(chosenStart) {
     const typed = box.value;
     try {
       /** @type {{ answers: Answer[] }} */
-      const { answers } = await ask("wsd", {}, { method: "POST", body: typed });
-      if (typed === box.value) await showAnswers(typed, answers, chosenStart, reading, panel);
+      const { answers } = await ask("wsd", {}, typed);
+      if (typed === box.value) await showAnswers(typed, answers, chosenStart, { reading, panel, remember });
     } catch (error) {
       reading.replaceChildren(failure(error));
       panel.replaceChildren();
@@ -32,38 +46,48 @@ export default async function text(query) {
   }
 
   let timer = 0;
+  const settle = () => {
+    remember(null);
+    void update(null);
+  };
   box.addEventListener("input", () => {
     clearTimeout(timer);
-    timer = window.setTimeout(() => {
-      if (box.isConnected) remember({ text: box.value });
-      void update(null);
-    }, PAUSE_MS);
+    timer = window.setTimeout(settle, PAUSE_MS);
   });
-  await update(query.has("at") ? Number(query.get("at")) : null);
+  // A link may be followed within the pause.
+  box.addEventListener("change", () => remember(null));
+  await update(query.has("at") ? Number(query.get("at")) : kept("at", null));
   const top = heading("Senses in a text", "Words in colour have several senses. Choose one to see why it got its own.");
-  return html("div", {}, top, html("div", { class: "columns text" }, html("div", { class: "stack" }, box, reading), panel));
+  return html("div", {}, top, html("div", { class: "columns text" }, html("div", { class: "stack" }, box, unshared, reading), panel));
 }
 
-/** @param {{ text: string, at?: number }} state */
-function remember(state) {
-  history.replaceState(null, "", state.text.length > LONGEST_IN_ADDRESS ? "/text" : address("/text", state));
+/**
+ * Only a hypernym says what a word means. A member may well be its opposite.
+ * @param {Answer} answer
+ */
+function caption({ hypernyms, alternatives, sense }) {
+  const number = sense?.match(/#(\d+)$/)?.[1];
+  return hypernyms[0] ?? (alternatives.length > 0 && number ? `sense #${number}` : "");
 }
 
 /**
  * @param {string} typed
  * @param {Answer[]} answers
  * @param {number | null} chosenStart
- * @param {HTMLElement} reading
- * @param {HTMLElement} panel
+ * @param {{ reading: HTMLElement, panel: HTMLElement, remember: (at: number) => void }} view
  */
-async function showAnswers(typed, answers, chosenStart, reading, panel) {
+async function showAnswers(typed, answers, chosenStart, { reading, panel, remember }) {
   const letters = [...typed];
-  const contested = [...new Set(answers.filter((it) => it.alternatives.length > 0).map((it) => it.sense))];
-  const tint = (/** @type {Answer} */ answer) => (answer.alternatives.length > 0 ? colour(contested.indexOf(answer.sense)) : {});
+  // Colours are counted word by word, so that no two senses of one word are alike.
+  const contested = answers.filter((it) => it.alternatives.length > 0);
+  const words = [...new Set(contested.map((it) => it.word))];
+  const senses = new Map(words.map((word) => [word, [...new Set(contested.filter((it) => it.word === word).map((it) => it.sense))]]));
+  const tint = (/** @type {Answer} */ { word, sense, alternatives }) =>
+    alternatives.length > 0 ? colour((words.indexOf(word) % 5) + (senses.get(word)?.indexOf(sense) ?? 0)) : {};
   const buttons = answers.map((answer) => {
     const kind = answer.alternatives.length > 0 ? "contested" : answer.sense ? "plain" : "unknown";
     const written = html("span", {}, letters.slice(answer.start, answer.end).join(""));
-    return html("button", { class: `token ${kind}`, ...tint(answer) }, written, html("small", {}, label(answer)));
+    return html("button", { class: `token ${kind}`, ...tint(answer) }, written, html("small", {}, caption(answer)));
   });
 
   /** @param {number} place */
@@ -79,12 +103,15 @@ async function showAnswers(typed, answers, chosenStart, reading, panel) {
 
   reading.replaceChildren();
   panel.replaceChildren();
+  panel.classList.toggle("raised", chosenStart !== null);
   answers.forEach((answer, place) => {
     reading.append(letters.slice(answers[place - 1]?.end ?? 0, answer.start).join(""), buttons[place]);
+    buttons[place].toggleAttribute("data-sought", answer.start === chosenStart);
     buttons[place].addEventListener("click", async () => {
-      remember({ text: typed, at: answer.start });
+      remember(answer.start);
+      panel.classList.add("raised");
       await choose(place);
-      panel.scrollIntoView({ block: "nearest", behavior: "smooth" });
+      buttons[place].scrollIntoView({ block: "nearest" });
     });
   });
   reading.append(letters.slice(answers.at(-1)?.end ?? 0).join(""));

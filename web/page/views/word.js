@@ -1,92 +1,60 @@
-// A word's senses, a card each, beside its ego network.
+// A word's senses, a card each, beside its ego network. Below them are its sketch and its shares.
 
-import { ask } from "../api.js";
-import { address, count, counted, html, percent } from "../dom.js";
+import { ask, has } from "../api.js";
+import { senseCard } from "../card.js";
+import { count, counted, html } from "../dom.js";
+import { claims } from "../evidence.js";
 import { networkFigure, spotlight } from "../network.js";
-import { bar, chips, colour, facts, features, gloss, heading, label, tagName } from "../parts.js";
+import { chips, facts, heading, lacking, tagName } from "../parts.js";
+import { sharesSection } from "../shares.js";
+import { sketchSection } from "../sketch.js";
+import home from "./home.js";
+import taxonomy from "./taxonomy.js";
+
+export const needs = ["senses", "words", "thesaurus", "taxonomy", "wordnet_senses"];
 
 /** @param {URLSearchParams} query */
 export default async function word(query) {
+  const typed = query.get("word")?.trim();
+  if (!typed) return home();
+  if (has("taxonomy") && !has("senses")) return taxonomy(new URLSearchParams({ term: typed }));
   /** @type {import("../api.js").Entry} */
-  const entry = await ask("word", { word: query.get("word") ?? "", lemma: query.get("lemma") ?? "" });
+  const entry = await ask("word", { word: typed, lemma: query.get("lemma") ?? "" });
   const seen = entry.uses.flatMap((use) => (use.count ? [`${count(use.count)} as ${tagName(use.pos)}`] : []));
-  const top = heading(entry.word, counted(entry.senses.length, "sense"), seen.length > 0 && ` · seen ${seen.join(", ")}`);
-  const others = facts([["or", chips(entry.others.map((other) => other.word))]]);
-  if (entry.senses.length === 0) {
-    const shown = entry.hypernyms.filter((it) => it.shown).map((it) => it.word);
-    const kinds = shown.length > 0 && facts([["is a", chips(shown, "/hypernyms")]]);
-    return html("div", {}, top, entry.others.length > 0 && others, kinds, facts(entry.uses.map((use) => [tagName(use.pos), chips(use.neighbors)])));
-  }
-  const figure = networkFigure(await ask("network", { word: entry.word }), entry.senses.map(({ sense }) => sense));
+  const summary = [entry.senses.length > 0 && counted(entry.senses.length, "sense"), seen.length > 0 && `seen ${seen.join(", ")}`];
+  const tagged = has("sense_tags") ? entry.senses : [];
+  const parts = await Promise.all([
+    entry.senses.length > 0 ? senses(entry) : withoutSenses(entry),
+    has("taxonomy") && html("p", { class: "part" }, html("a", { href: `/taxonomy?${new URLSearchParams({ term: entry.word })}` }, "Its place in the taxonomy")),
+    has("index") && sharesSection(entry.word, tagged),
+    has("index") ? sketchSection(entry.word, tagged) : has("sentences") && lacking("index"),
+  ]);
+  const synonyms = (/** @type {boolean} */ shown) =>
+    claims(entry.synonyms.filter((it) => it.shown === shown).map((it) => ({ kind: "synonym", word: entry.word, object: it.word, score: it.score })));
+  const about = facts([["or", chips(entry.others.map((other) => other.word))], ["same as", synonyms(true)], ["perhaps the same", synonyms(false)]]);
+  return html("div", {}, heading(entry.word, summary.filter(Boolean).join(" · ")), html("div", { class: "about" }, about), parts);
+}
+
+/** @param {import("../api.js").Entry} entry */
+async function senses(entry) {
+  const figure = networkFigure(await ask("network", { word: entry.word }), entry.senses);
   const cards = entry.senses.map((sense, place) => {
-    const element = card(sense, place);
+    const element = senseCard(entry, place);
     element.addEventListener("mouseenter", () => spotlight(figure, sense.sense));
     element.addEventListener("mouseleave", () => spotlight(figure, null));
     return element;
   });
-  return html("div", {}, top, entry.others.length > 0 && others, html("div", { class: "columns" }, html("div", { class: "stack" }, cards), figure));
+  return html("div", { class: "columns" }, html("div", { class: "stack" }, cards), figure);
 }
 
-/**
- * @param {import("../api.js").Sense} sense
- * @param {number} place
- */
-function card(sense, place) {
-  const [tag, group] = [tagName(sense.pos), sense.class];
-  const own = sense.sense.split("#").slice(0, -2).join("#");
-  const share = sense.share !== null && sense.share < 1 && [bar(sense.share), percent(sense.share)];
-  const classLink = group && html("a", { href: address("/class", { class: group.class }) }, className(group));
-  const title = html(
-    "div",
-    { class: "title" },
-    html("h2", {}, label(sense)),
-    html("span", { class: "tag" }, tag),
-    html("span", { class: "share", title: `Its share of the word's uses as a ${tag}` }, share),
-    html("code", {}, sense.sense),
-  );
-  const rows = facts([
-    ["is a", chips(sense.hypernyms, "/hypernyms")],
-    ["like", chips(sense.members)],
-    ["clues", features(sense.clues.filter((clue) => !clue.endsWith(` ${own}`)))],
-    ["examples", html("div", {}, sense.examples.map(example))],
-    ["class", classLink],
-    ["WordNet", gloss(sense.link) ?? whyUnlinked(sense)],
+/** @param {import("../api.js").Entry} entry */
+async function withoutSenses({ word: own, uses, hypernyms }) {
+  const kinds = claims(hypernyms.filter((it) => it.shown).map((it) => ({ kind: "hypernym", word: own, object: it.word, score: it.score })));
+  /** @type {[string, HTMLElement][]} */
+  const near = uses.map((use) => [
+    `like, as ${tagName(use.pos)}`,
+    claims(use.neighbors.map((object, at) => ({ kind: "neighbour", word: own, object, score: use.neighbor_scores[at] }))),
   ]);
-  void addPicture(sense.sense, rows);
-  return html("article", { class: "card sense", ...colour(place) }, title, html("div", { class: "body" }, rows));
-}
-
-/** @param {import("../api.js").Sense} sense */
-function whyUnlinked({ unlinked, types: [type] }) {
-  return unlinked && `${unlinked === "word_missing" ? "not there" : "no link found"}${type ? `; a kind of ${type.lemmas}` : ""}`;
-}
-
-/**
- * Its labels may hold for most of it and not for this sense, so it is named by its words.
- * @param {import("../api.js").SemanticClass} group
- */
-function className({ members, size }) {
-  return `${members.slice(0, 3).join(", ")} (${counted(size, "sense")})`;
-}
-
-/** @param {import("../api.js").Example} sentence */
-function example({ text, start, end }) {
-  const letters = [...text];
-  const [before, target, after] = [letters.slice(0, start), letters.slice(start, end), letters.slice(end)].map((it) => it.join(""));
-  return html("p", { class: "example" }, before, html("mark", {}, target), after);
-}
-
-/**
- * The server keeps to Wikimedia's rate, so a failed search is tried again while its card is shown.
- * @param {string} sense
- * @param {Element} beside
- */
-async function addPicture(sense, beside, tries = 5) {
-  /** @type {{ image: { url: string, page: string, title: string } | null } | null} */
-  const found = await ask("image", { sense }).catch(() => null);
-  if (!found && tries > 1) setTimeout(() => beside.isConnected && addPicture(sense, beside, tries - 1), 20_000);
-  const image = found?.image;
-  if (!image) return;
-  const credit = html("small", {}, `from “${image.title}”`);
-  beside.after(html("a", { class: "picture", href: image.page }, html("img", { src: image.url, alt: image.title }), credit));
+  const why = has("senses") ? html("p", { class: "note" }, "It has no sense: the corpus uses it too seldom, or too few words are like it.") : await lacking("senses");
+  return html("div", { class: "stack" }, why, facts([["is a", kinds], ...near]));
 }

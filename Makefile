@@ -7,10 +7,10 @@
 # make lexicon CORPUS=... OUT=...    build every table; or name one, as in `make thesaurus`
 # make sensegram CORPUS=...          likewise for any other pipeline, with its inputs in FLAGS
 # make wikipedia [WIKI=de]           fetch a Wikipedia and build its lexicon
-# make bench CORPUS=...              print the table of docs/performance.md; WITH=--help lists what else it takes
-# make eval CORPUS=... GOLD=...      print the table of docs/quality.md
+# make bench CORPUS=...              print the table of benches/results/performance.md; WITH=--help lists what else it takes
+# make eval CORPUS=... GOLD=...      print the table of benches/results/quality.md
 # make model EWT=...                 retrain the English model
-# make hypernyms-weights ...         refit weights, as models/README.md says; also links-weights and types-weights
+# make hypernyms-weights ...         refit weights, as models/README.md says; also those of senses, links and types
 
 OUT ?= out/lexicon
 PIPELINE ?= lexicon
@@ -37,7 +37,7 @@ inputs = $(if $(CORPUS),--corpus $(call quote,$(CORPUS)) $(if $(filter $(WITHOUT
 wordnet = $(if $(WORDNET),--input wordnet=$(call quote,$(WORDNET)))
 run = $(SENSEMILL) run $(call quote,$(PIPELINE)) $(1) --out $(call quote,$(OUT)) $(inputs) --wait $(FLAGS)
 
-.PHONY: hypernyms-weights links-weights types-weights
+.PHONY: senses-weights hypernyms-weights links-weights types-weights
 .PHONY: test rust-test python-test install-test slurm-test python-package wheel tutorial
 .PHONY: demo dictionaries binary lexicon $(PIPELINES) $(TABLES) wikipedia bench eval model
 
@@ -140,8 +140,11 @@ model: binary
 refit = python3 models/fit/$(1) --semcor $(call quote,$(SEMCOR)) --wordnet $(call quote,$(WORDNET)) \
 	--sensemill $(SENSEMILL) > $(2).part && mv $(2).part $(2)
 
+senses-weights: binary
+	$(call refit,senses.py $(BUILDS) --field $(FIELD) --twsi $(TWSI),models/weights/senses.toml)
+
 hypernyms-weights: binary
 	$(call refit,hypernyms.py $(OUT) $(SMALL) $(FIELD) --ontologies $(ONTOLOGIES),models/weights/hypernyms.toml)
 
 links-weights types-weights: %-weights: binary
-	$(call refit,links.py $* $(OUT),models/weights/$*.toml)
+	$(call refit,links.py $* $(OUT) $(call given,--computing,$(MANUALS)) $(call given,--medicine,$(FIELD)),models/weights/$*.toml)

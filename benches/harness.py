@@ -32,7 +32,7 @@ class Cell:
 
 @dataclass
 class Table:
-    """Its rows are in `benches/NAME.toml`, and its page is `docs/NAME.md`."""
+    """Its rows are in `benches/NAME.toml`, and its page is `benches/results/NAME.md`."""
 
     name: str
     columns: list[str]
@@ -112,7 +112,7 @@ def measure(table: Table, rows: list[Row], args: argparse.Namespace, results: Re
 
 
 def write_page(table: Table, results: Results) -> None:
-    path = HERE.parent / "docs" / f"{table.name}.md"
+    path = HERE / "results" / f"{table.name}.md"
     page = path.read_text(encoding="utf-8")
     texts = [[text.strip() for text in line.split("|")[1:-1]] for line in MARKED_TABLE.findall(page)[0].splitlines()]
     lines = [dict(zip(texts[0], line, strict=True)) for line in texts[2:]]
@@ -136,7 +136,7 @@ def parse_arguments(table: Table) -> argparse.Namespace:
     groups = ", ".join(dict.fromkeys(row["group"] for row in table.rows()))
     names = "\n".join(f"  {name:18}{about}" for name, about in (INPUTS["paths"] | INPUTS["commands"]).items())
     parser = argparse.ArgumentParser(
-        description=f"Prints the table of docs/{table.name}.md. @FILE stands for the arguments in a file, one a line.",
+        description=f"Prints the table of benches/results/{table.name}.md. @FILE stands for the arguments in a file, one a line.",
         epilog=f"groups:\n  {groups}\n\nnames:\n{names}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
         fromfile_prefix_chars="@",

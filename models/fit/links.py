@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Fit models/weights/links.toml on SemCor's uses of each induced sense, or types.toml on a build's sure links.
+"""Fit models/weights/links.toml on SemCor's uses of each induced sense and on jargon.toml, or types.toml on a build's sure links.
 
 A third of the words are left out.
 """
@@ -8,6 +8,7 @@ import argparse
 import random
 import shutil
 import tempfile
+import tomllib
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
@@ -36,8 +37,10 @@ LEAST_USES, LOST = 50, 0.15
 NOUN_WEIGHT = 3
 # A type is fitted against links that are at least this likely.
 SURE_LINK = 0.6
-# The figures that a build without uses lacks, and a resource without counts or an order of senses.
-OF_USES, OF_COUNTS = ("has_topic", "topic.", "hypernyms."), ("tagged", "word_tagged")
+# The figures that a build without uses lacks, and a language with no counts, order of senses or general frequencies.
+OF_USES, OF_COUNTS = ("has_topic", "topic.", "hypernyms."), ("tagged", "word_tagged", "keyness")
+# A labelled word of a field counts as so many labelled uses.
+JARGON_USES = 10_000
 # Each set counts once for each of these, by its weight. A minor sense's uses are often mixed, and its topic then misleads.
 LACKING = {(): 1.0, ("topic.",): 1.0, OF_COUNTS: 0.5, OF_USES: 0.2, OF_USES + OF_COUNTS: 0.2}
 
@@ -94,6 +97,19 @@ def homonyms(args: argparse.Namespace) -> tuple[Rows, gold.Meanings]:
         rows = read_rows(args.sensemill, "links", sorted(truths), {"lexicon": args.build, "wordnet": copy})
     named = zip(senses["sense"], senses["word"], senses["pos"])
     return rows, {sense: Counter([truths[word]]) for sense, word, pos in named if word in truths and (word, pos) in frequent}
+
+
+def jargon(args: argparse.Namespace, field: str, build: Path) -> tuple[Rows, gold.Meanings]:
+    """The main senses of a field's frequent nouns, which often mean what WordNet lacks or ranks last."""
+    labels = tomllib.loads((Path(__file__).parent / "jargon.toml").read_text())[field].split()
+    numbers = {word: int(number) for word, number in (label.split(":") for label in labels)}
+    entries = (line.split() for line in (args.wordnet / "index.noun").read_text().splitlines() if not line.startswith(" "))
+    synsets = {cells[0]: ["none", *cells[-int(cells[2]) :]] for cells in entries}
+    is_main = [("pos", "=", "NOUN"), ("share", ">", 0.5), ("word", "in", list(numbers))]
+    senses = pq.read_table(build / "sense_summary", filters=is_main).to_pydict()
+    named = zip(senses["sense"], senses["word"])
+    meanings = {sense: Counter({f"{synsets[word][numbers[word]]}-n": JARGON_USES}) for sense, word in named}
+    return read_rows(args.sensemill, "links", sorted(numbers), {"lexicon": build}), meanings
 
 
 def choices(rows: Rows, meanings: gold.Meanings) -> tuple[list[Places], Floats, Floats]:
@@ -171,6 +187,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("claims", choices=["links", "types"])
     parser.add_argument("build", type=Path, help="a lexicon of much English text, linked to WordNet")
+    parser.add_argument("--computing", type=Path, help="for links: one of software manuals, also linked")
+    parser.add_argument("--medicine", type=Path, help="for links: one of medical articles, also linked")
     parser.add_argument("--semcor", type=Path, required=True, help="SemCor 3.0, as a tar file")
     parser.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"))
     parser.add_argument("--sensemill", default="sensemill")
@@ -178,6 +196,7 @@ def main() -> None:
     wordnet = gold.WordNet(args.wordnet)
     if args.claims == "links":
         fitted_on = [*halves(args, wordnet), homonyms(args)]
+        fitted_on += [jargon(args, "computing", args.computing), jargon(args, "medicine", args.medicine)]
         print(LINKS_HEADER + fit_links(fitted_on).as_toml(fitted_on[0][0].names), end="")
     else:
         words = sorted({key.split("%")[0].replace("_", " ") for key in wordnet.by_key})

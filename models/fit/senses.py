@@ -24,6 +24,7 @@ HEADER = """# Written by models/fit/senses.py. `same` gives the log-odds that tw
 # Before anything is fitted, groups are joined by their mean likeness.
 FIRST_SAME = "\n[same]\nbias = -10\noffsets = [9]\noutputs = [1]\ninputs = { of_centres = [1] }\n"
 ALL_AMBIGUOUS = "\n[ambiguous]\nbias = 99\noffsets = []\noutputs = []\ninputs = {}\n"
+JOINING_NOTHING = "join_above=1 min_ambiguity=0 max_senses=200 max_shared_members=10 min_size=1 members=1"
 ROUNDS, STEPS = 2, 4000
 LETTERS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 # WordNet's files do not sort adjectives and adverbs by meaning, so two of their synsets count as this much the same.
@@ -79,7 +80,7 @@ def find_labels(sensemill: str, build: Path, uses: list[Use]) -> dict[Word, list
     """In a build where no clusters of uses are joined, `wsd` tells which of them each labelled use falls into."""
     found = defaultdict[tuple[Word, str], list[tuple[str, dict[str, float]]]](list)
     with tempfile.TemporaryDirectory() as out:
-        settings = [f"--set=senses.{it}" for it in ("join_above=1", "min_ambiguity=0", "max_senses=200", "min_size=1", "members=1")]
+        settings = [f"--set=senses.{it}" for it in JOINING_NOTHING.split()]
         command = [sensemill, "run", "lexicon", "senses", f"--input=lexicon={build}", "--out", out, *settings]
         subprocess.run(command, check=True, capture_output=True)
         centres = {it["sense"]: f"{it['pos']}#{it['centre']}" for it in pq.read_table(f"{out}/sense_centres").to_pylist()}

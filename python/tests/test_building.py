@@ -12,9 +12,7 @@ def rows(lexicon, table):
 
 
 def words_of(corpus, folder, **options):
-    # A term's score counts how soon it recurs, in lines, and kinds of corpus differ in those.
-    settings = {"multiwords.min_term_score": 1}
-    return rows(sensemill.build(corpus, out=folder, stages=["words"], settings=settings, **options), "words")
+    return rows(sensemill.build(corpus, out=folder, stages=["words"], **options), "words")
 
 
 def test_the_command_and_the_function_build_equal_rows(frame, command, tmp_path):

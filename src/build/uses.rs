@@ -10,7 +10,7 @@ use sensemill_text::Pos;
 use super::{Key, Tables, WordColumns};
 use crate::counts::Vocabulary;
 use crate::senses::SenseName;
-use crate::uses::{Centre, CueVectors, Packed};
+use crate::uses::{Breadth, Centre, CueVectors, Packed};
 
 /// A cell's records, which need not be aligned where they lie.
 fn records<T: Pod>(table: &str, cell: &[u8]) -> Result<Vec<T>> {
@@ -20,18 +20,18 @@ fn records<T: Pod>(table: &str, cell: &[u8]) -> Result<Vec<T>> {
     Ok(bytemuck::pod_collect_to_vec(cell))
 }
 
-/// For each word of a vocabulary, the vector by which it is predicted, or zeros; and the uses of all words.
-pub fn read_word_vectors(use_clusters: &Table, words: &Vocabulary) -> Result<(Buffer<Packed>, u64)> {
-    let (mut vectors, mut uses) = (Buffer::zeroed(words.len())?, 0);
+/// For each word of a vocabulary, the vector by which it is predicted, or zeros; and the corpus's breadth.
+pub fn read_word_vectors(use_clusters: &Table, words: &Vocabulary) -> Result<(Buffer<Packed>, Breadth)> {
+    let (mut vectors, mut uses) = (Buffer::zeroed(words.len())?, Vec::new());
     for batch in use_clusters.batches(&["word", "pos", "uses", "vector"]) {
         let batch = batch?;
-        uses += batch.int64("uses").iter().sum::<i64>() as u64;
+        uses.extend(batch.int64("uses"));
         for (row, id) in WordColumns::WORD.ids(&batch, words).into_iter().enumerate().filter(|it| it.1 != u32::MAX) {
             let vector = records("use_clusters", batch.bytes("vector").value(row))?;
             vectors[id as usize] = vector.first().copied().unwrap_or(Packed::zeroed());
         }
     }
-    Ok((vectors, uses))
+    Ok((vectors, Breadth::new(&uses)))
 }
 
 /// The centres of the vocabulary's words that are spelled from `first` to `last`, by rising word.

@@ -19,13 +19,15 @@ use crate::curation::Rules;
 use crate::graph::{DenseGraph, Method};
 use crate::schemas;
 use crate::senses::{Cluster, EgoNetworks, Granularity, Inducer, Refiner, SenseTests, label};
-use crate::uses::{Centre, Grounder, Grouping, Packed, Question, SENSE_WEIGHTS, SenseWeights, Split, WordUses};
+use crate::uses::{
+    Breadth, Centre, Grounder, Grouping, Packed, Question, SENSE_WEIGHTS, SenseWeights, Split, WordUses,
+};
 
 settings! {
     pub struct Settings {
         /// N: the neighbours of a word that form its ego network.
         neighbors: usize = 200 => 1..=DenseGraph::MAX_NODES / 2,
-        /// Further words for the network, which name the word though it does not name them.
+        /// Reverse neighbours for the network: further words that have this one among their own neighbours.
         admirers: usize = 60 => 0..=DenseGraph::MAX_NODES / 2,
         /// n: each is joined to this many of its own neighbours. Fewer give finer senses.
         connectivity: usize = 70 => 1..=10_000,
@@ -46,11 +48,13 @@ settings! {
         /// Find the senses among each word's uses, if there is a corpus. The clusters of its neighbours then only help.
         from_uses: bool = false,
         /// With `from_uses`: two clusters of uses are one sense if the chance of that is above this. Raise it for finer senses.
-        join_above: f32 = 0.48 => 0.0..=1.0,
+        join_above: f32 = 0.49 => 0.0..=1.0,
         /// With `from_uses`: the least chance of being ambiguous that a word needs to keep several senses.
-        min_ambiguity: f32 = 0.2 => 0.0..=1.0,
+        min_ambiguity: f32 = 0.21 => 0.0..=1.0,
         /// With `from_uses`: the most senses of a word, or of a noun and the name that is spelled like it.
-        max_senses: usize = 6 => 1..=200,
+        max_senses: usize = 5 => 1..=200,
+        /// With `from_uses`: two senses that share more of their ten best members are one meaning twice.
+        max_shared_members: usize = 5 => 0..=10,
     }
 }
 
@@ -69,7 +73,7 @@ pub struct Stage {
 struct Uses {
     table: Table,
     vectors: Buffer<Packed>,
-    all: u64,
+    corpus: Breadth,
 }
 
 /// What one task works with.
@@ -122,7 +126,8 @@ impl ByRange for Stage {
             .iter()
             .filter(|rule| words.spelled(&rule.subject.word).is_empty())
             .for_each(|rule| job.note(rule.unmatched()));
-        let with_vectors = |table| read_word_vectors(&table, &words).map(|(vectors, all)| Uses { table, vectors, all });
+        let with_vectors =
+            |table| read_word_vectors(&table, &words).map(|(vectors, corpus)| Uses { table, vectors, corpus });
         let uses = job.optional_table("use_clusters")?.map(with_vectors).transpose()?;
         Ok(Self { settings, words, counts, networks, order, edits, earlier_ids: EarlierIds::read(job)?, uses })
     }
@@ -174,14 +179,14 @@ impl ByRange for Stage {
 
 impl Stage {
     fn tools<'a>(&'a self, weights: &'a SenseWeights) -> Tools<'a> {
-        let Settings { min_size, merge_above, min_support, min_uses, join_above, min_ambiguity, max_senses, .. } =
-            self.settings;
+        let Settings { min_size, merge_above, min_support, min_uses, .. } = self.settings;
+        let Settings { join_above, min_ambiguity, max_senses, max_shared_members, .. } = self.settings;
         let (words, tests) = (&self.words, SenseTests { min_size, merge_above, min_support, min_uses });
-        let grouping = Grouping { join_above, min_ambiguity, max_senses, min_size };
-        let grounder = |Uses { vectors, all, .. }: &'a Uses| Grounder {
+        let grouping = Grouping { join_above, min_ambiguity, max_senses, max_shared_members, min_size };
+        let grounder = |Uses { vectors, corpus, .. }: &'a Uses| Grounder {
             words,
             vectors,
-            all_uses: *all as f32,
+            corpus: *corpus,
             grouping,
             weights,
             asked: None,

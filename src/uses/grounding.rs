@@ -23,10 +23,16 @@ const LEAST_UNCLUSTERED_CENTRES: usize = 3;
 /// A group with fewer uses, or a smaller share of them, does not show that a word is ambiguous.
 const LEAST_TELLING_USES: f32 = 15.0;
 const LEAST_TELLING_SHARE: f32 = 0.03;
+const COMPARED_MEMBERS: usize = 10;
 /// A group is at home in a cluster of neighbours that has this part of its substitutes.
 const HOME_MASS: f32 = 0.4;
 /// The uses of content words in the least and the greatest corpus that the weights were fitted on.
 const CORPUS_USES: [f32; 2] = [1e6, 4e7];
+/// The perplexities of a field's content words and of general text's.
+const VOCABULARIES: [f64; 2] = [5000.0, 9000.0];
+/// Within a field, one meaning is used on topics that seem far apart. So its bars move by these log-odds.
+const FIELD_JOINING: f32 = 0.85;
+const FIELD_AMBIGUITY: f32 = 0.45;
 /// Beyond these, a word's uses and its share of all uses say no more.
 const MOST_USES: f32 = 2e4;
 const MOST_SHARE: f32 = 1e-3;
@@ -60,7 +66,32 @@ pub struct Grouping {
     /// A word has several senses only if the chance of that is at least this.
     pub min_ambiguity: f32,
     pub max_senses: usize,
+    /// Of `COMPARED_MEMBERS`.
+    pub max_shared_members: usize,
     pub min_size: usize,
+}
+
+/// How much a corpus holds, and of how many things.
+#[derive(Clone, Copy)]
+pub struct Breadth {
+    /// The uses of all words.
+    uses: f32,
+    /// From 0 for general text to 1 for a field's.
+    narrowness: f32,
+}
+
+impl Breadth {
+    /// From each word's uses.
+    pub fn new(uses: &[i64]) -> Self {
+        let all = uses.iter().sum::<i64>().max(1) as f64;
+        let entropy: f64 = uses.iter().map(|&own| own as f64 / all * (all / own.max(1) as f64).ln()).sum();
+        let [field, general] = VOCABULARIES.map(f64::ln);
+        Self { uses: all as f32, narrowness: ((general - entropy) / (general - field)).clamp(0.0, 1.0) as f32 }
+    }
+}
+
+fn log_odds(chance: f32) -> f32 {
+    (chance / (1.0 - chance)).ln()
 }
 
 /// What a network is asked, for whoever fits it. A centre is a word and a place among that one's.
@@ -82,7 +113,7 @@ pub struct Grounder<'a> {
     /// For each of `words`, the vector by which it is predicted.
     pub vectors: &'a [Packed],
     /// The uses of all words.
-    pub all_uses: f32,
+    pub corpus: Breadth,
     pub grouping: Grouping,
     pub weights: &'a SenseWeights,
     /// If there is a list, it gets each question with its figures.
@@ -119,7 +150,7 @@ impl Grounder<'_> {
         let vectors: Vec<_> = neighbors.candidates.iter().map(|it| self.vectors[it.id as usize].unpacked()).collect();
         let mut groups = Groups::new(&centres, &neighbors.candidates, &vectors, self.about(words[0].word));
         let Grouping { join_above, max_senses, .. } = self.grouping;
-        groups.join_alike((join_above / (1.0 - join_above)).ln(), max_senses, |groups, pair| {
+        groups.join_alike(log_odds(join_above) - FIELD_JOINING * self.corpus.narrowness, max_senses, |groups, pair| {
             let (likeness, of_group) = (groups.likeness(pair), |at: usize| &groups.groups[at].centres);
             if let Some(asked) = &mut self.asked {
                 let centres = pair.map(|at| of_group(at).iter().map(|&centre| owners[centre]).collect());
@@ -129,6 +160,7 @@ impl Grounder<'_> {
         });
         let groups =
             [false, true].map(|of_name| self.unless_plain(&groups, of_name, words[0].word, &neighbors)).concat();
+        let groups = self.without_repeats(groups, &neighbors);
 
         let sense = |group: &Group| {
             let word = words.iter().find(|it| is_name(it.word) == group.is_name()).unwrap_or(&words[0]).word;
@@ -143,13 +175,28 @@ impl Grounder<'_> {
         groups.iter().map(sense).filter(|sense| sense.members.len() >= self.grouping.min_size).collect()
     }
 
+    /// Joins the groups that have much the same best members. A reader takes them for one meaning twice.
+    fn without_repeats(&self, mut groups: Vec<Group>, neighbors: &Neighbors) -> Vec<Group> {
+        while groups.len() > 1 {
+            let best = |group| neighbors.that_fit(group, &groups).into_iter().take(COMPARED_MEMBERS);
+            let cores =
+                Vec::from_iter(groups.iter().map(|it| Vec::from_iter(best(it).map(|it| self.words.spelling(it.id)))));
+            let shared = |[a, b]: [usize; 2]| cores[a].iter().filter(|member| cores[b].contains(member)).count();
+            let likest = pairs(groups.len()).max_by_key(|&pair| shared(pair));
+            let Some([a, b]) = likest.filter(|&pair| shared(pair) > self.grouping.max_shared_members) else { break };
+            let other = groups.remove(b);
+            groups[a].absorb(&other);
+        }
+        groups
+    }
+
     /// The figures that are the same for all of a word's groups.
     fn about(&self, word: u32) -> Likeness {
         let (pos, [least, most]) = (self.words.pos(word), CORPUS_USES);
         Likeness {
             is_verb: (pos == Pos::Verb).into(),
             is_modifier: matches!(pos, Pos::Adj | Pos::Adv).into(),
-            corpus_size: damped(self.all_uses.clamp(least, most) / least),
+            corpus_size: damped(self.corpus.uses.clamp(least, most) / least),
             ..Likeness::default()
         }
     }
@@ -160,8 +207,7 @@ impl Grounder<'_> {
         let own: Vec<usize> = (0..groups.len()).filter(|&at| groups[at].is_name() == of_name).collect();
         let uses: f32 = own.iter().map(|&at| groups[at].uses).sum();
         let is_telling = |at: usize| groups[at].uses >= (LEAST_TELLING_SHARE * uses).max(LEAST_TELLING_USES);
-        let masses = |at: usize| Vec::from_iter(neighbors.places.iter().map(|places| groups[at].mass_in(places)));
-        let home = |at: usize| masses(at).iter().position(|&mass| mass > HOME_MASS);
+        let home = |at: usize| neighbors.masses(&groups[at]).iter().position(|&mass| mass > HOME_MASS);
         // With no tags, slots differ by inflection and construction as much as by meaning.
         let may_differ = |&[a, b]: &[usize; 2]| {
             is_telling(a) && is_telling(b) && (is_tagged || home(a).zip(home(b)).is_some_and(|(a, b)| a != b))
@@ -170,17 +216,18 @@ impl Grounder<'_> {
         let farthest =
             judged.map(|it| (it, self.weights.same.log_odds(&all.likeness(it)))).min_by(|a, b| a.1.total_cmp(&b.1));
         let is_ambiguous = farthest.is_some_and(|(pair, _)| {
-            let [one, other] = pair.map(masses);
+            let [one, other] = pair.map(|at| neighbors.masses(&groups[at]));
             let split = Split {
                 pair: all.likeness(pair),
                 same_neighbors: long_dot(&one, &other) * to_unit(long_dot(&one, &one) * long_dot(&other, &other)),
                 lesser_share: (groups[pair[0]].uses.min(groups[pair[1]].uses) / uses).sqrt(),
                 groups: damped(own.len() as f32),
                 uses: damped(uses.min(MOST_USES) / 100.0),
-                frequency: damped((uses / self.all_uses).min(MOST_SHARE) * 3e5),
+                frequency: damped((uses / self.corpus.uses).min(MOST_SHARE) * 3e5),
             };
             self.asked.iter_mut().filter(|_| !of_name).for_each(|asked| asked.push((Question::Ambiguous(word), split)));
-            self.weights.ambiguous.chance(&split) >= self.grouping.min_ambiguity
+            self.weights.ambiguous.log_odds(&split)
+                >= log_odds(self.grouping.min_ambiguity) + FIELD_AMBIGUITY * self.corpus.narrowness
         });
         let mut kept: Vec<Group> = own.iter().map(|&at| groups[at].clone()).collect();
         if kept.len() > 1 && !is_ambiguous {

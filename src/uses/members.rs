@@ -43,6 +43,11 @@ impl<'a> Neighbors<'a> {
         Self { candidates, clusters, places }
     }
 
+    /// The part of a group's substitutes that each cluster has.
+    pub fn masses(&self, group: &Group) -> Vec<f32> {
+        self.places.iter().map(|places| group.mass_in(places)).collect()
+    }
+
     /// For a word's only sense: the members of those clusters that its uses bear out.
     pub fn of_clusters(&self, group: &Group, word: u32) -> Vec<Scored> {
         let has_own = self.clusters.iter().any(|cluster| cluster.word == word);

@@ -16,7 +16,7 @@ mod vector;
 pub use centres::{Centre, find_centres};
 pub use classifier::{Classifier, Evidence};
 pub use cues::{CueWord, Model, Use};
-pub use grounding::{Grounder, Grouping, Question, SENSE_WEIGHTS, SenseWeights, Split, WordUses};
+pub use grounding::{Breadth, Grounder, Grouping, Question, SENSE_WEIGHTS, SenseWeights, Split, WordUses};
 pub use reader::UseReader;
 pub use sample::Sampling;
 pub use space::{CueVectors, Entry as CueEntry, prefetch_cues};

@@ -155,9 +155,8 @@ fn assert_one_thesaurus(files: Vec<(&str, Vec<u8>)>, settings: &str) {
 fn the_same_text_in_every_format_gives_the_same_thesaurus() {
     let text = toy_corpus::text(2, 1200);
     let others = [("wrapped.txt", wrapped(&text))];
-    // A term's score counts how soon it recurs, in lines, and formats differ in those.
     let files = [running_formats(&text), compressed(text.as_bytes()), others.into()].concat();
-    assert_one_thesaurus(files, "--set multiwords.min_term_score=1");
+    assert_one_thesaurus(files, "");
 }
 
 #[test]

@@ -60,8 +60,7 @@ const TABLES_HEAD: &str = "# Tables
 
 Table `T` of a build in `DIR` is the folder `DIR/T/` of Parquet files, sorted by its key or by the order given, in which
 `-score` falls. No cell is null. A
-[supplied table](supplied-tables.md) may lack the columns marked optional. Internal tables are laid out for other stages,
-and may change between versions.
+[supplied table](supplied-tables.md) may lack the columns marked optional.
 
 This page is made from `schemas/` by `UPDATE_DOCS=1 cargo test tables_page`.
 ";
@@ -71,15 +70,17 @@ fn the_tables_page_is_current() {
     let mut page = TABLES_HEAD.to_owned();
     let names = |names: &[String]| names.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ");
     let (internal, public): (Vec<_>, Vec<_>) = crate::support::schemas().iter().partition(|schema| schema.internal);
-    for Schema { name, row, key, order, internal, columns, .. } in public.into_iter().chain(internal) {
+    for Schema { name, row, key, order, columns, .. } in public {
         let order = if order.is_empty() { String::new() } else { format!(" Order: {}.", names(order)) };
-        page += &format!("\n## {name}{}\n\n", if *internal { " (internal)" } else { "" });
+        page += &format!("\n## {name}\n\n");
         page += &format!("A row is {row}. Key: {}.{order}\n\n| column | type | meaning |\n|---|---|---|\n", names(key));
         for column in columns {
             let kind = format!("{:?}{}", column.kind, if column.optional { ", optional" } else { "" }).to_lowercase();
             page += &format!("| `{}` | {kind} | {} |\n", column.name, column.doc.replace('|', "\\|"));
         }
     }
+    page += "\n## Internal tables\n\nThese are laid out for other stages, and may change between versions. `schemas/` has their columns.\n\n";
+    page += &format!("{}.\n", names(&Vec::from_iter(internal.iter().map(|schema| schema.name.clone()))));
     let path = format!("{DOCS}/tables.md");
     if std::env::var_os("UPDATE_DOCS").is_some() {
         fs::write(&path, &page).unwrap();

@@ -31,6 +31,8 @@ const ORDERS = {
   "least sure": (one, other) => one.score - other.score,
 };
 
+const names = (/** @type {Entry} */ it) => [it.term, ...it.variants, ...it.abbreviations, ...it.stands_for, ...it.synonyms].join("\n").toLowerCase();
+
 /** @param {URLSearchParams} query */
 export default async function glossary(query) {
   const [top, order] = [query.get("top") ?? "500", query.get("order") ?? ""];
@@ -41,7 +43,6 @@ export default async function glossary(query) {
   const [list, total] = [html("div", { class: "grid" }), html("span", {})];
   const filter = filterBox("Filter the terms", query, () => shown.restart());
   filter.name = "q";
-  const names = (/** @type {Entry} */ it) => [it.term, ...it.variants, ...it.abbreviations, ...it.stands_for, ...it.synonyms].join("\n").toLowerCase();
   const shown = await growingList(list, {
     step: 48,
     async fetch(offset, limit) {

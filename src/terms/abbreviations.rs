@@ -145,7 +145,9 @@ impl<'a> Text<'a> {
         let has_choice =
             matches!(words[..], [_, word, _] | [word, _] if self.language.patterns.grammar.conjunctions.contains(word));
         let choices = words.iter().copied().filter(|word| has_choice && capitals(word) > 1);
-        for short in [first].into_iter().chain(choices) {
+        // With more after it, a word in lower case only leads in: "the intervention (i.e., walking)".
+        let whole = Some(first).filter(|first| end == inside.len() || capitals(first) > 0);
+        for short in whole.into_iter().chain(choices) {
             if let Some((start, fit)) = as_short(short) {
                 return Some((short, start..before.len(), fit));
             }
@@ -190,6 +192,7 @@ mod tests {
             ("It sends WAL (write-ahead log) files.", "WAL=write-ahead log"),
             ("Two monoclonal antibodies (MAbs) bind it.", "MAbs=monoclonal antibodies"),
             ("The dose was small (n = 12) in Paris (France).", ""),
+            ("They liked the intervention (i.e., walking).", ""),
             ("The rate was high (RH) there.", ""),
         ];
         for (text, expected) in cases {

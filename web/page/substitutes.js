@@ -6,8 +6,21 @@ import { bar } from "./parts.js";
 
 /** @typedef {{ word: string, probability: number, relation: string | null }} Substitute */
 
-/** These tell a reader nothing. */
-const UNSAID = ["multiword", "unknown_word", "unrelated"];
+/** @type {Record<string, string>} WordNet's relations in plain words. The others tell a reader nothing. */
+const RELATIONS = {
+  synonym: "synonym",
+  similar_to: "similar",
+  antonym: "opposite",
+  holonym: "its whole",
+  meronym: "its part",
+  entailment: "follows from it",
+  direct_hypernym: "broader",
+  transitive_hypernym: "broader",
+  direct_hyponym: "narrower",
+  transitive_hyponym: "narrower",
+  co_hyponym: "sibling",
+  co_hyponym_3: "cousin",
+};
 
 const note = (/** @type {string} */ message) => [html("p", { class: "note" }, message)];
 
@@ -31,7 +44,7 @@ export function substitutes(text, { start, end }) {
  * @param {Substitute[]} all
  */
 function row({ word, probability, relation }, _place, all) {
-  const kind = relation !== null && !UNSAID.includes(relation) && html("i", {}, ` ${relation.replaceAll("_", " ")}`);
+  const kind = relation !== null && relation in RELATIONS && html("i", {}, ` ${RELATIONS[relation]}`);
   const name = html("span", {}, html("a", { href: address("/word", { word }) }, word), kind);
   return html("div", { class: "meter" }, name, bar(probability / all[0].probability), html("small", {}, percent(probability)));
 }

@@ -1,15 +1,12 @@
 //! The arguments of every command that predicts substitutes.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::cli::choice::one_of;
 use crate::cli::fetch::download_meter;
 use crate::cli::output::Meter;
 use crate::{Injection, Lexicon, Pattern, Precision, Result, SubstituteOptions, SubstituteProgress, Substituter};
-
-/// Where Debian's `wordnet-base` puts it.
-const SYSTEM_WORDNET: &str = "/usr/share/wordnet";
 
 #[derive(clap::Args)]
 pub struct ModelArgs {
@@ -63,9 +60,7 @@ impl SourceArgs {
 
     pub fn open(&self, options: SubstituteOptions) -> Result<Arc<Substituter>> {
         let lexicon = self.out.as_ref().map(Lexicon::open).transpose()?;
-        let has_own = lexicon.as_ref().is_some_and(|lexicon| lexicon.has_table("wordnet_synsets"));
-        let of_system = (!has_own && Path::new(SYSTEM_WORDNET).is_dir()).then(|| SYSTEM_WORDNET.into());
-        let options = SubstituteOptions { wordnet: self.wordnet.clone().or(of_system), ..options };
+        let options = SubstituteOptions { wordnet: self.wordnet.clone(), ..options };
         lexicon.map_or_else(|| Substituter::new(&options).map(Arc::new), |lexicon| lexicon.substituter(&options))
     }
 }

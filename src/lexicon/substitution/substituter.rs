@@ -1,6 +1,6 @@
 //! Ranks the words that could stand in a word's place.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use sensemill_base::Result;
@@ -12,6 +12,9 @@ use crate::build::{Lazy, Tables};
 use crate::formats::resource;
 use crate::substitute::{Injection, Occurrence, Pattern, Precision, Query, Ranker, Ranking, View, locate};
 use crate::wordnet::Wordnet;
+
+/// Where Debian's `wordnet-base` puts it.
+const SYSTEM_WORDNET: &str = "/usr/share/wordnet";
 
 /// The options of `sensemill substitute`. Each that is none takes its default.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,7 +32,7 @@ pub struct SubstituteOptions {
     pub beta: Option<f32>,
     /// Of a language model's products.
     pub precision: Option<Precision>,
-    /// For the relations to the target, in place of the build's own.
+    /// For the relations to the target, in place of the build's own, or else the system's.
     pub wordnet: Option<PathBuf>,
     /// Give the model's own tokens, none lemmatised or dropped; by default masked and in floats.
     pub raw: bool,
@@ -99,9 +102,11 @@ impl Substituter {
         Self::with(None, options.clone())
     }
 
-    pub(crate) fn with(tables: Option<Arc<Tables>>, options: SubstituteOptions) -> Result<Self> {
-        let settings =
-            options.settings(options.wordnet.is_some() || tables.as_ref().is_some_and(|it| it.has_wordnet()));
+    pub(crate) fn with(tables: Option<Arc<Tables>>, mut options: SubstituteOptions) -> Result<Self> {
+        let has_own = tables.as_ref().is_some_and(|it| it.has_wordnet());
+        let of_system = || (!has_own && Path::new(SYSTEM_WORDNET).is_dir()).then(|| SYSTEM_WORDNET.into());
+        options.wordnet = options.wordnet.or_else(of_system);
+        let settings = options.settings(options.wordnet.is_some() || has_own);
         settings.validate()?;
         Ok(Self {
             sources: Sources::new(tables)?,

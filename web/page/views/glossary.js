@@ -57,7 +57,7 @@ export default async function glossary(query) {
   const form = html("form", { action: "/glossary", class: "filters" }, filter, pickers);
   form.addEventListener("change", (event) => event.target !== filter && form.requestSubmit());
   const files = Object.entries(FORMATS).map(([format, name]) => html("a", { href: address("/api/glossary/file", { format, top }), download: "" }, name));
-  return html("div", {}, heading("Glossary", total), form, html("div", { class: "about" }, facts([["download all", html("span", { class: "chips" }, files)]])), list, shown.below);
+  return html("div", {}, heading("Glossary", total), form, html("div", { class: "about" }, facts([["download", html("span", { class: "chips" }, files)]])), list, shown.below);
 }
 
 /** @param {Entry} entry */

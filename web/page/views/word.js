@@ -3,6 +3,7 @@
 import { ask, has } from "../api.js";
 import { senseCard } from "../card.js";
 import { count, counted, html } from "../dom.js";
+import { curation } from "../edits.js";
 import { claims } from "../evidence.js";
 import { networkFigure, spotlight } from "../network.js";
 import { chips, facts, heading, lacking, tagName } from "../parts.js";
@@ -31,7 +32,7 @@ export default async function word(query) {
   ]);
   const synonyms = (/** @type {boolean} */ shown) =>
     claims(entry.synonyms.filter((it) => it.shown === shown).map((it) => ({ kind: "synonym", word: entry.word, object: it.word, score: it.score })));
-  const about = facts([["or", chips(entry.others.map((other) => other.word))], ["same as", synonyms(true)], ["perhaps the same", synonyms(false)]]);
+  const about = facts([["or", chips(entry.others.map((other) => other.word))], ["same as", synonyms(true)], ["perhaps same as", curation.writable && synonyms(false)]]);
   return html("div", {}, heading(entry.word, summary.filter(Boolean).join(" · ")), html("div", { class: "about" }, about), parts);
 }
 

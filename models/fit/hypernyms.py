@@ -174,11 +174,12 @@ def plain_sources(sensemill: str, wordnet: gold.WordNet, folder: Path) -> Iterat
         build = folder / str(seed)
         truths = plain_text.build(sensemill, wordnet, build, seed)
         words, judge = sorted({word for pair in truths for word in pair}), by_construction(truths, build)
-        for inputs in ({"lexicon": build}, {name: build / name for name in (*WITHOUT_CORPUS, "classes", "class_labels")}):
-            yield Source(inputs, words, judge, PLAIN_SHARE / PLAIN_TEXTS / 3)
+        supplied = (WITHOUT_CORPUS, (*WITHOUT_CORPUS, "classes", "class_labels"))
+        for inputs in ({"lexicon": build}, *({name: build / name for name in names} for names in supplied)):
+            yield Source(inputs, words, judge, PLAIN_SHARE / PLAIN_TEXTS / 4)
         truths = plain_text.write_list(build.with_suffix(".tsv"), seed)
         words, inputs = sorted({word for pair in truths for word in pair}), {"noisy_hypernyms": build.with_suffix(".tsv")}
-        yield Source(inputs, words, by_construction(truths, None), PLAIN_SHARE / PLAIN_TEXTS / 3)
+        yield Source(inputs, words, by_construction(truths, None), PLAIN_SHARE / PLAIN_TEXTS / 4)
 
 
 def fit_round(rows: list[Rows], judged: list[Floats]) -> Network:

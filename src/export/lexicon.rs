@@ -33,7 +33,7 @@ const LABELS_SHOWN: usize = 5;
 fn cut_of(schema: &str, has_centres: bool) -> Option<Cut> {
     Some(match schema {
         "shards" => Cut { keys: &[], rows: 1, exact: 1 },
-        "thesaurus" => Cut { keys: &["word", "pos"], rows: SHOWN, exact: 0 },
+        "thesaurus" => Cut { keys: &["word", "pos"], rows: SHOWN, exact: SHOWN },
         "sense_hypernyms" => Cut { keys: &["sense"], rows: LABELS_SHOWN, ..Cut::NOTHING },
         // With only its best few, two words would seem to share none.
         "word_features" if has_centres => return None,

@@ -34,13 +34,15 @@ struct Stretch {
     end: usize,
 }
 
+type Decoding = JoinHandle<io::Result<Vec<u8>>>;
+
 pub struct Decoder<R> {
     input: R,
     /// What has been read since the last mark. None at the end of the file.
     open: Option<Stretch>,
     /// The last bytes that were read.
     window: u64,
-    ahead: VecDeque<(Stretch, Option<JoinHandle<io::Result<Vec<u8>>>>)>,
+    ahead: VecDeque<(Stretch, Option<Decoding>)>,
     /// It grows to the number of threads, as many readers want only a file's head.
     depth: usize,
     /// Of the stream's blocks so far; none between streams.

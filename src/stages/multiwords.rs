@@ -56,7 +56,7 @@ pub enum Task {
 
 impl Kind for Stage {
     const NAME: &str = "multiwords";
-    const VERSION: u32 = 4;
+    const VERSION: u32 = 5;
     const INPUTS: &[Input] = &[
         corpus::SENTENCES,
         corpus::TOKEN_TYPES,
@@ -124,10 +124,10 @@ impl Kind for Stage {
         let mut rows = BTreeMap::new();
         for ((word, pos), count) in terms {
             let origin = if pos == Pos::Propn { "name" } else { "compound" };
-            rows.insert((word.to_owned(), pos), Row { count, origin, forms: Vec::new() });
+            rows.insert((word.to_owned(), pos), Row { count, origin, ..Row::default() });
         }
         for (word, count) in self.counted_listed(job)? {
-            rows.insert((word.to_owned(), Pos::X), Row { count, origin: "list", forms: Vec::new() });
+            rows.insert((word.to_owned(), Pos::X), Row { count, origin: "list", ..Row::default() });
         }
         self.add_terminology(job, &mut rows)?;
         part.rows("multiwords", &Vec::from_iter(rows))
@@ -136,14 +136,17 @@ impl Kind for Stage {
             .int64("count", |row| row.1.count as i64)
             .text("origin", |row| row.1.origin)
             .text("forms", |row| row.1.forms.join("\t"))
+            .text("head", |row| &row.1.head)
             .write()
     }
 }
 
+#[derive(Default)]
 struct Row {
     count: u64,
     origin: &'static str,
     forms: Vec<String>,
+    head: String,
 }
 
 fn corpus_language(job: &Job) -> Result<&'static Language> {
@@ -172,7 +175,8 @@ impl Stage {
             |term: &StoredTerm| term.pos == Pos::Noun && term.is_fixed && term.score >= self.settings.min_term_score;
         for term in read_terminology(&terms, &variants)?.into_iter().filter(is_good) {
             for variant in term.variants.into_iter().filter(|variant| variant.lemma.contains(' ')) {
-                let row = spellings.entry(variant.lemma).or_insert(Row { count: 0, origin: "term", forms: Vec::new() });
+                let new = || Row { origin: "term", head: term.head.clone(), ..Row::default() };
+                let row = spellings.entry(variant.lemma).or_insert_with(new);
                 row.count += variant.whole;
                 row.forms.push(language.fold(&variant.text));
             }

@@ -68,7 +68,7 @@ struct Row<'a> {
 
 impl Kind for Stage {
     const NAME: &str = "noisy_hypernyms";
-    const VERSION: u32 = 4;
+    const VERSION: u32 = 5;
     const INPUTS: &[Input] = &[
         corpus::SENTENCES,
         corpus::TOKEN_TYPES,
@@ -204,11 +204,14 @@ fn write_synonyms(tally: &Tally<2>, part: &Part) -> Result<()> {
 
 impl Stage {
     fn add_compounds(&self, job: &Job, tally: &mut TallyWriter<2>) -> Result<()> {
-        for batch in job.optional_table(corpus::TERMS.name)?.iter().flat_map(|terms| terms.batches(&["word", "pos"])) {
+        let Some(table) = job.optional_table(corpus::TERMS.name)? else { return Ok(()) };
+        let heads = table.has_column("head").then_some("head");
+        for batch in table.batches(&Vec::from_iter(["word", "pos"].into_iter().chain(heads))) {
             let batch = batch?;
-            let terms = batch.text("word").iter().zip(batch.text("pos").iter());
-            for (hyponym, _) in terms.filter(|&(_, pos)| pos != "PROPN") {
-                if let Some(hypernym) = self.extractor.compound_head(hyponym) {
+            let (words, tags, heads) = (batch.text("word"), batch.text("pos"), heads.map(|it| batch.text(it)));
+            for row in (0..batch.len()).filter(|&row| tags.get(row) != "PROPN") {
+                let (hyponym, parsed) = (words.get(row), heads.as_ref().map(|heads| heads.get(row)));
+                if let Some(hypernym) = self.extractor.compound_head(hyponym, parsed) {
                     let (pattern, sentence, position, shape) = ("compound head", 0, 0, 0);
                     add(
                         tally,

@@ -106,9 +106,9 @@ impl Extractor {
         });
     }
 
-    /// The hypernym that a multiword common noun carries in itself.
-    pub fn compound_head<'a>(&self, term: &'a str) -> Option<&'a str> {
-        self.matcher.grammar().head_of(term).filter(|head| self.is_informative(head))
+    /// The hypernym that a multiword common noun carries in itself. `parsed` serves where the grammar cannot tell.
+    pub fn compound_head<'a>(&self, term: &'a str, parsed: Option<&'a str>) -> Option<&'a str> {
+        self.matcher.grammar().head_of(term).or(parsed).filter(|head| self.is_informative(head))
     }
 
     fn is_informative(&self, hypernym: &str) -> bool {
@@ -139,7 +139,7 @@ impl Extractor {
         let written = found.y.iter().filter(|y| !y.is_name).map(|y| (Some(y), sentence.word(y.head())));
         let implied = self.patterns[pattern].hypernym.as_deref().map(|term| (None, term));
         for (place, (y, term)) in written.chain(implied).enumerate() {
-            let hypernyms = [Some(term).filter(|term| self.is_informative(term)), self.compound_head(term)];
+            let hypernyms = [Some(term).filter(|term| self.is_informative(term)), self.compound_head(term, None)];
             for hypernym in hypernyms.into_iter().flatten() {
                 let of_y = |holds: &dyn Fn(&Phrase) -> bool| f32::from(y.is_some_and(holds));
                 let shape = Shape {
@@ -321,7 +321,8 @@ mod tests {
     #[test]
     fn a_compound_s_head_comes_before_its_preposition() {
         let extractor = Extractor::new(Language::english().patterns.clone());
-        let heads = ["sea otter", "bird of prey", "blood type", "otter"].map(|term| extractor.compound_head(term));
+        let heads =
+            ["sea otter", "bird of prey", "blood type", "otter"].map(|term| extractor.compound_head(term, None));
         assert_eq!(heads, [Some("otter"), Some("bird"), None, None]);
     }
 

@@ -143,9 +143,7 @@ fn assert_one_thesaurus(files: Vec<(&str, Vec<u8>)>, settings: &str) {
     let (space, mut first) = (Space::new(), None);
     for (name, content) in files {
         space.write(name, content);
-        space.run(&format!(
-            "run lexicon thesaurus --corpus {name} --out out --set sentences.shard_bytes=20000 {settings}"
-        ));
+        space.run(&format!("run lexicon thesaurus --corpus {name} --out out {settings}"));
         let rows = space.rows("out/thesaurus", &["word", "pos", "neighbor", "score"]);
         assert!(rows.len() > 500 && *first.get_or_insert(rows.clone()) == rows, "{name}");
     }
@@ -156,7 +154,9 @@ fn the_same_text_in_every_format_gives_the_same_thesaurus() {
     let text = toy_corpus::text(2, 1200);
     let others = [("wrapped.txt", wrapped(&text))];
     let files = [running_formats(&text), compressed(text.as_bytes()), others.into()].concat();
-    assert_one_thesaurus(files, "");
+    assert_one_thesaurus(files.clone(), "");
+    // Formats are cut into shards at other places, and a phrase recurs only within one.
+    assert_one_thesaurus(files, "--set sentences.shard_bytes=20000 --set multiwords.compounds=false");
 }
 
 #[test]
@@ -170,7 +170,10 @@ fn the_same_tokens_in_every_format_give_the_same_thesaurus() {
         ("conllu", each("", &|at, form| format!("{}\t{form}\t_\tX\t_\t_\t{at}\tdep\t_\t_\n", at + 1), "\n")),
         ("vertical", each("<s>\n", &|_, form| format!("{form}\tNN\tx\n"), "</s>\n")),
     ];
-    assert_one_thesaurus([running_formats(&text), columns.into()].concat(), "--set sentences.tokenized=true");
+    assert_one_thesaurus(
+        [running_formats(&text), columns.into()].concat(),
+        "--set sentences.tokenized=true --set sentences.shard_bytes=20000",
+    );
 }
 
 #[test]

@@ -94,7 +94,7 @@ test("a sense's sketch leads to just so many lines, which are sorted, filtered a
   await page.waitForURL(/order=right/);
   await page.locator("main[aria-busy=false] .more").click();
   await page.locator(".lines li").nth(99).waitFor();
-  const next = (await page.locator(".lines li > :nth-child(3)").allTextContents()).map((text) => text.trim().split(" ")[0]);
+  const next = (await page.locator(".lines li > :nth-child(3)").allTextContents()).map((text) => text.trim().split(" ")[0].replace(/^is$/, "be"));
   assert.deepEqual(next, next.toSorted());
 });
 

@@ -53,6 +53,9 @@ pub struct Column {
     /// Each file has one cell of it, which is read in place: see `Table::mapped`.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub mapped: bool,
+    /// Of an `int32`: it may hold -1, which stands for none.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub or_none: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
@@ -67,8 +70,8 @@ pub enum ColumnType {
 
 impl Column {
     pub fn new(name: &str, kind: ColumnType) -> Self {
-        let (doc, optional, dense, rising, few, mapped) = Default::default();
-        Self { name: name.to_owned(), kind, doc, optional, dense, rising, few, mapped }
+        let (doc, optional, dense, rising, few, mapped, or_none) = Default::default();
+        Self { name: name.to_owned(), kind, doc, optional, dense, rising, few, mapped, or_none }
     }
 }
 

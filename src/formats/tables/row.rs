@@ -45,6 +45,7 @@ pub fn number_cell(column: &Column, value: f64) -> Result<u64, String> {
         // Adding zero turns -0 into 0.
         ColumnType::Float32 if (value as f32).is_finite() => Ok((value as f32 + 0.0).to_bits().into()),
         ColumnType::Float32 => Err(format!("the column `{}` needs finite numbers, but holds {value:?}", column.name)),
+        ColumnType::Int32 if column.or_none && value == -1.0 => Ok(u32::MAX.into()),
         _ if value as u64 as f64 == value && value <= most => Ok(value as u64),
         _ => Err(format!("the column `{}` needs whole numbers from 0 to {most}, but holds {value:?}", column.name)),
     }

@@ -5,6 +5,11 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use sensemill_base::{Map, Result};
+use sensemill_text::Pos;
+use serde::Serialize;
+
+/// An answer's many short strings take about this much more room than their JSON.
+const BYTES_PER_JSON_BYTE: usize = 3;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Key {
@@ -14,6 +19,10 @@ pub enum Key {
     Word { model: usize, spelling: String },
     /// A word's row of `cue_vectors`.
     Cue(String),
+    /// What is shown of a word. It takes far less room than the row groups that it comes from.
+    Entry { text: String, is_lemma: bool, pos: Option<Pos> },
+    /// The glossary of so many terms.
+    Glossary(usize),
 }
 
 #[derive(Default)]
@@ -64,6 +73,25 @@ impl Cache {
         *kept = Some(value.clone());
         self.charge(key, size_of::<(Key, Slot, T)>() + bytes);
         Ok(value)
+    }
+
+    /// A copy of an answer. `make` may use rayon, so those who ask at once each make it.
+    pub fn answer<T>(&self, key: &Key, make: impl FnOnce() -> Result<T>) -> Result<T>
+    where
+        T: Any + Send + Sync + Clone + Serialize,
+    {
+        let contents = self.contents.read().unwrap_or_else(PoisonError::into_inner);
+        let kept = contents.slots.get(key).and_then(|(slot, _)| {
+            slot.used.store(contents.clock, Relaxed);
+            slot.value.try_lock().ok()?.clone()?.downcast::<T>().ok()
+        });
+        drop(contents);
+        let sized = |made: T| {
+            let bytes = BYTES_PER_JSON_BYTE * serde_json::to_vec(&made).map_or(0, |json| json.len());
+            Ok((made, bytes))
+        };
+        let kept = kept.map_or_else(|| make().and_then(|made| self.get(key, || sized(made))), Ok)?;
+        Ok(T::clone(&kept))
     }
 
     /// Adds to the size of a value, if it is still kept.
@@ -127,5 +155,14 @@ mod tests {
         }
         assert_eq!(made.get(), 101);
         assert_eq!((get(1), made.get()), (1, 102));
+    }
+
+    #[test]
+    fn an_answer_is_made_once_and_counts_towards_the_bound() {
+        let cache = Cache::new(10_000);
+        let ask = |key, letter: &str| cache.answer(&Key::Glossary(key), || Ok(letter.repeat(1000))).unwrap();
+        assert_eq!((ask(0, "a"), ask(0, "b")), ("a".repeat(1000), "a".repeat(1000)));
+        (1..9).for_each(|key| assert!(ask(key, "c").starts_with('c') && cache.bytes() <= 10_000));
+        assert!(ask(0, "b").starts_with('b'));
     }
 }

@@ -13,6 +13,7 @@ use serde::Serialize;
 use super::Lexicon;
 use super::entry::groups::Hyponymy;
 use super::entry::spelling::Word;
+use crate::build::Key;
 use crate::build::terms::{StoredTerm, read_meanings, read_terminology};
 use crate::build::{read_texts, shards};
 use crate::terms::abbreviations::short_word;
@@ -97,6 +98,13 @@ impl Lexicon {
     /// # Ok::<(), sensemill::Error>(())
     /// ```
     pub fn glossary(&self, terms: GlossaryTerms) -> Result<Vec<GlossaryEntry>> {
+        match terms {
+            GlossaryTerms::Top(count) => self.tables().cache().answer(&Key::Glossary(count), || self.compile(terms)),
+            GlossaryTerms::Listed(_) => self.compile(terms),
+        }
+    }
+
+    fn compile(&self, terms: GlossaryTerms) -> Result<Vec<GlossaryEntry>> {
         let tables = self.tables();
         let all = read_terminology(&tables.table("terminology")?, &tables.table("term_variants")?)?;
         let meanings = read_meanings(tables.optional_table("abbreviations")?)?;

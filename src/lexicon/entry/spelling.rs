@@ -17,7 +17,7 @@ const OTHER_CASE_UNTAGGED: f64 = 1e-9;
 #[derive(Clone, Copy, Debug)]
 pub struct Word<'a> {
     pub(crate) text: &'a str,
-    is_lemma: bool,
+    pub(super) is_lemma: bool,
     pub(super) pos: Option<Pos>,
 }
 

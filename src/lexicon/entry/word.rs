@@ -11,8 +11,8 @@ use serde::Serialize;
 
 use super::relations::{Hypernym, Synonym, all_hypernyms, all_synonyms};
 use super::spelling::{Word, readings};
-use crate::build::Tables;
 use crate::build::senses::{self, Detail, Sense, Synset};
+use crate::build::{Key, Tables};
 use crate::senses::SenseName;
 
 /// How many members, clues and neighbours an entry holds.
@@ -94,6 +94,11 @@ pub struct Example {
 
 impl Entry {
     pub(crate) fn find(tables: &Tables, word: Word) -> Result<Option<Self>> {
+        let key = Key::Entry { text: word.text.to_owned(), is_lemma: word.is_lemma, pos: word.pos };
+        tables.cache().answer(&key, || Self::gather(tables, word))
+    }
+
+    fn gather(tables: &Tables, word: Word) -> Result<Option<Self>> {
         // Each takes about as long as all the rest.
         let readings = rayon::join(|| readings(tables, word), || tables.classes()).0?;
         let Some((likeliest, others)) = readings.split_first() else { return Ok(None) };

@@ -27,9 +27,12 @@ def test_the_command_and_the_function_build_equal_rows(frame, command, tmp_path)
 def test_every_kind_of_corpus_gives_the_same_words(frame, tmp_path):
     frame = frame.head(100)
     texts = frame["body"].to_list()
-    for at, half in enumerate([texts[:50], texts[50:]]):
-        (tmp_path / f"{at}.txt").write_text("\n\n".join(half))
-    expected = words_of([str(tmp_path / "0.txt"), tmp_path / "1.txt"], tmp_path / "files")
+    for name, part in {"all": texts, "0": texts[:50], "1": texts[50:]}.items():
+        (tmp_path / f"{name}.txt").write_text("\n\n".join(part))
+    expected = words_of(tmp_path / "all.txt", tmp_path / "file")
+    # Two files may be two shards, and a phrase recurs only within one. So only the verbs must be the same.
+    of_two = words_of([str(tmp_path / "0.txt"), tmp_path / "1.txt"], tmp_path / "files")
+    assert of_two.filter(pos="VERB").equals(expected.filter(pos="VERB"))
     assert expected.filter(polars.col("word") == "trout")["count"].sum() > 5
     tables = [frame, frame.to_pandas(), frame.to_arrow(), duckdb.sql("select * from frame")]
     for at, table in enumerate(tables):

@@ -1,6 +1,7 @@
 //! Keeps what has been read piece by piece, within one bound on memory.
 
 use std::any::Any;
+use std::cmp::Reverse;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
@@ -122,11 +123,13 @@ impl Cache {
 }
 
 impl Contents {
-    /// Drops what has lain unused the longest.
+    /// Drops what has held the most room unused for the longest. By age alone, a few row groups would push out
+    /// thousands of words.
     fn shrink_to(&mut self, bytes: usize) {
-        let mut oldest_first: Vec<_> = self.slots.drain().collect();
-        oldest_first.sort_by_cached_key(|(_, (slot, _))| slot.used.load(Relaxed));
-        for (key, (slot, size)) in oldest_first {
+        let (now, mut worst_first) = (self.clock, Vec::from_iter(self.slots.drain()));
+        let waste = |slot: &Slot, size: usize| (now + 1).saturating_sub(slot.used.load(Relaxed)).saturating_mul(size);
+        worst_first.sort_by_cached_key(|(_, (slot, size))| Reverse(waste(slot, *size)));
+        for (key, (slot, size)) in worst_first {
             if self.bytes > bytes {
                 self.bytes -= size;
             } else {
@@ -155,6 +158,15 @@ mod tests {
         }
         assert_eq!(made.get(), 101);
         assert_eq!((get(1), made.get()), (1, 102));
+    }
+
+    #[test]
+    fn large_values_do_not_push_out_a_small_one() {
+        let cache = Cache::new(100_000);
+        let get = |key, value: usize, bytes| *cache.get(&Key::Glossary(key), || Ok((value, bytes))).unwrap();
+        get(0, 7, 10);
+        (1..50).for_each(|key| assert_eq!(get(key, key, 20_000), key));
+        assert_eq!((get(0, 8, 10), get(1, 8, 10)), (7, 8));
     }
 
     #[test]

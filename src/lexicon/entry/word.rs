@@ -47,7 +47,7 @@ pub struct Use {
     pub count: Option<i64>,
     /// The best in the thesaurus.
     pub neighbors: Vec<String>,
-    /// One for each of `neighbors`.
+    /// One for each of `neighbors`, if the word has no senses. Otherwise its senses' members have the scores.
     pub neighbor_scores: Vec<f32>,
 }
 
@@ -119,6 +119,7 @@ impl Entry {
     fn read(tables: &Tables, lemma: &str, word: Word) -> Result<Self> {
         let senses = senses_of(tables, lemma, word, [SHOWN, LABELS_SHOWN])?;
         let unlinked = why_unlinked(tables, lemma, &senses)?;
+        let uses = uses(tables, lemma, word, senses.is_empty())?;
         let senses =
             senses.into_iter().map(|sense| SenseEntry::read(tables, sense, unlinked)).collect::<Result<_>>()?;
         let mut hypernyms = all_hypernyms(tables, lemma)?;
@@ -126,14 +127,7 @@ impl Entry {
             .retain(|it| word.admits(it.of_sense.as_deref().and_then(SenseName::parse).map_or(Pos::Noun, |it| it.pos)));
         let mut synonyms = all_synonyms(tables, lemma)?;
         synonyms.retain(|it| word.admits(it.pos));
-        Ok(Self {
-            word: lemma.to_owned(),
-            uses: uses(tables, lemma, word)?,
-            senses,
-            hypernyms,
-            synonyms,
-            others: Vec::new(),
-        })
+        Ok(Self { word: lemma.to_owned(), uses, senses, hypernyms, synonyms, others: Vec::new() })
     }
 }
 
@@ -159,14 +153,17 @@ fn likely_types(tables: &Tables, sense: &Sense) -> Result<Vec<Synset>> {
     shown.map(|((id, chance), _)| Synset::read(tables, id, Some(chance))).collect()
 }
 
-fn uses(tables: &Tables, lemma: &str, word: Word) -> Result<Vec<Use>> {
+/// The thesaurus's scores would take an eighth of the cache.
+fn uses(tables: &Tables, lemma: &str, word: Word, with_scores: bool) -> Result<Vec<Use>> {
     let words = tables.rows("words", lemma, &["pos", "count"])?;
-    let thesaurus = tables.rows("thesaurus", lemma, &["pos", "neighbor", "score"])?;
+    let thesaurus = tables.rows("thesaurus", lemma, &["pos", "neighbor"])?;
+    let scored =
+        with_scores.then(|| tables.rows("thesaurus", lemma, &["pos", "score"])).transpose()?.unwrap_or_default();
     let of_tag = |pos: &str| Use {
         pos: pos.to_owned(),
         count: words.matching("pos", pos, words.int64("count")).next(),
         neighbors: thesaurus.matching("pos", pos, thesaurus.text("neighbor")).take(SHOWN).map(String::from).collect(),
-        neighbor_scores: thesaurus.matching("pos", pos, thesaurus.float32("score")).take(SHOWN).collect(),
+        neighbor_scores: scored.matching("pos", pos, scored.float32("score")).take(SHOWN).collect(),
     };
     let tags: BTreeSet<&str> = words.text("pos").chain(thesaurus.text("pos")).collect();
     let mut uses: Vec<Use> = tags.into_iter().filter(|tag| word.admits(Pos::from_name_or_x(tag))).map(of_tag).collect();

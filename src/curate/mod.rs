@@ -5,7 +5,7 @@ mod file;
 use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
-use sensemill_base::{Error, Result};
+use sensemill_base::{Error, Result, Scored};
 use serde::Serialize;
 
 use self::file::Rewriter;
@@ -134,10 +134,8 @@ fn sense_of(lexicon: &Lexicon, subject: &Subject) -> Result<Option<String>> {
 }
 
 fn named_among<'a>(senses: &'a [Sense], subject: &Subject) -> Option<&'a Sense> {
-    let weight = |sense: &Sense| {
-        Some(sense.member_scores[sense.members.iter().position(|it| Some(it) == subject.member.as_ref())?])
+    let find = |sense: &&Sense, member: &str| {
+        Some(Scored::new(0, sense.member_scores[sense.members.iter().position(|it| it == member)?]))
     };
-    let weighed =
-        senses.iter().filter(|sense| subject.allows(sense.pos)).filter_map(|sense| Some((sense, weight(sense)?)));
-    weighed.min_by(|a, b| b.1.total_cmp(&a.1)).map(|(sense, _)| sense)
+    subject.choose(senses.iter().map(|sense| (sense, sense.pos)), find).pop()
 }

@@ -81,31 +81,35 @@ impl Subject {
         self.pos.is_none_or(|own| own == pos)
     }
 
-    /// Of the word's senses, each with its tag and members, those that it names.
-    fn choose<'a, T>(&self, words: &Vocabulary, senses: impl Iterator<Item = (T, Pos, &'a [Scored])>) -> Vec<T> {
-        let senses = senses.filter(|&(_, pos, _)| self.allows(pos));
-        let Some(member) = &self.member else { return senses.map(|(sense, ..)| sense).collect() };
-        let weighed = senses
-            .filter_map(|(sense, _, members)| Some((sense, members.iter().find(|it| words.word(it.id) == member)?)));
-        weighed.min_by(|a, b| a.1.best_first(b.1)).map(|(sense, _)| sense).into_iter().collect()
+    /// Of the word's senses, each with its tag, those that it names. `find` seeks a word among a sense's members.
+    pub fn choose<T>(
+        &self,
+        senses: impl Iterator<Item = (T, Pos)>,
+        find: impl Fn(&T, &str) -> Option<Scored>,
+    ) -> Vec<T> {
+        let senses = senses.filter(|&(_, pos)| self.allows(pos)).map(|(sense, _)| sense);
+        let Some(member) = &self.member else { return senses.collect() };
+        let weighed = senses.filter_map(|sense| find(&sense, member).map(|found| (sense, found)));
+        weighed.min_by(|a, b| a.1.best_first(&b.1)).map(|(sense, _)| sense).into_iter().collect()
     }
 
     /// The senses that it names: one with a member, and otherwise all of the word's.
     pub fn senses(&self, inventory: &Inventory) -> Vec<u32> {
         let words = &inventory.words;
-        let of_word = |word| {
-            inventory.senses_of(word).iter().map(move |&sense| (sense, words.pos(word), &inventory.members[sense]))
-        };
-        self.choose(words, words.spelled(&self.word).flat_map(of_word))
+        let of_word = |word| inventory.senses_of(word).iter().map(move |&sense| (sense, words.pos(word)));
+        let senses = words.spelled(&self.word).flat_map(of_word);
+        self.choose(senses, |&sense, member| find_member(&inventory.members[sense], member, words))
     }
 
     /// The same among the clusters of its spelling, as their positions.
     pub fn clusters(&self, clusters: &[Cluster], words: &Vocabulary) -> Vec<usize> {
-        self.choose(
-            words,
-            clusters.iter().enumerate().map(|(at, cluster)| (at, words.pos(cluster.word), &cluster.members[..])),
-        )
+        let tagged = clusters.iter().map(|cluster| words.pos(cluster.word)).enumerate();
+        self.choose(tagged, |&at, member| find_member(&clusters[at].members, member, words))
     }
+}
+
+fn find_member(members: &[Scored], word: &str, words: &Vocabulary) -> Option<Scored> {
+    members.iter().copied().find(|it| words.word(it.id) == word)
 }
 
 impl Display for Subject {

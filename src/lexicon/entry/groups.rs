@@ -21,6 +21,16 @@ pub struct Page<T> {
     pub items: Vec<T>,
 }
 
+impl<T: Clone> Page<T> {
+    /// Up to `limit` of a list's items, after the first `offset`.
+    pub fn of<'a>(all: impl Iterator<Item = &'a T> + Clone, offset: usize, limit: usize) -> Self
+    where
+        T: 'a,
+    {
+        Self { total: all.clone().count(), items: all.skip(offset).take(limit).cloned().collect() }
+    }
+}
+
 /// A hypernym, with the number of its hyponyms.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct BroadWord {
@@ -121,7 +131,6 @@ impl Hyponymy {
     pub fn page(&self, lemmas: &[String], filter: &str, offset: usize, limit: usize) -> Hyponyms {
         let word = lemmas.iter().find(|lemma| self.0.contains_key(*lemma)).unwrap_or(&lemmas[0]);
         let wanted = self.below(word).iter().filter(|it| it.word.contains(filter));
-        let page = Page { total: wanted.clone().count(), items: wanted.skip(offset).take(limit).cloned().collect() };
-        Hyponyms { word: word.clone(), page }
+        Hyponyms { word: word.clone(), page: Page::of(wanted, offset, limit) }
     }
 }

@@ -34,7 +34,7 @@ pub fn routes() -> Vec<Route> {
             |Call { lexicon, given, .. }| {
                 let wanted = lexicon.doubts()?.iter().filter(|it| ["", it.kind].contains(&given.text("kind")));
                 let (offset, limit) = (given.number("offset", 0, ANY_NUMBER)?, given.number("limit", 50, MOST_LISTED)?);
-                Ok(Page { total: wanted.clone().count(), items: wanted.skip(offset).take(limit).cloned().collect() })
+                Ok(Page::of(wanted, offset, limit))
             },
         ),
         Route::new("/api/edits", "The decisions so far", &[], list).quick(),

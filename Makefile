@@ -144,7 +144,7 @@ senses-weights: binary
 	$(call refit,senses.py $(BUILDS) --field $(FIELD) --twsi $(TWSI),models/weights/senses.toml)
 
 hypernyms-weights: binary
-	$(call refit,hypernyms.py $(OUT) $(SMALL) $(FIELD) --ontologies $(ONTOLOGIES),models/weights/hypernyms.toml)
+	$(call refit,hypernyms.py $(OUT) $(SMALL) --fields $(FIELDS) --ontologies $(ONTOLOGIES),models/weights/hypernyms.toml)
 
 links-weights types-weights: %-weights: binary
-	$(call refit,links.py $* $(OUT) $(call given,--computing,$(MANUALS)) $(call given,--medicine,$(FIELD)),models/weights/$*.toml)
+	$(call refit,links.py $* $(OUT) $(call given,--fields,$(FIELDS)),models/weights/$*.toml)

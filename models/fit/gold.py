@@ -5,6 +5,7 @@ import re
 import subprocess
 import tarfile
 import tempfile
+import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
@@ -24,6 +25,12 @@ def is_held_out(word: str) -> bool:
     return bool(xxhash.xxh3_64_intdigest(word.encode()) % 3 == 0)
 
 
+def labelled(file: str, folder: Path) -> Iterator[tuple[Path, dict[str, str]]]:
+    """For each field in one of the files of labels here, its build within the folder, and its labels."""
+    for field, labels in tomllib.loads((Path(__file__).parent / file).read_text()).items():
+        yield folder / field, labels
+
+
 def opened(path: Path) -> IO[bytes]:
     return zstandard.open(path, "rb") if path.suffix == ".zst" else path.open("rb")  # type: ignore[no-any-return,unused-ignore]
 
@@ -38,6 +45,11 @@ class Hierarchy:
             parents = self.parents.get(concept, [])
             self.ancestors[concept] = frozenset(parents).union(*map(self.above, parents))
         return self.ancestors[concept]
+
+    def within(self, concepts: list[str], steps: int) -> set[str]:
+        """Their ancestors that are at most so many steps up."""
+        parents = [parent for concept in concepts for parent in self.parents.get(concept, [])] if steps else []
+        return {*parents, *self.within(parents, steps - 1)} if parents else set()
 
 
 class WordNet(Hierarchy):

@@ -36,7 +36,7 @@ stated = 0.3
 related = 0.2
 below_another = 0.1
 """
-ROUNDS, UNITS, DECAY, STEPS = 2, 32, 1e-4, 24_000
+ROUNDS, UNITS, DECAY, STEPS = 2, 48, 1.5e-5, 40_000
 # True of nearly everything, and so never right. The same as in `sensemill eval`.
 VACUOUS = "entity abstraction object thing whole unit group matter part form type kind sort example one way item piece"
 VACUOUS += " variety number set member portion something"
@@ -53,6 +53,10 @@ INCIDENTAL = (
     "likeness.",
     "subject.uses",
     "subject.found",
+    "subject.focus",
+    "subject.predictable",
+    "usage.",
+    "corpus.agreement",
 )
 # What a sense's link is worth beside its tagged uses, in uses.
 LINK_USES = 2
@@ -60,6 +64,13 @@ LINK_USES = 2
 OF_ONLY_SENSE, OF_ONE_SENSE = 0.7, 0.2
 # How much more a sense counts for each doubling of its tagged uses: those are the ones that users meet.
 USE_WEIGHT = 1.5
+# A model-labelled pair counts as so many that WordNet judges. A right pair of a field gets this chance: no gold set has
+# them all, and a pair that is shown should be likelier to be true than not by far.
+LABELLED_WEIGHT, CONFIRMED = 25, 0.55
+# The part of the loss that the fields with such pairs have together.
+FIELDS_SHARE = 0.22
+# In a field, WordNet confirms only so many steps up. It takes half of all nouns for events or attributes, as no reader does.
+FIELD_STEPS = 2
 
 # From a word, its sense and a hypernym: whether the gold confirms the pair, its chance in that sense, and its weight.
 Judge = Callable[[str, str, str], tuple[bool, float, float] | None]
@@ -112,6 +123,31 @@ def by_ontologies(ontologies: gold.Ontologies) -> Judge:
     return judge
 
 
+def by_labels(labels: dict[str, str], wordnet: gold.WordNet) -> tuple[Judge, set[str]]:
+    """WordNet judges the pairs that have no label. Also gives the labelled words."""
+    listed = ((pair.strip(), verdict == "right") for verdict, pairs in labels.items() for pair in pairs.split(",")[:-1])
+    known = {tuple(pair.split(">")): is_right for pair, is_right in listed}
+
+    def judge(word: str, _: str, hypernym: str) -> tuple[bool, float, float] | None:
+        if (word, hypernym) in known:
+            return known[word, hypernym], CONFIRMED * known[word, hypernym], LABELLED_WEIGHT
+        own, broader = wordnet.nouns.get(word), wordnet.nouns.get(hypernym)
+        if not own or not broader:
+            return None
+        is_right = not wordnet.within(own, FIELD_STEPS).isdisjoint(broader)
+        return is_right, CONFIRMED * is_right, 1
+
+    return judge, {word for pair in known for word in pair}
+
+
+def field_sources(wordnet: gold.WordNet, folder: Path) -> Iterator[Source]:
+    fields = list(gold.labelled("field_pairs.toml", folder))
+    for build, labels in fields:
+        judge, words = by_labels(labels, wordnet)
+        judged = sorted({*words, *known_words(build, wordnet.nouns.__contains__)})
+        yield Source({"lexicon": build}, judged, judge, FIELDS_SHARE / len(fields))
+
+
 def known_words(build: Path, is_known: Callable[[str], bool]) -> list[str]:
     words = set(pq.read_table(build / "words", columns=["word"])["word"].to_pylist())
     words.update(pq.read_table(build / "noisy_hypernyms", columns=["hyponym"])["hyponym"].to_pylist())
@@ -146,13 +182,15 @@ def calibrate(network: Network, rows: Rows, judged: Floats) -> None:
 def sources(wordnet: gold.WordNet, meanings: gold.Meanings, args: argparse.Namespace) -> list[Source]:
     """The first is the one that scores are calibrated on."""
     ontologies, nouns = gold.Ontologies(args.ontologies), sorted(wordnet.nouns)
-    terms = known_words(args.field, lambda word: gold.plain(word) in ontologies.concepts)
+    medicine, small = args.fields / "medicine", args.small[0]
+    terms = known_words(medicine, lambda word: gold.plain(word) in ontologies.concepts)
     return [
-        Source({"lexicon": args.general}, nouns, by_wordnet(wordnet, args.general, meanings), 0.62),
-        Source({"lexicon": args.field}, terms, by_ontologies(ontologies), 0.18),
-        Source({"lexicon": args.small}, nouns, by_wordnet(wordnet, args.small, {}), 0.12),
-        Source({"noisy_hypernyms": args.small / "noisy_hypernyms"}, nouns, by_wordnet(wordnet, None, {}), 0.04),
-        Source({name: args.small / name for name in WITHOUT_CORPUS}, nouns, by_wordnet(wordnet, args.small, {}), 0.04),
+        Source({"lexicon": args.general}, nouns, by_wordnet(wordnet, args.general, meanings), 0.55),
+        Source({"lexicon": medicine}, terms, by_ontologies(ontologies), 0.16),
+        *(Source({"lexicon": it}, nouns, by_wordnet(wordnet, it, {}), 0.14 / len(args.small)) for it in args.small),
+        *field_sources(wordnet, args.fields),
+        Source({"noisy_hypernyms": small / "noisy_hypernyms"}, nouns, by_wordnet(wordnet, None, {}), 0.03),
+        Source({name: small / name for name in WITHOUT_CORPUS}, nouns, by_wordnet(wordnet, small, {}), 0.03),
     ]
 
 
@@ -198,9 +236,9 @@ def fit_round(rows: list[Rows], judged: list[Floats]) -> Network:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("general", type=Path, help="a lexicon of much English text, linked to WordNet")
-    parser.add_argument("small", type=Path, help="one of a few million tokens, also linked")
-    parser.add_argument("field", type=Path, help="one of a field's text")
-    parser.add_argument("--ontologies", type=Path, required=True, help="that field's, as a folder")
+    parser.add_argument("small", type=Path, nargs="+", help="some of a few million tokens, also linked")
+    parser.add_argument("--fields", type=Path, required=True, help="a folder with a linked build of each field of jargon.toml")
+    parser.add_argument("--ontologies", type=Path, required=True, help="those of medicine, as a folder")
     parser.add_argument("--semcor", type=Path, required=True, help="SemCor 3.0, as a tar file")
     parser.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"))
     parser.add_argument("--sensemill", default="sensemill")

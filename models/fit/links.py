@@ -8,7 +8,6 @@ import argparse
 import random
 import shutil
 import tempfile
-import tomllib
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
@@ -25,7 +24,8 @@ LINKS_HEADER = """# Written by models/fit/links.py. The log-odds that a sense me
 TYPES_HEADER = """# Written by models/fit/links.py. The log-odds that a sense is of a type.
 # src/wordnet/typing.rs says what the figures are.
 """
-UNITS, DECAY, STEPS = 16, 3e-4, 4000
+UNITS, DECAY, STEPS = 32, 2e-3, 6000
+TYPE_UNITS, TYPE_DECAY = 4, 3e-4
 # The share of the synsets that are left out, to show what a sense looks like whose synset is missing.
 MISSING = 0.06
 # WordNet's counts and order of senses come from SemCor, and would give its answers away. So each half of SemCor is
@@ -38,7 +38,8 @@ NOUN_WEIGHT = 3
 # A type is fitted against links that are at least this likely.
 SURE_LINK = 0.6
 # The figures that a build without uses lacks, and a language with no counts, order of senses or general frequencies.
-OF_USES, OF_COUNTS = ("has_topic", "topic.", "hypernyms."), ("tagged", "word_tagged", "keyness")
+OF_USES = ("has_topic", "uses", "focus.", "topic.", "at_home.", "kin", "hypernyms.")
+OF_COUNTS = ("tagged", "word_tagged", "keyness", "at_home.")
 # A labelled word of a field counts as so many labelled uses.
 JARGON_USES = 10_000
 # Each set counts once for each of these, by its weight. A minor sense's uses are often mixed, and its topic then misleads.
@@ -99,17 +100,21 @@ def homonyms(args: argparse.Namespace) -> tuple[Rows, gold.Meanings]:
     return rows, {sense: Counter([truths[word]]) for sense, word, pos in named if word in truths and (word, pos) in frequent}
 
 
-def jargon(args: argparse.Namespace, field: str, build: Path) -> tuple[Rows, gold.Meanings]:
-    """The main senses of a field's frequent nouns, which often mean what WordNet lacks or ranks last."""
-    labels = tomllib.loads((Path(__file__).parent / "jargon.toml").read_text())[field].split()
-    numbers = {word: int(number) for word, number in (label.split(":") for label in labels)}
-    entries = (line.split() for line in (args.wordnet / "index.noun").read_text().splitlines() if not line.startswith(" "))
-    synsets = {cells[0]: ["none", *cells[-int(cells[2]) :]] for cells in entries}
-    is_main = [("pos", "=", "NOUN"), ("share", ">", 0.5), ("word", "in", list(numbers))]
-    senses = pq.read_table(build / "sense_summary", filters=is_main).to_pydict()
-    named = zip(senses["sense"], senses["word"])
-    meanings = {sense: Counter({f"{synsets[word][numbers[word]]}-n": JARGON_USES}) for sense, word in named}
-    return read_rows(args.sensemill, "links", sorted(numbers), {"lexicon": build}), meanings
+def jargon(args: argparse.Namespace, build: Path, labels: dict[str, str]) -> tuple[Rows, gold.Meanings]:
+    """The main senses of a field's frequent words, which often mean what WordNet lacks or ranks last."""
+    meanings = {}
+    for pos, listed in labels.items():
+        numbers = {word: fitting.split("/") for word, fitting in (label.split(":") for label in listed.split())}
+        lines = (args.wordnet / f"index.{pos}").read_text().splitlines()
+        entries = (line.split() for line in lines if not line.startswith(" "))
+        synsets = {cells[0]: ["none", *cells[-int(cells[2]) :]] for cells in entries}
+        is_main = [("pos", "=", pos.upper()), ("share", ">", 0.5), ("word", "in", list(numbers))]
+        senses = pq.read_table(build / "sense_summary", filters=is_main).to_pydict()
+        for sense, word in zip(senses["sense"], senses["word"]):
+            meant = [f"{synsets[word][int(number)]}-{pos[0]}" for number in numbers[word]]
+            meanings[sense] = Counter(dict.fromkeys(meant, JARGON_USES // len(meant)))
+    words = sorted({sense.split("#")[0] for sense in meanings})
+    return read_rows(args.sensemill, "links", words, {"lexicon": build}), meanings
 
 
 def choices(rows: Rows, meanings: gold.Meanings) -> tuple[list[Places], Floats, Floats]:
@@ -180,15 +185,14 @@ def fit_types(rows: Rows, build: Path, wordnet: gold.WordNet) -> Network:
     links = dict(zip(sure["sense"], sure["synset"]))
     truths = [sense in links and kind in wordnet.above(links[sense]) for sense, kind in zip(rows.senses, rows.claims)]
     fitted = [sense in links and not gold.is_held_out(word) for word, sense in zip(rows.words, rows.senses)]
-    return fit_chances(rows.figures, np.array(truths, np.float32), np.array(fitted, np.float32), 4, DECAY, STEPS)
+    return fit_chances(rows.figures, np.array(truths, np.float32), np.array(fitted, np.float32), TYPE_UNITS, TYPE_DECAY, STEPS)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("claims", choices=["links", "types"])
     parser.add_argument("build", type=Path, help="a lexicon of much English text, linked to WordNet")
-    parser.add_argument("--computing", type=Path, help="for links: one of software manuals, also linked")
-    parser.add_argument("--medicine", type=Path, help="for links: one of medical articles, also linked")
+    parser.add_argument("--fields", type=Path, help="for links: a folder with a linked build of each field of jargon.toml")
     parser.add_argument("--semcor", type=Path, required=True, help="SemCor 3.0, as a tar file")
     parser.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"))
     parser.add_argument("--sensemill", default="sensemill")
@@ -196,7 +200,7 @@ def main() -> None:
     wordnet = gold.WordNet(args.wordnet)
     if args.claims == "links":
         fitted_on = [*halves(args, wordnet), homonyms(args)]
-        fitted_on += [jargon(args, "computing", args.computing), jargon(args, "medicine", args.medicine)]
+        fitted_on += [jargon(args, *field) for field in gold.labelled("jargon.toml", args.fields)]
         print(LINKS_HEADER + fit_links(fitted_on).as_toml(fitted_on[0][0].names), end="")
     else:
         words = sorted({key.split("%")[0].replace("_", " ") for key in wordnet.by_key})

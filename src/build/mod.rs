@@ -24,6 +24,7 @@ pub mod neighbors;
 pub mod network;
 pub mod projection;
 pub mod resource;
+pub mod sense_means;
 pub mod sense_tags;
 pub mod senses;
 pub mod shards;
@@ -34,7 +35,6 @@ pub mod synsets;
 pub mod taxonomy;
 pub mod term_places;
 pub mod terms;
-pub mod topics;
 pub mod uses;
 
 pub use cache::{Cache, Key};

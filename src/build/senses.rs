@@ -13,6 +13,9 @@ use super::tables::Tables;
 use crate::senses::SenseName;
 use crate::wordnet::Wordnet;
 
+/// So many of a sense's members have a say in which words show its class.
+pub const NEAR_MEMBERS: usize = 16;
+
 /// One sense of a word. Each list holds its best few, the best first.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Sense {
@@ -110,7 +113,7 @@ pub fn starting_with(tables: &Tables, prefix: &str, detail: Detail) -> Result<Ve
         return Ok(Vec::new());
     }
     let of = |table, columns: &[&'static str]| tables.starting_with(table, prefix, columns);
-    let summary = of("sense_summary", &["label", "share"])?;
+    let summary = of("sense_summary", &["label", "share", "size"])?;
     // Senses from uses have counted shares already, and those include the uses inside terms, which have no tags.
     let counts = if tables.has("sense_centres") { Rows::default() } else { of("sense_counts", &["share"])? };
     let links = of("wordnet_links", &["synset", "score"])?;
@@ -120,27 +123,35 @@ pub fn starting_with(tables: &Tables, prefix: &str, detail: Detail) -> Result<Ve
     let ids = if tables.has_column(with_ids, "sense_id")? { of(with_ids, &["sense_id"])? } else { Rows::default() };
     let classes = detail.class_words.map(|_| tables.classes()).transpose()?;
 
+    let sizes = by_sense(&summary, summary.int32("size"));
     let summary = by_sense(&summary, summary.text("label").zip(summary.float32("share")));
     let (counted, ids) = (by_sense(&counts, counts.float32("share")), by_sense(&ids, ids.int64("sense_id")));
     let links = by_sense(&links, links.text("synset").zip(links.float32("score")));
     let mut hypernyms = hypernyms_by_sense(tables, prefix, detail.hypernyms)?;
 
     let mut senses = Vec::new();
-    for Run { key: name, rows, cells, scores } in members.runs(["sense", "member", "weight"], detail.members) {
+    let read = detail.members.max(if classes.is_some() { NEAR_MEMBERS } else { 0 });
+    for Run { key: name, rows, mut cells, mut scores } in members.runs(["sense", "member", "weight"], read) {
         let Some(SenseName { word, pos, .. }) = SenseName::parse(name) else { continue };
         let (label, estimated_share) = summary.get(name).copied().unzip();
         let (hypernyms, hypernym_scores) = hypernyms.remove(name).unwrap_or_default();
+        let near = &cells[..cells.len().min(NEAR_MEMBERS)];
+        let class = classes.zip(detail.class_words).and_then(|(classes, words)| classes.of_sense(name, near, words));
+        // Supplied senses have no summary.
+        let label = label.or(cells.first().map(String::as_str)).unwrap_or_default().to_owned();
+        cells.truncate(detail.members);
+        scores.truncate(detail.members);
         senses.push(Sense {
             name: name.to_owned(),
             id: ids.get(name).copied().unwrap_or_else(|| lasting_id(name)),
             word: word.to_owned(),
             pos,
-            // Supplied senses have no summary.
-            label: label.or(cells.first().map(String::as_str)).unwrap_or_default().to_owned(),
+            label,
             share: counted.get(name).copied().or(estimated_share),
             estimated_share,
-            size: rows,
-            class: classes.zip(detail.class_words).and_then(|(classes, words)| classes.of_sense(name, &cells, words)),
+            // An exported lexicon has only the best of them.
+            size: sizes.get(name).map_or(rows, |&size| size as usize),
+            class,
             members: cells,
             member_scores: scores,
             hypernyms,

@@ -5,7 +5,8 @@ use sensemill_table::Table;
 use sensemill_text::Pos;
 
 use super::hypernyms::{push, read_class_labels, read_classes, read_pairs, read_sense_labels};
-use super::{read_named_graph, read_names};
+use super::sense_means::read_sense_means;
+use super::{count_tokens, read_named_graph, read_names};
 use crate::graph::Graph;
 use crate::senses::SenseName;
 use crate::taxonomy::{Finding, Lists, Sources};
@@ -44,6 +45,8 @@ pub fn read_sources<'a>(
     let words = words.sorted().0;
     let [word_counts, hypernym_counts] = read_noun_counts(table("words")?, [&words, &pairs.hypernyms])?;
     let shares = read_shares(table("sense_summary")?, &senses)?;
+    let (means, tokens) =
+        (read_sense_means(&table, &senses)?, table("words")?.map(|it| count_tokens(&it)).transpose()?);
     Ok(Sources {
         pairs,
         sense_labels,
@@ -52,10 +55,12 @@ pub fn read_sources<'a>(
         related,
         shares,
         classes,
+        means,
         findings,
         words,
         word_counts,
         hypernym_counts,
+        tokens: tokens.unwrap_or(0),
     })
 }
 

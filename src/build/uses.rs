@@ -13,7 +13,7 @@ use crate::senses::SenseName;
 use crate::uses::{Breadth, Centre, CueVectors, Packed};
 
 /// A cell's records, which need not be aligned where they lie.
-fn records<T: Pod>(table: &str, cell: &[u8]) -> Result<Vec<T>> {
+pub(super) fn records<T: Pod>(table: &str, cell: &[u8]) -> Result<Vec<T>> {
     if !cell.len().is_multiple_of(size_of::<T>()) {
         return Err(Error::Failed(format!("the table `{table}` is not of this version; build it again")));
     }

@@ -103,6 +103,7 @@ impl Display for Answer {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         self.document.iter().try_for_each(|document| write!(out, "{document}: "))?;
         write!(out, "{} [{}-{}]  ", self.text, self.span.start, self.span.end)?;
+        self.within.iter().try_for_each(|term| write!(out, "in \"{term}\"  "))?;
         self.expansion.iter().try_for_each(|expansion| write!(out, "({})  ", expansion.long))?;
         let Some(sense) = self.sense() else { return writeln!(out, "no sense") };
         let others: Vec<String> = self

@@ -7,11 +7,15 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use sensemill_base::{AtPath, Error, Result};
+use sensemill_table::{Batch, Table};
 
 use self::coarse::Coarsener;
 use self::rewrite::{Cut, rewrite};
 use super::format::{Format, Layout, Source};
+use crate::build::Tables;
+use crate::build::senses::NEAR_MEMBERS;
 use crate::formats::output::Sink;
+use crate::lexicon::entry::word::SHOWN;
 use crate::lexicon::wsd::has_centres;
 
 pub const FORMAT: Format = Format { name: "lexicon", layout: Layout::File, write };
@@ -25,22 +29,31 @@ const REWRITTEN: &str = "abbreviations class_labels classes cue_vectors forms hy
 const COPIED: &str = "context_vectors node_edges node_vectors nodes projection sense_profiles sense_vectors stop_words \
     supplied_model synset_collocations synset_vectors synsets taxonomy taxonomy_changes unplaced_terms vectors";
 
-/// As many as an entry shows.
-const SHOWN: usize = 12;
 const LABELS_SHOWN: usize = 5;
 
 /// None for a table that is left out. Only the model of uses can do without features, and without all clues and members.
-fn cut_of(schema: &str, has_centres: bool) -> Option<Cut> {
+fn cut_of(schema: &str, table: &Table, tables: &Tables, has_centres: bool) -> Option<Cut> {
+    let best = |keys, rows| Cut { keys, rows, ..Cut::NOTHING };
     Some(match schema {
-        "shards" => Cut { keys: &[], rows: 1, exact: 1 },
-        "thesaurus" => Cut { keys: &["word", "pos"], rows: SHOWN, exact: SHOWN },
-        "sense_hypernyms" => Cut { keys: &["sense"], rows: LABELS_SHOWN, ..Cut::NOTHING },
+        "shards" => best(&[], 1),
+        "thesaurus" => best(&["word", "pos"], SHOWN),
+        "sense_hypernyms" if has_centres && tables.has("hypernyms") => return None,
+        "sense_hypernyms" => best(&["sense"], LABELS_SHOWN),
         // With only its best few, two words would seem to share none.
         "word_features" if has_centres => return None,
-        "sense_clues" if has_centres => Cut { keys: &["sense"], rows: SHOWN, exact: 0 },
-        "senses" if has_centres => Cut { keys: &["sense"], exact: SHOWN, ..Cut::NOTHING },
+        "sense_clues" if has_centres => Cut { exact: 0, ..best(&["sense"], SHOWN) },
+        "senses" if has_centres => Cut { exact: SHOWN, ..best(&["sense"], NEAR_MEMBERS) },
+        "forms" => Cut { keeps: tells_of_its_word, ..Cut::NOTHING },
+        "wordnet_types" if table.has_column("shown") => {
+            Cut { keeps: |batch, row| batch.int32("shown")[row] != 0, ..Cut::NOTHING }
+        }
         _ => Cut::NOTHING,
     })
+}
+
+/// Half of all forms were seen once and are spelled as their word, which a lookup finds without them.
+fn tells_of_its_word(forms: &Batch, row: usize) -> bool {
+    forms.int64("count")[row] > 1 || !forms.text("form").get(row).eq_ignore_ascii_case(forms.text("word").get(row))
 }
 
 fn write(&Source { build, tables, options, .. }: &Source, sink: &mut Sink) -> Result<()> {
@@ -57,8 +70,9 @@ fn write(&Source { build, tables, options, .. }: &Source, sink: &mut Sink) -> Re
         if is_among(COPIED) || is_among(REWRITTEN) && is_packed {
             build.table(name)?.verify()?;
             folders.insert(name.clone(), build.table_folder(name)?);
-        } else if let Some(cut) = cut_of(&record.schema, has_centres).filter(|_| is_among(REWRITTEN)) {
+        } else if is_among(REWRITTEN) {
             let (table, folder) = (build.table(name)?, scratch.path().join(name));
+            let Some(cut) = cut_of(&record.schema, &table, tables, has_centres) else { continue };
             std::fs::create_dir(&folder).at(&folder)?;
             // Its parts are joined, as many small files compress badly, and take the names of the first ones.
             let files = record.files.keys().map(|file| folder.join(file));

@@ -19,8 +19,8 @@ use crate::build::{read_texts, shards};
 use crate::terms::abbreviations::short_word;
 use crate::terms::meanings::{Meaning, is_in_capitals, shares};
 
-/// How many broader, narrower and related terms an entry has.
-const BROADER: usize = 2;
+/// How many long forms, narrower terms and related terms an entry has.
+const LONG_FORMS: usize = 2;
 const NARROWER: usize = 10;
 const RELATED: usize = 5;
 /// Related terms are sought among so many neighbours.
@@ -29,6 +29,8 @@ const NEIGHBORS: usize = 15;
 const LEAST_TERM: f32 = 0.5;
 const LEAST_DEFINITION: f32 = 0.7;
 const LEAST_FIT: f32 = 0.7;
+/// A glossary is handed on without its scores, so it asks more of a broader term than `show` does, unless that is the head.
+const LEAST_BROADER: f32 = 0.6;
 /// A short form's meaning that has less of its definitions is not what the entry's uses stand for.
 const LEAST_SHARE: f32 = 0.25;
 
@@ -229,7 +231,7 @@ impl<'a> Compiler<'a> {
             }
         }
         let fitting = meanings(1).filter(|meaning| is_in_capitals(&meaning.short) == is_in_capitals(&entry.term));
-        entry.stands_for = written(&mut fitting.map(|meaning| meaning.word.as_str()), BROADER);
+        entry.stands_for = written(&mut fitting.map(|meaning| meaning.word.as_str()), LONG_FORMS);
         let synonyms = super::entry::relations::all_synonyms(tables, &word)?;
         entry.synonyms =
             written(&mut synonyms.iter().filter(|it| it.shown && it.kind != "acronym").map(|it| &*it.word), RELATED);
@@ -245,11 +247,16 @@ impl<'a> Compiler<'a> {
         let hypernyms =
             if has("hypernyms") { self.lexicon.hypernyms(Word::lemma(&word), usize::MAX)? } else { Vec::new() };
         let own = hypernyms.iter().filter(|it| it.of_sense.is_none() || it.of_sense.as_ref() == sense);
-        entry.broader = written(&mut own.map(|it| it.word.as_str()), BROADER);
+        let is_head = |term: &str, other: &str| self.language.patterns.grammar.head_of(term) == Some(other);
+        let nearest = own.clone().find(|it| it.score >= LEAST_BROADER);
+        let broader = nearest.into_iter().chain(own.filter(|it| is_head(&word, &it.word)));
+        entry.broader = written(&mut broader.map(|it| it.word.as_str()), usize::MAX);
         let is_term = |word: &&str| {
             self.terms.get(*word).is_some_and(|term| term.score >= LEAST_TERM && term.is_fixed && term.pos != Pos::Adj)
         };
-        entry.narrower = written(&mut self.hyponymy.below(&word).iter().map(|it| &*it.word).filter(is_term), NARROWER);
+        let below =
+            self.hyponymy.below(&word).iter().filter(|it| it.score >= LEAST_BROADER || is_head(&it.word, &word));
+        entry.narrower = written(&mut below.map(|it| &*it.word).filter(is_term), NARROWER);
         let neighbors =
             if has("thesaurus") { self.lexicon.neighbors(Word::lemma(&word), NEIGHBORS)? } else { Vec::new() };
         entry.related = written(&mut neighbors.iter().map(|it| it.word.as_str()).filter(is_term), RELATED);

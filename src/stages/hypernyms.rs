@@ -35,11 +35,13 @@ pub(super) const INPUTS: &[Input] = &[
 ];
 
 /// What the published method does not read.
-pub(super) const EVIDENCE: [Input; 4] = [
+pub(super) const EVIDENCE: [Input; 6] = [
     Input::table("sense_pairs").optional(),
     Input::table("pcz").optional(),
     Input::table("sense_summary").optional(),
     Input::table("words").optional(),
+    Input::table("sense_centres").optional(),
+    Input::table("use_clusters").optional(),
 ];
 
 struct Row<'a> {
@@ -52,7 +54,7 @@ struct Row<'a> {
 /// A round needs all of the one before, so there is one task, which uses every thread.
 impl OneTask for Stage {
     const NAME: &str = "hypernyms";
-    const VERSION: u32 = 3;
+    const VERSION: u32 = 4;
     const INPUTS: &[Input] = INPUTS;
     const OUTPUTS: &[&str] = &["hypernyms", "removed_hypernyms"];
 

@@ -55,7 +55,7 @@ struct Row<'a> {
 
 impl Kind for Stage {
     const NAME: &str = "terminology";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
     const INPUTS: &[Input] = &[
         corpus::SENTENCES,
         corpus::TOKEN_TYPES,

@@ -7,13 +7,19 @@ use sensemill_text::Pos;
 use super::edits;
 use crate::build::hypernyms::read_language;
 use crate::build::resource::{WORDNET_TABLES, read_pcz, read_wordnet};
+use crate::build::sense_means::read_sense_means;
 use crate::build::subjects::read_shares;
-use crate::build::topics::read_sense_topics;
 use crate::build::uses::read_cue_vectors;
 use crate::build::{count_tokens, read_counts, read_inventory};
 use crate::counts::Vocabulary;
 use crate::terms::Frequencies;
-use crate::wordnet::{Link, Linking, Pcz, Similarity, Topics, Wordnet};
+use crate::uses::share_of_rarity;
+use crate::wordnet::{GlossWord, Link, Linking, Pcz, Similarity, Topics, Wordnet};
+
+/// The share of a text's tokens that are content words, about.
+const CONTENT_SHARE: f32 = 0.45;
+/// A word that general text has so often in a million tokens counts half in a gloss's keyness.
+const HALF_FREQUENCY: f32 = 100.0;
 
 settings! {
     pub struct Stage {
@@ -49,7 +55,7 @@ pub(super) const EVIDENCE: [Input; 7] = [
 /// A published pass needs all links of the one before, so there is one task, which uses every thread.
 impl OneTask for Stage {
     const NAME: &str = "wordnet_links";
-    const VERSION: u32 = 4;
+    const VERSION: u32 = 5;
     const INPUTS: &[Input] = INPUTS;
     const OUTPUTS: &[&str] = &["wordnet_links"];
 
@@ -112,15 +118,24 @@ fn read_frequencies(job: &Job, pcz: &Pcz) -> Result<Vec<(f32, Option<f32>)>> {
 }
 
 pub(super) fn read_topics(job: &Job, pcz: &Pcz, wordnet: &Wordnet) -> Result<Topics> {
-    let [centres, clusters, cues] =
-        ["sense_centres", "use_clusters", "cue_vectors"].map(|name| job.optional_table(name));
-    let Some(((centres, clusters), cues)) = centres?.filter(|it| it.rows() > 0).zip(clusters?).zip(cues?) else {
+    let senses = read_sense_means(|name| job.optional_table(name), &pcz.names)?;
+    let Some(cues) = job.optional_table("cue_vectors")?.filter(|_| senses.iter().any(Option::is_some)) else {
         return Ok(Topics::default());
     };
-    let senses = read_sense_topics(&clusters, &centres, &pcz.names, |word| wordnet.words.id(word).is_some())?;
-    let cues = read_cue_vectors(&cues)?;
-    Ok(Topics::new(senses, wordnet, |word| {
-        cues.get(word).filter(|_| !word.is_empty()).map(|it| (it.rarity, *it.topic()))
+    let (cues, shards) = (read_cue_vectors(&cues)?, job.optional_table("shards")?);
+    let general = shards.map(|it| read_language(&it)).transpose()?.and_then(|it| Frequencies::general(&it));
+    let per_million = |rarity| share_of_rarity(rarity) * CONTENT_SHARE * 1e6;
+    // A word that is no cue may still be nearly as frequent as the rarest that is.
+    let unseen =
+        cues.values().map(|it| per_million(it.rarity)).filter(|&it| it > 0.0).fold(f32::MAX, f32::min).max(1.0);
+    Ok(Topics::new(senses, pcz, wordnet, |word| {
+        let cue = cues.get(word).filter(|_| !word.is_empty());
+        let (own, usual) =
+            (cue.map_or(0.0, |it| per_million(it.rarity)), general.as_ref().map(|it| it.per_million(word)));
+        let keyness =
+            |usual: f32| (HALF_FREQUENCY / (HALF_FREQUENCY + usual), ((own + unseen) / (usual + unseen)).ln());
+        (cue.is_some() || usual > Some(0.0))
+            .then(|| GlossWord { topic: cue.map(|it| (it.rarity, *it.topic())), keyness: usual.map(keyness) })
     }))
 }
 

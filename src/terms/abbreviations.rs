@@ -9,6 +9,8 @@ use super::alignment::{Role, long_form};
 const MAX_SHORT_LETTERS: usize = 12;
 /// A long form in brackets fills them, but for an article.
 const SPARE_BYTES: usize = 4;
+/// Symbols of the SI. In brackets they say how a quantity is measured, and its name holds their letters by chance.
+const UNITS: &str = "cm mm km nm pm kg mg ng pg ml mL dl dL ms ns min mol mmol mmHg kcal kJ kPa Pa Hz kHz mV mA kW";
 
 #[derive(Clone, Debug)]
 pub struct Defined {
@@ -107,7 +109,11 @@ impl<'a> Text<'a> {
         for (at, bracket) in self.text.match_indices(['(', '[', ')', ']']) {
             if matches!(bracket, "(" | "[") {
                 open.push(at);
-            } else if let Some(start) = open.pop().filter(|&start| self.text[..start].ends_with(' ')) {
+            } else if let Some(start) = open.pop() {
+                // With no space before it, a bracket mostly holds an argument or an index.
+                if !self.text[..start].ends_with(' ') && capitals(&self.text[start..at]) < 2 {
+                    continue;
+                }
                 let Some((short, long, fit)) = self.defined(start, at) else { continue };
                 let (word, long) = (self.word(long.clone()), self.text[long].to_owned());
                 found.push(Defined { short: short.into(), long, word, fit, sentence });
@@ -152,11 +158,14 @@ impl<'a> Text<'a> {
                 return Some((short, start..before.len(), fit));
             }
         }
-        let short = before.rsplit(' ').next()?.trim_start_matches(['(', '[']).trim_matches(QUOTES);
+        // "the wall of the vessels (blood-brain barrier, BBB)"
+        let second = inside[end..].trim_start_matches([',', ';', ':']).trim_matches(QUOTES);
         let offset = open + 1 + inside.find(first)?;
-        let (start, fit) = (is_short(short) && capitals(short) > 1)
-            .then(|| long_form(short, self.is_plural(short), first, |at| self.role(offset + at)))??;
-        (start <= SPARE_BYTES).then_some((short, offset + start..offset + first.len(), fit))
+        let outside = before.rsplit(' ').next()?.trim_start_matches(['(', '[']).trim_matches(QUOTES);
+        [outside, second].into_iter().filter(|short| is_short(short) && capitals(short) > 1).find_map(|short| {
+            let (start, fit) = long_form(short, self.is_plural(short), first, |at| self.role(offset + at))?;
+            (start <= SPARE_BYTES).then_some((short, offset + start..offset + first.len(), fit))
+        })
     }
 }
 
@@ -172,6 +181,7 @@ fn is_short(text: &str) -> bool {
         && text.starts_with(char::is_alphanumeric)
         && text.contains(char::is_alphabetic)
         && !text.contains(['=', '<', '>', '%'])
+        && UNITS.split(' ').all(|unit| unit != text)
         && (letters > 1 || capitals(text) == 1)
         && (spaces == 0 || spaces == 1 && capitals(text) + text.matches(". ").count() > 1)
 }
@@ -191,6 +201,9 @@ mod tests {
             ("The quality of life (QoL) fell.", "QoL=quality of life"),
             ("It sends WAL (write-ahead log) files.", "WAL=write-ahead log"),
             ("Two monoclonal antibodies (MAbs) bind it.", "MAbs=monoclonal antibodies"),
+            ("It crosses the wall (blood-brain barrier, BBB) slowly.", "BBB=blood-brain barrier"),
+            ("It binds the growth factor(GF) well.", "GF=growth factor"),
+            ("We noted the circumference (cm) too.", ""),
             ("The dose was small (n = 12) in Paris (France).", ""),
             ("They liked the intervention (i.e., walking).", ""),
             ("The rate was high (RH) there.", ""),

@@ -8,13 +8,13 @@ use sensemill_text::folded;
 const NEVER: f32 = 100.0;
 // The costs of a letter: right after the one before, further inside that word, or inside a word that gave none.
 const NEXT_LETTER: f32 = 0.15;
-const INNER_LETTER: f32 = 0.35;
+const INNER_LETTER: f32 = 0.25;
 const INNER_START: f32 = 1.3;
 // The costs of a piece that gives no letter.
 const SKIPPED_FUNCTION_WORD: f32 = 0.2;
 const SKIPPED_SIGN: f32 = 0.4;
 const SKIPPED_PART: f32 = 0.6;
-const SKIPPED_WORD: f32 = 1.0;
+const SKIPPED_WORD: f32 = 0.7;
 // The costs of a letter that nothing gives.
 const MISSING_DIGIT: f32 = 1.0;
 const MISSING_PLURAL: f32 = 0.3;
@@ -53,7 +53,9 @@ pub fn long_form(short: &str, ends_in_plural: bool, text: &str, role: impl Fn(us
         if piece.role == Role::Barrier || rest.contains([';', ':', '=', '—']) || rest.contains("--") {
             break;
         }
-        let word_start = text[..piece.start].rfind([' ', '/', '"']).map_or(0, |at| at + 1);
+        let word_start =
+            text[..piece.start].rfind([' ', '/', '"']).max(text[..piece.start].rfind("--").map(|at| at + 1));
+        let word_start = word_start.map_or(0, |at| at + 1);
         let Some(start) = [word_start, piece.start].into_iter().find(|&start| is_balanced(&text[start..])) else {
             continue;
         };

@@ -169,7 +169,8 @@ impl<'a> Judge<'a> {
             ("before_preposition", share(Sign::BeforePreposition)),
             ("beside_number", share(Sign::BesideNumber)),
             ("tokens", f32::from(usual.tokens)),
-            ("linked", flag(is_linked)),
+            // Where nouns form no open compounds, a preposition is how terms are made, and English says nothing of it.
+            ("linked", flag(is_linked && patterns.grammar.compounds)),
             ("linked_by_of", flag(patterns.grammar.of.contains(&usual.link))),
             ("linked_without_compounds", flag(is_linked && !patterns.grammar.compounds)),
             ("article", flag(usual.has_article)),

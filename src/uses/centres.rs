@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::cues::{Model, Use};
 use super::space::{CueVectors, Direction, PackedPoint, Point, prefetch_cues};
-use super::vector::{DIMENSIONS, Packed};
+use super::vector::DIMENSIONS;
 
 const USES_PER_CENTRE: usize = 20;
 const ROUNDS: usize = 5;
@@ -41,11 +41,6 @@ impl Centre {
             mean: PackedPoint { topic: self.mean.topic.coarsened(step), slot: self.mean.slot.coarsened(step) },
             ..self
         }
-    }
-
-    /// What its uses are about.
-    pub fn topic(&self) -> &Packed {
-        &self.mean.topic
     }
 
     /// The squared length that its mean would have over all its uses, from that over the sample and that of one use.

@@ -86,6 +86,11 @@ impl Sampling {
     }
 }
 
+/// The share of the content words that a cue word of this rarity has.
+pub fn share_of_rarity(rarity: f32) -> f32 {
+    HALF_WEIGHT_SHARE as f32 * (rarity.recip() - 1.0)
+}
+
 /// The noun that a term ends in. The words of a name are no uses of theirs.
 fn head_of_term(words: &Vocabulary, term: u32) -> Option<u32> {
     let (pos, (_, last)) = (words.pos(term), words.word(term).rsplit_once(' ')?);

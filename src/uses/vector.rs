@@ -22,6 +22,10 @@ impl Packed {
         Self { scale, values: vector.map(|value| (value / scale + 0.5f32.copysign(value)) as i8) }
     }
 
+    pub fn unit(vector: Vector) -> Self {
+        Self::new(&unit(vector))
+    }
+
     /// With its values rounded to multiples of `step`, and its scale to eight bits, so that it compresses well.
     pub fn coarsened(&self, step: u8) -> Self {
         let step = f32::from(step);
@@ -50,6 +54,12 @@ impl Packed {
     #[inline(always)]
     pub fn dot(&self, vector: &Vector) -> f32 {
         self.scale * sum_of(|at| f32::from(self.values[at]) * vector[at])
+    }
+
+    #[inline(always)]
+    pub fn product(&self, other: &Self) -> f32 {
+        let whole: i32 = self.values.iter().zip(&other.values).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum();
+        self.scale * other.scale * whole as f32
     }
 }
 
@@ -127,6 +137,7 @@ mod tests {
         let [a, b]: [Vector; 2] = [(); 2].map(|()| std::array::from_fn(|_| rng.f32() - 0.5));
         let plain: f32 = a.iter().zip(&b).map(|(a, b)| a * b).sum();
         assert!((dot(&a, &b) - plain).abs() < 1e-5 && (Packed::new(&a).dot(&b) - plain).abs() < 0.02);
+        assert!((Packed::new(&a).product(&Packed::new(&b)) - plain).abs() < 0.03);
         assert_eq!((Packed::new(&ZERO).unpacked(), unit(ZERO)), (ZERO, ZERO));
     }
 }

@@ -6,9 +6,10 @@ use rayon::prelude::*;
 use sensemill_base::{Result, Scored};
 use sensemill_text::Pos;
 
+use super::topics::Kin;
 use super::{Link, Pcz, Topics, Wordnet, profiles};
 use crate::graph::Graph;
-use crate::uses::{Vector, ZERO};
+use crate::uses::Sides;
 use crate::vectors::{Fitted, Network, add_scaled, damped, figures};
 
 static WEIGHTS: Fitted<Network<LinkGrounds>> = Fitted::new(include_str!("../../models/weights/links.toml"));
@@ -19,6 +20,8 @@ const RELATIVES: usize = 30;
 const LEAST_FREQUENCY: f32 = 0.3;
 const MOST_FREQUENCY: f32 = 2000.0;
 const MOST_KEYNESS: f32 = 250.0;
+/// The number of `Fit`s in `LinkGrounds`.
+const FITS: usize = 9;
 
 figures! {
     /// How well one kind of evidence fits a synset.
@@ -39,7 +42,12 @@ figures! {
         is_name: f32,
         is_verb: f32,
         is_modifier: f32,
+        is_term: f32,
+        /// A letter or two seldom mean in a field what they mean in a dictionary.
+        is_short: f32,
         has_topic: f32,
+        uses: f32,
+        focus: Sides,
         /// Of its word, and how many times that in general text. A field's jargon seldom means what the resource expects.
         frequency: f32,
         keyness: f32,
@@ -53,9 +61,16 @@ figures! {
         profile: Fit,
         /// Its gloss and examples against the sense's uses.
         topic: Fit,
-        /// The sense's relatives that are words of it, and of the synsets one pointer away.
+        /// How much at home its gloss is in the corpus.
+        at_home: Fit,
+        /// The uses of the words around it against the sense's, and how much there is of those.
+        kin_topic: Fit,
+        kin_slot: Fit,
+        kin: f32,
+        /// The sense's relatives that are words of it, of the synsets one pointer away, and of its siblings.
         synonyms: Fit,
         neighbors: Fit,
+        siblings: Fit,
         /// The sense's hypernyms that lie above it, a near one counting most.
         hypernyms: Fit,
     }
@@ -129,22 +144,23 @@ impl<'a> Profiles<'a> {
         let tagged: f32 = own.iter().map(|&id| wordnet.sense(id).count as f32).sum();
         let shares: Vec<f32> =
             senses.clone().map(|it| self.pcz.share(it).unwrap_or(1.0 / senses.len() as f32)).collect();
-        let topics: Vec<Option<Vector>> = senses.clone().map(|sense| self.topics.of_sense(sense)).collect();
-        let of_sense = |(sense, topic): (u32, &Option<Vector>)| {
-            own.iter().map(|&id| self.fits(sense, wordnet.sense(id).synset, topic.as_ref().unwrap_or(&ZERO))).collect()
-        };
-        let fits: Vec<Vec<[f32; 5]>> = senses.clone().zip(&topics).map(of_sense).collect();
-        let mut means = vec![[0.0; 5]; own.len()];
+        let kin: Vec<Kin> = own.iter().map(|&id| self.topics.kin(id, wordnet)).collect();
+        let of_sense =
+            |sense| own.iter().zip(&kin).map(|(&id, kin)| self.fits(sense, wordnet.sense(id).synset, kin)).collect();
+        let fits: Vec<Vec<[f32; FITS]>> = senses.clone().map(of_sense).collect();
+        let mut means = vec![[0.0; FITS]; own.len()];
         for (fits, &share) in fits.iter().zip(&shares) {
             add_scaled(means.as_flattened_mut(), share, fits.as_flattened());
         }
         let (frequency, general) = self.pcz.frequencies.get(senses.start as usize).copied().unwrap_or_default();
         let grounds = |at: usize, place: usize| {
-            let (sense, all) = (wordnet.sense(own[place]), &fits[at]);
-            let [profile, topic, synonyms, neighbors, hypernyms] = std::array::from_fn(|kind| {
-                let (own, best) = (all[place][kind], all.iter().map(|it| it[kind]).fold(f32::MIN, f32::max));
-                Fit { own, behind: own - best, ahead: own - means[place][kind] }
-            });
+            let (sense, all, mean) =
+                (wordnet.sense(own[place]), &fits[at], self.topics.of_sense(senses.start + at as u32));
+            let [profile, topic, at_home, kin_topic, kin_slot, synonyms, neighbors, siblings, hypernyms] =
+                std::array::from_fn(|kind| {
+                    let (own, best) = (all[place][kind], all.iter().map(|it| it[kind]).fold(f32::MIN, f32::max));
+                    Fit { own, behind: own - best, ahead: own - means[place][kind] }
+                });
             let rank = if sense.rank == 0 { (own.len() - 1) as f32 / 2.0 } else { place as f32 };
             let grounds = LinkGrounds {
                 share: shares[at],
@@ -153,7 +169,11 @@ impl<'a> Profiles<'a> {
                 is_name: (name.pos == Pos::Propn).into(),
                 is_verb: (name.pos == Pos::Verb).into(),
                 is_modifier: matches!(name.pos, Pos::Adj | Pos::Adv).into(),
-                has_topic: topics[at].is_some().into(),
+                is_term: name.word.contains(' ').into(),
+                is_short: (name.word.chars().count() <= 2).into(),
+                has_topic: mean.is_some().into(),
+                uses: mean.map_or(0.0, |it| damped(it.uses.min(MOST_FREQUENCY) / 10.0)),
+                focus: mean.map_or_else(Sides::default, |it| it.focus),
                 frequency: damped(frequency.min(MOST_FREQUENCY) / 10.0),
                 keyness: general
                     .map_or(0.0, |it| damped((frequency / it.max(LEAST_FREQUENCY)).min(MOST_KEYNESS) - 1.0)),
@@ -164,8 +184,13 @@ impl<'a> Profiles<'a> {
                 word_tagged: damped(tagged),
                 profile,
                 topic,
+                at_home,
+                kin_topic,
+                kin_slot,
+                kin: damped(kin[place].weight),
                 synonyms,
                 neighbors,
+                siblings,
                 hypernyms,
             };
             (sense.synset, grounds)
@@ -174,7 +199,7 @@ impl<'a> Profiles<'a> {
     }
 
     /// In the order of `LinkGrounds`.
-    fn fits(&self, sense: u32, synset: u32, topic: &Vector) -> [f32; 5] {
+    fn fits(&self, sense: u32, synset: u32, kin: &Kin) -> [f32; FITS] {
         let (pcz, wordnet) = (self.pcz, self.wordnet);
         let words_of = |synset: u32| wordnet.senses_in(synset).map(|id| wordnet.sense(id).word);
         let among_relatives = |words: &mut dyn Iterator<Item = u32>| {
@@ -187,11 +212,18 @@ impl<'a> Profiles<'a> {
         let above = pcz.labels_of(sense).filter_map(|(label, score)| {
             Some(score.min(1.0) / hops(self.label_words[label.word as usize]?)?.score.sqrt())
         });
+        let around = |synset: u32| wordnet.neighbors.first(synset, RELATIVES).iter().map(|it| it.id);
+        let (mean, gloss) = (self.topics.of_sense(sense), self.topics.gloss(synset));
+        let likeness = mean.map_or_else(Sides::default, |mean| kin.likeness(mean));
         [
             self.cosines[sense].iter().find(|it| it.id == synset).map_or(0.0, |it| it.score.sqrt()),
-            self.topics.of_synset(synset).dot(topic),
+            mean.map_or(0.0, |mean| mean.topic.product(&gloss.topic)),
+            gloss.keyness,
+            likeness.topic,
+            likeness.slot,
             among_relatives(&mut words_of(synset)),
-            among_relatives(&mut wordnet.neighbors.first(synset, RELATIVES).iter().flat_map(|it| words_of(it.id))),
+            among_relatives(&mut around(synset).flat_map(words_of)),
+            among_relatives(&mut wordnet.parents(synset).flat_map(around).flat_map(words_of)),
             damped(above.sum()),
         ]
     }

@@ -32,7 +32,7 @@ pub use measures::{Exact, Measure, Sample};
 pub use names::{MARKERS, SenseKeys, plain_key, pos_of_letter};
 pub use node_vectors::NodeVectors;
 pub use pcz::{Label, Pcz};
-pub use topics::Topics;
+pub use topics::{GlossWord, Topics};
 pub use typing::{Type, Typer, Typing};
 
 #[cfg(test)]

@@ -114,6 +114,17 @@ fn with_no_draft_guesses_are_chained_only_when_forced() {
     assert_eq!(edges(&space), "kidney>organ>pattern, organ>instrument>pattern");
 }
 
+#[test]
+fn a_pair_that_denoising_removed_makes_no_edge() {
+    let space = Space::new();
+    space.write("terms.txt", "symptom\ncancer\n");
+    space.write("noisy.tsv", "hyponym\thypernym\tcount\nsymptom\tcancer\t9\ncobra\treptile\t9\n");
+    let run = "run taxonomy --input domain_terms=terms.txt --input noisy_hypernyms=noisy.tsv --out out";
+    space.run(&format!("{run} --set hypernyms.min_score=1"));
+    assert_eq!(space.rows("out/term_pairs", &["hyponym", "hypernym"]), [["symptom", "cancer"]]);
+    assert_eq!(edges(&space), "");
+}
+
 fn refine(space: &Space, more: &str) {
     space.write(
         "draft.taxo",

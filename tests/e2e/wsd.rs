@@ -61,6 +61,23 @@ fn answers_explain_themselves_and_point_into_the_text() {
 }
 
 #[test]
+fn the_words_of_a_term_get_their_own_answers_after_it() {
+    let space = Space::new();
+    space.write("toy.txt", toy_corpus::text(1, 3000) + &"They fed the jungle python again.\n".repeat(3));
+    space.write("terms.txt", "jungle python\n");
+    space.run("run lexicon sense_tags --corpus toy.txt --input terms=terms.txt --out out");
+    let text = "A cobra slept.\nThé hunter trapped a jungle python in Orange County.";
+    let found = answers(&space, "--out out", text);
+    let inner = Vec::from_iter(found.iter().enumerate().filter(|(_, it)| !it["within"].is_null()));
+    let described = |(_, it): &(usize, &Value)| json!([it["text"], it["start"], it["within"]]);
+    assert_eq!(
+        Vec::from_iter(inner.iter().map(described)),
+        [json!(["jungle", 36, "jungle python"]), json!(["python", 43, "jungle python"])]
+    );
+    assert_eq!((&found[inner[0].0 - 1]["text"], topic(inner[1].1)), (&json!("jungle python"), "reptile"));
+}
+
+#[test]
 fn a_stream_is_answered_line_by_line_as_a_file_is() {
     let space = Space::new();
     let options = format!("wsd --json --word python --out {}", TOY.path("out").display());

@@ -32,6 +32,7 @@ import { address } from "./dom.js";
  * @property {number} start
  * @property {number} end
  * @property {string} text
+ * @property {string} [within]
  * @property {string} word
  * @property {string} pos
  * @property {string | null} sense

@@ -24,10 +24,12 @@ pub struct Cut {
     pub rows: usize,
     /// The floats of later rows are rounded.
     pub exact: usize,
+    /// A row that fails this is left out, wherever it stands.
+    pub keeps: fn(&Batch, usize) -> bool,
 }
 
 impl Cut {
-    pub const NOTHING: Self = Self { keys: &[], rows: usize::MAX, exact: usize::MAX };
+    pub const NOTHING: Self = Self { keys: &[], rows: usize::MAX, exact: usize::MAX, keeps: |_, _| true };
 }
 
 struct Row {
@@ -112,7 +114,7 @@ fn rounded(number: f32) -> f32 {
     f32::from_bits(number.to_bits() & 0xFFF8_0000)
 }
 
-fn kept(batches: &[Batch], Cut { keys, rows: most, exact }: Cut) -> Vec<Row> {
+fn kept(batches: &[Batch], Cut { keys, rows: most, exact, keeps }: Cut) -> Vec<Row> {
     let (mut rows, mut last, mut place) = (Vec::new(), vec![""; keys.len()], 0);
     for (number, batch) in (0..).zip(batches) {
         let columns: Vec<_> = keys.iter().map(|key| batch.text(key)).collect();
@@ -120,7 +122,7 @@ fn kept(batches: &[Batch], Cut { keys, rows: most, exact }: Cut) -> Vec<Row> {
             for (column, last) in columns.iter().zip(&mut last) {
                 place = if std::mem::replace(last, column.get(row)) == *last { place } else { 0 };
             }
-            if place < most {
+            if place < most && keeps(batch, row) {
                 rows.push(Row { batch: number, row: row as u32, is_rounded: place >= exact });
             }
             place += 1;

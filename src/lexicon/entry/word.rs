@@ -16,7 +16,7 @@ use crate::build::{Key, Tables};
 use crate::senses::SenseName;
 
 /// How many members, clues and neighbours an entry holds.
-pub(super) const SHOWN: usize = 12;
+pub(crate) const SHOWN: usize = 12;
 const LABELS_SHOWN: usize = 5;
 /// Another word of the form is worth showing if it has senses or neighbours, or so many uses for each of the likeliest.
 const LEAST_USES: f64 = 0.05;
@@ -173,11 +173,8 @@ fn uses(tables: &Tables, lemma: &str, word: Word, with_scores: bool) -> Result<V
 
 /// Those of the most frequent tag first, and then by falling share. Each has so many members and hypernyms.
 pub fn senses_of(tables: &Tables, lemma: &str, word: Word, [members, hypernyms]: [usize; 2]) -> Result<Vec<Sense>> {
-    // All members have a say in which words show the class.
-    let detail = Detail { members: usize::MAX, hypernyms, class_words: Some(members) };
-    let mut counted = Vec::new();
-    for mut sense in senses::of_word(tables, lemma, detail)?.into_iter().filter(|sense| word.admits(sense.pos)) {
-        sense.truncate(members, hypernyms);
+    let (detail, mut counted) = (Detail { members, hypernyms, class_words: Some(members) }, Vec::new());
+    for sense in senses::of_word(tables, lemma, detail)?.into_iter().filter(|sense| word.admits(sense.pos)) {
         counted.push(((Reverse(tables.count(lemma, sense.pos)?), sense.pos.name()), sense));
     }
     counted.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.share.unwrap_or(0.0).total_cmp(&a.1.share.unwrap_or(0.0))));

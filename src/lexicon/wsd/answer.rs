@@ -44,6 +44,8 @@ pub struct Answer {
     pub features: Vec<Clue>,
     /// Its long form, if it is an abbreviation that its text or the build defines.
     pub expansion: Option<Expansion>,
+    /// The term that it is a word of. That has an answer too, which comes first.
+    pub within: Option<String>,
     reading: Reading,
 }
 
@@ -73,6 +75,7 @@ impl Answer {
             text: place.text.to_owned(),
             features: choice.iter_mut().flat_map(|choice| choice.verdict.reasons.drain(..)).map(clue).collect(),
             expansion: parsed.expansions.get(&first).filter(|_| first == last).cloned(),
+            within: None,
             reading: choice.map_or_else(unknown, Reading::Chosen),
         }
     }

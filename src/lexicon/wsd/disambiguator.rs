@@ -7,6 +7,7 @@ use sensemill_base::{Result, in_order};
 use sensemill_text::{Language, Pos};
 
 use super::answer::Answer;
+use super::inner_words::InnerWords;
 use super::method::WsdOptions;
 use super::model::{Model, content_words, in_paragraphs, targets};
 use super::open;
@@ -43,6 +44,7 @@ pub struct Marked<'a> {
 pub struct Questions {
     parsed: Parsed,
     targets: Vec<Target>,
+    inner: Option<InnerWords>,
 }
 
 impl Questions {
@@ -77,7 +79,8 @@ impl Disambiguator {
         self.expander.get_or_make(|| Ok(Expander::new(meanings()?, Language::of(self.parser.language()))))
     }
 
-    /// An answer for each noun, name, verb, adjective, adverb and term. A line is a paragraph.
+    /// An answer for each noun, name, verb, adjective, adverb and term, and after a term's for the words `within` it. A
+    /// line is a paragraph.
     pub fn all_words(&self, text: &str) -> Result<Vec<Answer>> {
         self.answer(&self.parse(vec![text.into()], None)?)
     }
@@ -96,23 +99,25 @@ impl Disambiguator {
     /// Finds the uses of `word`, or else all content words and terms. Many passages at once are quicker than each alone.
     pub fn parse(&self, passages: Vec<Passage>, word: Option<&str>) -> Result<Questions> {
         let Some(word) = word else {
-            let parsed =
-                Parsed::new(&self.parser, passages, Split::Lines, || self.tables.terms())?.expanded(self.expander()?);
-            return Ok(Questions { targets: content_words(&parsed.shard), parsed });
+            let (words, terms) =
+                rayon::join(|| Parsed::new(&self.parser, passages, Split::Lines), || self.tables.terms());
+            let merges = terms?.map(|terms| terms.merges(&words.shard)).unwrap_or_default();
+            let parsed = words.merged(&merges).expanded(self.expander()?);
+            let inner = Some(InnerWords::new(words, merges));
+            return Ok(Questions { targets: content_words(&parsed.shard), parsed, inner });
         };
         let language = Language::of(self.parser.language());
         let word = language.fold(&word.split_whitespace().collect::<Vec<_>>().join(" "));
-        let terms = terms_among([word.as_str()]);
         let parsed =
-            Parsed::new(&self.parser, passages, Split::Lines, || Ok(terms.as_ref()))?.expanded(self.expander()?);
+            with_terms(Parsed::new(&self.parser, passages, Split::Lines), [word.as_str()]).expanded(self.expander()?);
         let spellings = parsed.shard.types.words.iter().zip(parsed.shard.types.forms.iter());
         let is_word: Vec<bool> = spellings.map(|(lemma, form)| lemma == word || language.fold(form) == word).collect();
-        Ok(Questions { targets: targets(&parsed.shard, &is_word), parsed })
+        Ok(Questions { targets: targets(&parsed.shard, &is_word), parsed, inner: None })
     }
 
     /// All the answers, in the order of the text.
     pub fn answer(&self, questions: &Questions) -> Result<Vec<Answer>> {
-        self.answer_part(&questions.parsed, &questions.targets)
+        self.answer_part(questions, &questions.targets)
     }
 
     /// The same on all threads, and without holding them all: `digest` turns each few thousand answers into something
@@ -124,13 +129,13 @@ impl Disambiguator {
         take: impl FnMut(T) -> Result<()>,
     ) -> Result<()> {
         let parts = in_paragraphs(&questions.parsed.shard, &questions.targets, ANSWERS_AT_ONCE);
-        in_order(parts.len(), |index| self.answer_part(&questions.parsed, parts[index]).map(&digest), take)
+        in_order(parts.len(), |index| self.answer_part(questions, parts[index]).map(&digest), take)
     }
 
     /// An answer for each use whose context has a token at its place.
     pub(crate) fn marked(&self, uses: &[Marked]) -> Result<Vec<Option<Answer>>> {
-        let (contexts, terms) = (uses.iter().map(|it| it.context.into()), terms_among(uses.iter().map(|it| it.word)));
-        let mut parsed = Parsed::new(&self.parser, contexts.collect(), Split::Passages, || Ok(terms.as_ref()))?;
+        let contexts = Parsed::new(&self.parser, uses.iter().map(|it| it.context.into()).collect(), Split::Passages);
+        let mut parsed = with_terms(contexts, uses.iter().map(|it| it.word));
         let mut targets = Vec::new();
         for (context, Marked { word, span, .. }) in uses.iter().enumerate() {
             let target = parsed.target_at(context, span.start);
@@ -142,15 +147,18 @@ impl Disambiguator {
         Ok(targets.iter().map(|target| target.and_then(|_| answers.next())).collect())
     }
 
-    /// The words of a term that the model itself found get one answer.
-    fn answer_part(&self, parsed: &Parsed, targets: &[Target]) -> Result<Vec<Answer>> {
-        let (mut answers, mut sentences) = (self.answer_each(parsed, targets)?, targets.iter().map(|it| it.sentence));
-        let mut last = None;
-        answers.retain(|answer| {
-            let place = Some((sentences.next(), answer.span.start));
-            std::mem::replace(&mut last, place) != place
-        });
-        Ok(answers)
+    /// `targets` are those of whole sentences.
+    fn answer_part(&self, Questions { parsed, inner, .. }: &Questions, targets: &[Target]) -> Result<Vec<Answer>> {
+        let sentences = targets.iter().map(|it| it.sentence);
+        let mut answers = Vec::from_iter(sentences.zip(self.answer_each(parsed, targets)?));
+        let place = |(sentence, answer): &(usize, Answer)| (*sentence, answer.span.start);
+        // The words of a term that the model itself found get one answer.
+        answers.dedup_by(|a, b| place(a) == place(b));
+        if let Some((inner, (first, last))) = inner.as_ref().zip(targets.first().zip(targets.last())) {
+            answers.extend(inner.answers(first.sentence..=last.sentence, &*self.model)?);
+            answers.sort_by_key(place);
+        }
+        Ok(answers.into_iter().map(|(_, answer)| answer).collect())
     }
 
     fn answer_each(&self, parsed: &Parsed, targets: &[Target]) -> Result<Vec<Answer>> {
@@ -166,11 +174,10 @@ fn is_untagged(tables: &Tables) -> Result<bool> {
 }
 
 /// Only a term that is asked for becomes one token, or the `bank` of "river bank" could not be asked for.
-fn terms_among<'a>(words: impl IntoIterator<Item = &'a str>) -> Option<TermMerger> {
+fn with_terms<'a>(parsed: Parsed, words: impl IntoIterator<Item = &'a str>) -> Parsed {
     let mut terms = None::<TermMerger>;
-    words
-        .into_iter()
-        .filter(|word| word.contains(' '))
-        .for_each(|term| terms.get_or_insert_default().add(term, Pos::X));
-    terms
+    for term in words.into_iter().filter(|word| word.contains(' ')) {
+        terms.get_or_insert_default().add(term, Pos::X);
+    }
+    terms.map(|terms| parsed.merged(&terms.merges(&parsed.shard))).unwrap_or(parsed)
 }

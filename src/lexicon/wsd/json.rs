@@ -18,6 +18,8 @@ struct Whole<'a> {
     text: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     document: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    within: Option<&'a str>,
     #[serde(flatten)]
     description: Description<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -92,6 +94,7 @@ impl Serialize for Answer {
             line: self.line,
             text: &self.text,
             document: self.document.as_deref(),
+            within: self.within.as_deref(),
             description: Description::of(self),
             expansion: self.expansion.as_ref(),
             confidence: self.confidence(),
@@ -120,6 +123,7 @@ impl Answer {
         put(out, ",\"line\":", &self.line);
         put(out, ",\"text\":", &self.text);
         self.document.as_deref().into_iter().for_each(|document| put(out, ",\"document\":", &document));
+        self.within.iter().for_each(|term| put(out, ",\"within\":", term));
         match self.choice() {
             Some(choice) => out.extend_from_slice(choice.sense().json.get_or_init(|| Description::of(self).encode())),
             None => Description::of(self).put(out),

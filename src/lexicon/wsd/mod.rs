@@ -6,6 +6,7 @@ mod answer;
 mod catalog;
 mod dense;
 mod disambiguator;
+mod inner_words;
 mod json;
 mod method;
 mod model;

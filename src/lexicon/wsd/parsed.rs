@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use sensemill_base::{Map, Result};
+use sensemill_base::Map;
 use sensemill_text::{Shard, byte_ranges};
 
 use crate::build::shards::Parser;
-use crate::counts::TermMerger;
+use crate::counts::Merges;
 use crate::disambiguate::Target;
 use crate::substitute::Reader;
 use crate::terms::expansion::{Expander, Expansion};
@@ -56,8 +56,8 @@ pub struct Parsed {
     pub shard: Shard,
     /// By the token's position in the shard.
     pub expansions: Map<usize, Expansion>,
-    passages: Vec<Passage>,
-    paragraphs: Vec<Paragraph>,
+    passages: Arc<[Passage]>,
+    paragraphs: Arc<[Paragraph]>,
     /// For each token, its place in its paragraph.
     bytes: Vec<Range<usize>>,
     /// The same in characters. It is empty if all text is ASCII.
@@ -75,21 +75,26 @@ pub struct Place<'a> {
 }
 
 impl Parsed {
-    /// Each of `terms` becomes one token. They are loaded while the text is parsed.
-    pub fn new<'a>(
-        parser: &Parser,
-        passages: Vec<Passage>,
-        split: Split,
-        terms: impl FnOnce() -> Result<Option<&'a TermMerger>> + Send,
-    ) -> Result<Self> {
+    pub fn new(parser: &Parser, passages: Vec<Passage>, split: Split) -> Self {
         let paragraphs = paragraphs(&passages, split);
-        let texts: Vec<&str> = paragraphs.iter().map(|it| &passages[it.passage].text[it.bytes.clone()]).collect();
-        let (mut shard, terms) = rayon::join(|| parser.annotate(&texts), terms);
-        let mut bytes = byte_ranges(&shard, &texts);
-        terms?.into_iter().for_each(|terms| terms.merges(&shard).apply_with_places(&mut shard, &mut bytes));
+        let texts = texts(&passages, &paragraphs);
+        let shard = parser.annotate(&texts);
+        let bytes = byte_ranges(&shard, &texts);
+        Self::placed(shard, bytes, passages.into(), paragraphs.into())
+    }
+
+    /// The same text with each term as one token. Its sentences keep their numbers.
+    pub fn merged(&self, merges: &Merges) -> Self {
+        let (mut shard, mut bytes) = (self.shard.clone(), self.bytes.clone());
+        merges.apply_with_places(&mut shard, &mut bytes);
+        Self::placed(shard, bytes, self.passages.clone(), self.paragraphs.clone())
+    }
+
+    fn placed(shard: Shard, bytes: Vec<Range<usize>>, passages: Arc<[Passage]>, paragraphs: Arc<[Paragraph]>) -> Self {
         let is_ascii = passages.iter().all(|passage| passage.text.is_ascii());
-        let characters = if is_ascii { Vec::new() } else { in_characters(&shard, &texts, bytes.clone()) };
-        Ok(Self { shard, expansions: Map::default(), passages, paragraphs, bytes, characters })
+        let characters =
+            if is_ascii { Vec::new() } else { in_characters(&shard, &texts(&passages, &paragraphs), bytes.clone()) };
+        Self { shard, expansions: Map::default(), passages, paragraphs, bytes, characters }
     }
 
     /// Finds what its short forms stand for. A passage that has lines before it goes on with the one before.
@@ -163,6 +168,10 @@ fn paragraphs(passages: &[Passage], split: Split) -> Vec<Paragraph> {
         }
     }
     paragraphs
+}
+
+fn texts<'a>(passages: &'a [Passage], paragraphs: &[Paragraph]) -> Vec<&'a str> {
+    paragraphs.iter().map(|it| &passages[it.passage].text[it.bytes.clone()]).collect()
 }
 
 fn in_characters(shard: &Shard, texts: &[&str], mut spans: Vec<Range<usize>>) -> Vec<Range<usize>> {

@@ -3,7 +3,7 @@
 pub mod definitions;
 pub mod feature_thesaurus;
 mod model;
-mod placed;
+pub(super) mod placed;
 pub mod sense_examples;
 pub mod sense_profiles;
 pub mod sense_tags;

@@ -5,13 +5,15 @@ use std::cmp::Reverse;
 use rayon::prelude::*;
 use sensemill_base::{Result, Set, keep_best};
 use sensemill_runner::{Input, Job, OneTask, Part, settings};
-use sensemill_text::{Pos, Sentence, Shard, folded};
+use sensemill_text::{Pos, folded};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::build::{WordColumns, read_words};
 use crate::counts::Vocabulary;
+use crate::disambiguate::Target;
 use crate::formats::terms;
 use crate::stages::corpus;
+use crate::stages::disambiguation::placed::{self, PlacedCorpus, PlacedShard};
 use crate::stages::word_rows::WordRows;
 
 /// The tokens that are kept on each side of the word.
@@ -43,24 +45,31 @@ struct Use {
     /// In characters.
     start: usize,
     end: usize,
+    /// Its document, and its characters there.
+    place: (String, [i64; 2]),
 }
 
 impl OneTask for Stage {
     const NAME: &str = "occurrences";
-    const VERSION: u32 = 3;
+    const VERSION: u32 = 4;
     const INPUTS: &[Input] = &[
         corpus::SENTENCES,
         corpus::TOKEN_TYPES,
         corpus::DUPLICATES,
         corpus::TERMS,
+        corpus::TERM_PLACES,
         Input::table("words"),
         Input::files("targets").optional(),
     ];
     const OUTPUTS: &[&str] = &["occurrences"];
     const SEEDED: bool = true;
 
+    fn more_inputs(&self) -> Vec<Input> {
+        placed::INPUTS.into()
+    }
+
     fn run(&self, job: &Job, part: &Part) -> Result<()> {
-        let (words, corpus) = (self.choose(job)?, corpus::open(job)?);
+        let (words, corpus) = (self.choose(job)?, PlacedCorpus::open(job)?);
         job.expect_work(corpus.shard_count() as u64);
         let of_shard = |index| {
             let uses = self.sample(uses_in(&corpus.shard(index)?, &words, job.seed()));
@@ -75,6 +84,9 @@ impl OneTask for Stage {
             .text("text", |row| &row.0.text)
             .int32("start", |row| row.0.start as i32)
             .int32("end", |row| row.0.end as i32)
+            .text("document", |row| &row.0.place.0)
+            .int64("document_start", |row| row.0.place.1[0])
+            .int64("document_end", |row| row.0.place.1[1])
             .write()
     }
 }
@@ -125,26 +137,30 @@ fn without_names(mut uses: Vec<Use>) -> Vec<Use> {
     uses
 }
 
-fn uses_in(shard: &Shard, words: &Vocabulary, seed: u64) -> Vec<Use> {
+fn uses_in(placed: &PlacedShard, words: &Vocabulary, seed: u64) -> Vec<Use> {
+    let shard = &placed.shard;
     let ids: Vec<_> = shard.types.words.iter().zip(&shard.types.pos).map(|(word, &pos)| words.id(word, pos)).collect();
     let mut uses = Vec::new();
-    for sentence in shard.sentences() {
+    for (number, sentence) in shard.sentences().enumerate() {
         let chosen = sentence.tokens.iter().enumerate().filter_map(|(at, &token)| Some((at, ids[token as usize]?)));
         // Two uses in one sentence are alike enough to pass for a sense.
         let mut seen = Set::default();
-        uses.extend(chosen.filter(|&(_, word)| seen.insert(word)).map(|(at, word)| Use::new(word, sentence, at, seed)));
+        let firsts = chosen.filter(|&(_, word)| seen.insert(word));
+        uses.extend(firsts.map(|(at, word)| Use::new(word, placed, Target { sentence: number, at }, seed)));
     }
     uses
 }
 
 impl Use {
-    fn new(word: u32, sentence: Sentence, at: usize, seed: u64) -> Self {
+    fn new(word: u32, placed: &PlacedShard, target: Target, seed: u64) -> Self {
+        let (sentence, at) = (target.sentence(&placed.shard), target.at);
+        let place = (placed.id(placed.document(target)).to_owned(), placed.characters(target));
         let first = at.saturating_sub(REACH);
         let (text, end) = (sentence.text(first..sentence.len().min(at + REACH + 1)), sentence.text(first..at + 1));
         let end = end.chars().count();
         let draw = xxh3_64_with_seed(text.as_bytes(), seed.wrapping_add(end as u64));
         let is_common = !matches!(sentence.pos(at), Pos::Propn | Pos::X);
         let may_be_name = is_common && sentence.form(at).starts_with(char::is_uppercase);
-        Self { word, may_be_name, draw, text, start: end - sentence.form(at).chars().count(), end }
+        Self { word, may_be_name, draw, text, start: end - sentence.form(at).chars().count(), end, place }
     }
 }

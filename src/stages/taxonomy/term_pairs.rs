@@ -22,10 +22,12 @@ settings! {
 const WORDNET_COUNT: f32 = 30.0;
 /// Only a class's best labels say much of each member.
 const CLASS_LABELS: i32 = 3;
+/// The score of a pair that patterns found and denoising did not keep. With 0 it would pass for one that was never judged.
+const REMOVED: f32 = 0.01;
 
 impl OneTask for Stage {
     const NAME: &str = "term_pairs";
-    const VERSION: u32 = 4;
+    const VERSION: u32 = 5;
     const INPUTS: &[Input] = &[
         Input::table("taxonomy_terms"),
         Input::files("evidence").optional(),
@@ -43,10 +45,15 @@ impl OneTask for Stage {
     fn run(&self, job: &Job, part: &Part) -> Result<()> {
         let terms = read_terms(job)?;
         let mut found = Gatherer { terms: &terms, evidence: Evidence::default() };
+        let judged = job.optional_table("hypernyms")?;
         if let Some(table) = job.optional_table("noisy_hypernyms")? {
-            found.add_table(&table, "count", |batch, row| counted(batch.int64("count")[row] as f32))?;
+            let denoised = if judged.is_some() { REMOVED } else { 0.0 };
+            found.add_table(&table, "count", |batch, row| Support {
+                denoised,
+                ..counted(batch.int64("count")[row] as f32)
+            })?;
         }
-        if let Some(table) = job.optional_table("hypernyms")? {
+        if let Some(table) = judged {
             found.add_table(&table, "score", |batch, row| Support {
                 denoised: batch.float32("score")[row],
                 ..Support::default()

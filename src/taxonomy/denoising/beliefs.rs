@@ -13,6 +13,8 @@ const HELD: usize = 8;
 const LEAST_CHANCE: f32 = 0.02;
 /// The last letters by which words are taken to be formed alike, as "arthritis" and "bursitis" are.
 const ENDINGS: [usize; 2] = [3, 5];
+/// In tokens. No larger one was fitted on.
+const LARGEST_CORPUS: f32 = 9e7;
 
 figures! {
     /// What kind of hypernym a word makes, whatever its hyponym. A role such as "factor" differs from a kind in most.
@@ -30,6 +32,8 @@ figures! {
         breadth: f32,
         sureness: f32,
         subkinds: f32,
+        /// Its share of all that is believed. In a small corpus one word can draw everything to it.
+        reach: f32,
         /// How far the senses that are like its hyponyms are its hyponyms too.
         coherence: f32,
         /// The belief in its own best hypernym, and in all of them.
@@ -37,6 +41,15 @@ figures! {
         parents: f32,
         /// The share of its largest sense.
         main_sense: f32,
+    }
+}
+
+figures! {
+    /// How far the corpus's statements can be trusted at all. A manual's "x is an option" defines nothing.
+    pub struct Climate {
+        size: f32,
+        /// How often a subject's likeliest hypernym is also one of its related senses'.
+        agreement: f32,
     }
 }
 
@@ -54,6 +67,7 @@ pub struct Beliefs {
     /// The same for each hypernym, over its senses.
     pub parents: Graph,
     pub standings: Vec<Standing>,
+    pub climate: Climate,
     /// By class, and by each of `ENDINGS`.
     pub families: [Families; 3],
 }
@@ -89,7 +103,7 @@ impl Beliefs {
             || (standings(subjects, &held, &parents), Families::new(subjects, &held, class)),
             || (ending(ENDINGS[0]), ending(ENDINGS[1])),
         );
-        Ok(Self { held, parents, standings, families: [by_class?, short?, long?] })
+        Ok(Self { climate: climate(subjects, &held), held, parents, standings, families: [by_class?, short?, long?] })
     }
 }
 
@@ -139,6 +153,17 @@ pub fn chance_in(beliefs: &[Scored], hypernym: u32) -> f32 {
     beliefs.iter().find(|it| it.id == hypernym).map_or(0.0, |it| it.score)
 }
 
+fn climate(subjects: &Subjects, held: &Graph) -> Climate {
+    let (mut agreeing, mut polled) = (0u64, 20u64);
+    for (id, best) in held.nodes().filter_map(|id| Some((id, held[id].first()?))) {
+        for theirs in subjects.related.first(id, HELD).iter().map(|it| &held[it.id]).filter(|it| !it.is_empty()) {
+            (agreeing, polled) = (agreeing + u64::from(chance_in(theirs, best.id) > 0.0), polled + 1);
+        }
+    }
+    let size = damped((subjects.sources.tokens as f32).min(LARGEST_CORPUS) / 1e6);
+    Climate { size, agreement: (agreeing as f32 / polled as f32).sqrt() }
+}
+
 /// What a hypernym's figures are means of.
 #[derive(Clone, Copy, Default)]
 struct Sums {
@@ -176,6 +201,7 @@ fn standings(subjects: &Subjects, held: &Graph, parents: &Graph) -> Vec<Standing
     for (kind, parent) in parents.edges() {
         sums[parent.id as usize].subkinds += parent.score * sums[kind as usize].beliefs.min(3.0);
     }
+    let believed = sums.iter().map(|it| it.beliefs).sum::<f32>() + 50.0;
     let standing = |(id, sums): (u32, Sums)| {
         let [common, names] = subjects.sources.hypernym_counts[id as usize];
         let mean = |sum: f32| sum / (sums.weight + 1.0);
@@ -190,6 +216,7 @@ fn standings(subjects: &Subjects, held: &Graph, parents: &Graph) -> Vec<Standing
             breadth: damped(sums.beliefs),
             sureness: sums.squares / (sums.beliefs + 0.5),
             subkinds: damped(sums.subkinds),
+            reach: (sums.beliefs / believed).sqrt(),
             coherence: (sums.votes / (sums.polled + 0.5)).sqrt(),
             best_parent: parents[id].first().map_or(0.0, |best| best.score),
             parents: damped(parents[id].iter().map(|parent| parent.score).sum()),

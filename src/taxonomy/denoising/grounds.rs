@@ -2,9 +2,11 @@
 
 use sensemill_base::Scored;
 
-use super::beliefs::{Beliefs, Standing, chance_in};
+use super::beliefs::{Beliefs, Climate, Standing, chance_in};
 use super::subjects::{Finding, Subjects};
+use super::usage::{Usage, usage};
 use crate::taxonomy::{Ballot, Pair, Shape, StoredLabel};
+use crate::uses::Sides;
 use crate::vectors::{damped, figures};
 
 /// The related senses that count as near.
@@ -30,6 +32,9 @@ figures! {
         breadth: f32,
         best_belief: f32,
         best_vote: f32,
+        /// Of its uses, and how well its word is predicted in them.
+        focus: Sides,
+        predictable: f32,
         /// The pairs came without their sentences, or the build has no senses at all.
         no_mentions: f32,
         no_senses: f32,
@@ -90,6 +95,15 @@ figures! {
         is_inside: f32,
         is_ending: f32,
         holds_subject: f32,
+        /// It is the term's first word or words, as `git` is of "git log".
+        is_modifier: f32,
+        /// It ends the subject from within a word: in "unlink", and in a term such as "parathyroid hormone".
+        cuts_word: f32,
+        cuts_term: f32,
+        /// How few letters come before it there.
+        short_prefix: f32,
+        /// It is another term with the same last word, as a sibling is.
+        same_head: f32,
         /// How much more frequent it is.
         commoner: f32,
     }
@@ -97,11 +111,13 @@ figures! {
 
 figures! {
     pub struct Grounds {
+        corpus: Climate,
         subject: About,
         hypernym: Standing,
         found: Found,
         votes: Votes,
         likeness: Likeness,
+        usage: Usage,
         label_weight: f32,
         label_support: f32,
         class_label: f32,
@@ -126,7 +142,7 @@ impl<'a> Gatherer<'a> {
     /// Visits each of the subject's `candidates`.
     pub fn gather(&mut self, id: u32, candidates: &[Scored], mut visit: impl FnMut(u32, &Grounds)) {
         let (subjects, beliefs) = (self.subjects, self.beliefs);
-        let (subject, findings) = (subjects.get(id), subjects.findings(id));
+        let (subject, findings, mean) = (subjects.get(id), subjects.findings(id), subjects.mean(id));
         self.count_votes(id);
         let (about, word, pairs) = (self.about(id), subjects.word(subject), subjects.pairs(subject.word));
         let totals = [findings.iter().map(|it| it.weight).sum(), pairs.iter().map(|it| it.weight).sum()];
@@ -142,7 +158,10 @@ impl<'a> Gatherer<'a> {
                 subjects.meanings[hypernym].first().map_or(&[][..], |it| subjects.related.first(it.id, 2 * NEAR));
             let label = |labels: &[StoredLabel]| labels.iter().find(|it| it.hypernym == hypernym).copied();
             let (label, class_label) = (label(subjects.labels(subject)), label(subjects.class_labels(subject)));
+            let before = word.strip_suffix(spelling).filter(|rest| rest.ends_with(char::is_alphabetic));
+            let last_words = word.rsplit_once(' ').zip(spelling.rsplit_once(' ')).filter(|_| !word.ends_with(spelling));
             let grounds = Grounds {
+                corpus: beliefs.climate,
                 subject: about,
                 hypernym: standing,
                 found: Found {
@@ -174,8 +193,14 @@ impl<'a> Gatherer<'a> {
                     is_inside: holds(word, spelling).into(),
                     is_ending: word.ends_with(spelling).into(),
                     holds_subject: holds(spelling, word).into(),
+                    is_modifier: word.strip_prefix(spelling).is_some_and(|rest| rest.starts_with([' ', '-'])).into(),
+                    cuts_word: before.is_some().into(),
+                    cuts_term: (before.is_some() && word.contains(' ')).into(),
+                    short_prefix: before.map_or(0.0, |rest| 1.0 / rest.len() as f32),
+                    same_head: last_words.is_some_and(|(own, other)| own.1 == other.1).into(),
                     commoner: (standing.uses - about.uses).clamp(-3.0, 3.0),
                 },
+                usage: mean.map_or_else(Usage::default, |own| usage(subjects, own, hypernym)),
                 label_weight: label.map_or(0.0, |it| it.weight.clamp(0.0, 1.0).sqrt()),
                 label_support: label.map_or(0.0, |it| it.support.clamp(0.0, 1.0).sqrt()),
                 class_label: class_label.map_or(0.0, |it| it.support.clamp(0.0, 1.0)),
@@ -237,6 +262,8 @@ impl<'a> Gatherer<'a> {
             breadth: subject.as_hypernym.map_or(0.0, |word| self.beliefs.standings[word as usize].breadth),
             best_belief: self.beliefs.held[id].first().map_or(0.0, |best| best.score.sqrt()),
             best_vote: related.iter().map(|vote| vote.score).fold(0.0, f32::max).sqrt(),
+            focus: subjects.mean(id).map_or_else(Sides::default, |mean| mean.focus),
+            predictable: subjects.mean(id).map_or(0.0, |mean| damped(mean.admits(mean))),
             no_mentions: subjects.sources.findings.is_none().into(),
             no_senses: subjects.sources.senses.is_empty().into(),
         }

@@ -5,6 +5,7 @@ mod beliefs;
 mod candidates;
 mod grounds;
 mod subjects;
+mod usage;
 mod verdicts;
 
 use rayon::prelude::*;

@@ -7,6 +7,7 @@ use sensemill_text::language::Grammar;
 use crate::graph::{Graph, RowsBuilder};
 use crate::senses::SenseName;
 use crate::taxonomy::{Labels, Lists, Pair, Pairs, Shape, StoredLabel};
+use crate::uses::SenseMean;
 
 /// The best related senses of a sense, which vote on its hypernyms.
 pub const RELATED: usize = 30;
@@ -28,11 +29,12 @@ pub struct Sources {
     pub pairs: Pairs,
     pub sense_labels: Labels,
     pub class_labels: Labels,
-    /// The senses of nouns and names, in byte order. The next three have an entry for each.
+    /// The senses of nouns and names, in byte order. The next four have an entry for each.
     pub senses: Interner,
     pub related: Graph,
     pub shares: Vec<Option<f32>>,
     pub classes: Vec<Option<i32>>,
+    pub means: Vec<Option<SenseMean>>,
     /// By hyponym, each with its sense if it has one. None if the pairs came without their sentences.
     pub findings: Option<Lists<(Option<u32>, Finding)>>,
     /// Every word that has pairs or senses, in byte order.
@@ -40,6 +42,8 @@ pub struct Sources {
     /// For each of those, and for each hypernym: its uses as a common noun and as a name.
     pub word_counts: Vec<[f32; 2]>,
     pub hypernym_counts: Vec<[f32; 2]>,
+    /// Of the corpus; 0 with none.
+    pub tokens: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -111,6 +115,11 @@ impl Subjects {
 
     pub fn word(&self, subject: &Subject) -> &str {
         &self.all.names[subject.word]
+    }
+
+    #[inline]
+    pub fn mean(&self, id: u32) -> Option<&SenseMean> {
+        self.sources.means[self.get(id).sense? as usize].as_ref()
     }
 
     /// Empty for a word without senses.

@@ -28,9 +28,10 @@ impl Evidence {
         }
     }
 
-    /// Of a pair that was found both ways, keeps the more frequent way; or neither, if there is none.
+    /// Of a pair that was found both ways, keeps the way that the user gave, or else the likelier, or else the more
+    /// frequent. If they are level it keeps neither.
     pub fn antisymmetric(self) -> Self {
-        let strength = |support: &Support| (support.count, support.denoised, support.class);
+        let strength = |support: &Support| (support.given, support.denoised, support.count, support.class);
         let prevails = |&([narrow, broad], own): &([u32; 2], Support)| {
             self.0.get(&[broad, narrow]).is_none_or(|reverse| strength(reverse) < strength(&own))
         };

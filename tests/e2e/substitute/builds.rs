@@ -83,6 +83,14 @@ fn the_pipeline_makes_senses_that_show_and_wsd_use() {
     space.write("targets.txt", "Python\nokapi\n");
     let run = "run substitution --corpus toy.txt --input targets=targets.txt --set occurrences.per_word=40 --out out";
     assert!(space.run(&format!("{run} occurrences")).stdout.contains("okapi"));
+    let corpus = std::fs::read_to_string(space.path("toy.txt")).unwrap();
+    for row in space.rows("out/occurrences", &["document", "document_start", "document_end"]) {
+        assert_eq!(row[0], "toy.txt:1");
+        assert_eq!(
+            corpus[row[1].parse().unwrap()..row[2].parse().unwrap()].to_lowercase().trim_end_matches('s'),
+            "python"
+        );
+    }
     // A model that knows which topic a sentence is of.
     let mut guesses = "id,substitute,probability\n".to_owned();
     for row in space.rows("out/occurrences", &["occurrence", "text", "start", "end", "word"]) {

@@ -72,12 +72,12 @@ function caption({ hypernyms, alternatives, sense }) {
 
 /**
  * @param {string} typed
- * @param {Answer[]} answers
+ * @param {Answer[]} all
  * @param {number | null} chosenStart
  * @param {{ reading: HTMLElement, panel: HTMLElement, remember: (at: number) => void }} view
  */
-async function showAnswers(typed, answers, chosenStart, { reading, panel, remember }) {
-  const letters = [...typed];
+async function showAnswers(typed, all, chosenStart, { reading, panel, remember }) {
+  const [letters, answers] = [[...typed], all.filter((it) => !it.within)];
   // Colours are counted word by word, so that no two senses of one word are alike.
   const contested = answers.filter((it) => it.alternatives.length > 0);
   const words = [...new Set(contested.map((it) => it.word))];
@@ -97,7 +97,9 @@ async function showAnswers(typed, answers, chosenStart, { reading, panel, rememb
       button.ariaPressed = String(at === place);
       button.classList.toggle("cue", at !== place && answer.features.some((it) => it.start === answers[at].start));
     });
-    const content = html("div", { class: "stack", ...tint(answer) }, await explanation(answer), substitutes(typed, answer));
+    const inner = all.filter((it) => it.within && it.start >= answer.start && it.end <= answer.end);
+    const cards = await Promise.all([answer, ...inner].map(explanation));
+    const content = html("div", { class: "stack", ...tint(answer) }, ...cards, substitutes(typed, answer));
     if (buttons[place].ariaPressed === "true") panel.replaceChildren(content);
   }
 

@@ -28,6 +28,8 @@ above = { leaders = 3, least = 0.06 }
 # The nearest neighbours that are more frequent than the word, and the best rows of `sense_hypernyms`.
 neighbors = 3
 labels = 6
+# A hypernym is proposed by a vote or a label only if patterns found it for so many words, by their weights.
+least_stated = 2.0
 
 # What a shown hypernym gains on its score, in the order of showing: for its share of the sense's mentions, for being a
 # neighbour of its neighbours, and for being a kind of another that is shown.
@@ -43,7 +45,7 @@ VACUOUS += " variety number set member portion something"
 # What a build has whose pairs and senses were supplied.
 WITHOUT_CORPUS = ("noisy_hypernyms", "senses", "pcz", "sense_hypernyms")
 # The made-up corpora, and their part of the loss.
-PLAIN_TEXTS, PLAIN_SHARE = 10, 0.05
+PLAIN_TEXTS, PLAIN_SHARE = 10, 0.06
 MADE_UP_ROWS = 4000
 INCIDENTAL = (
     "hypernym.",
@@ -214,10 +216,14 @@ def plain_sources(sensemill: str, wordnet: gold.WordNet, folder: Path) -> Iterat
         words, judge = sorted({word for pair in truths for word in pair}), by_construction(truths, build)
         supplied = (WITHOUT_CORPUS, (*WITHOUT_CORPUS, "classes", "class_labels"))
         for inputs in ({"lexicon": build}, *({name: build / name for name in names} for names in supplied)):
-            yield Source(inputs, words, judge, PLAIN_SHARE / PLAIN_TEXTS / 4)
+            yield Source(inputs, words, judge, PLAIN_SHARE / PLAIN_TEXTS / 6)
         truths = plain_text.write_list(build.with_suffix(".tsv"), seed)
         words, inputs = sorted({word for pair in truths for word in pair}), {"noisy_hypernyms": build.with_suffix(".tsv")}
-        yield Source(inputs, words, by_construction(truths, None), PLAIN_SHARE / PLAIN_TEXTS / 4)
+        yield Source(inputs, words, by_construction(truths, None), PLAIN_SHARE / PLAIN_TEXTS / 6)
+        build = folder / f"supplied-{seed}"
+        truths = plain_text.build_supplied(sensemill, build, seed)
+        words, judge = sorted({word for pair in truths for word in pair}), by_construction(truths, build)
+        yield Source({name: build / name for name in WITHOUT_CORPUS}, words, judge, PLAIN_SHARE / PLAIN_TEXTS / 3)
 
 
 def fit_round(rows: list[Rows], judged: list[Floats]) -> Network:

@@ -16,7 +16,7 @@ from pathlib import Path
 import gold
 import numpy as np
 import pyarrow.parquet as pq
-from network import Floats, Network, Places, Rows, fit, fit_chances, read_rows
+from network import Floats, Network, Places, Rows, fit, fit_chances, mean_of, read_rows
 
 LINKS_HEADER = """# Written by models/fit/links.py. The log-odds that a sense means a synset, against its meaning none of its word's.
 # src/wordnet/choice.rs says what the figures are.
@@ -24,7 +24,7 @@ LINKS_HEADER = """# Written by models/fit/links.py. The log-odds that a sense me
 TYPES_HEADER = """# Written by models/fit/links.py. The log-odds that a sense is of a type.
 # src/wordnet/typing.rs says what the figures are.
 """
-UNITS, DECAY, STEPS = 32, 2e-3, 6000
+NETWORKS, UNITS, DECAY, STEPS = 4, 16, 2e-3, 6000
 TYPE_UNITS, TYPE_DECAY = 4, 3e-4
 # The share of the synsets that are left out, to show what a sense looks like whose synset is missing.
 MISSING = 0.06
@@ -56,7 +56,8 @@ def recount(folder: Path, wordnet: gold.WordNet, counts: Counter[tuple[str, str]
         data.write_text("".join(line for line in data.read_text().splitlines(True) if rng.random() >= MISSING))
         for cells in (line.split() for line in index.read_text().splitlines() if not line.startswith(" ")):
             first = -int(cells[2])
-            ranked = sorted((-counts[cells[0], f"{it}-{letter}"], rank, it) for rank, it in enumerate(cells[first:]))
+            # Ties fall by chance, as the old order would give away what the other half has.
+            ranked = sorted((-counts[cells[0], f"{it}-{letter}"], rng.random(), it) for it in cells[first:])
             entries.append(" ".join(cells[:first] + [offset for _, _, offset in ranked]) + "\n")
         index.write_text("".join(entries))
 
@@ -141,7 +142,7 @@ def fit_choices(figures: Floats, senses: list[Places], shares: Floats, weights: 
 
     order = np.random.default_rng(0).permutation(len(senses))
     batches = [np.concatenate([senses[at] for at in part]) for part in np.array_split(order, len(senses) // 256)]
-    return fit(figures, batches, gradient, UNITS, DECAY, STEPS)
+    return mean_of([fit(figures, batches, gradient, UNITS, DECAY, STEPS, seed) for seed in range(NETWORKS)])
 
 
 def halves(args: argparse.Namespace, wordnet: gold.WordNet) -> Iterator[tuple[Rows, gold.Meanings]]:

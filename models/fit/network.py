@@ -69,9 +69,17 @@ class Network:
         return f"{head}\n[{table}inputs]\n" + "".join(used)
 
 
-def fit(figures: Floats, batches: list[Places], gradient: Gradient, units: int, decay: float, steps: int) -> Network:
+def mean_of(networks: list[Network]) -> Network:
+    """One whose log-odds are the mean of theirs. It depends less on where a fit started."""
+    inputs, offsets, outputs = (np.concatenate(it, -1) for it in zip(*((n.inputs, n.offsets, n.outputs) for n in networks)))
+    return Network(inputs, offsets, outputs / len(networks), sum(it.bias for it in networks) / len(networks))
+
+
+def fit(
+    figures: Floats, batches: list[Places], gradient: Gradient, units: int, decay: float, steps: int, seed: int = 0
+) -> Network:
     """By Adam, on standardised figures, whose scales then go into the weights. One that never varies gets none."""
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(seed)
     mean, spread = figures.mean(0, dtype=np.float64).astype(np.float32), figures[:: 1 + len(figures) // 10**5].std(0)
     scale = np.where(spread > 1e-4, 1 / np.maximum(spread, 0.1), 0).astype(np.float32)
     first = rng.normal(0, 0.5 / len(mean) ** 0.5, (len(mean), units))

@@ -6,6 +6,7 @@ answers at random where all the evidence says one thing.
 
 import random
 import subprocess
+from collections import Counter
 from pathlib import Path
 
 import gold
@@ -73,6 +74,31 @@ def write_list(path: Path, seed: int) -> set[tuple[str, str]]:
     rows = (f"{low}\t{high}\t{count}\n" for (low, high), count in counts.items() if count and low != high)
     path.write_text("hyponym\thypernym\tcount\n" + "".join(rows))
     return {(name, ancestor) for name, above in ancestors.items() for ancestor in above}
+
+
+def build_supplied(sensemill: str, folder: Path, seed: int) -> set[tuple[str, str]]:
+    """Builds from a few small groups of senses and their counted pairs. Gives each word with its groups' hypernyms."""
+    rng, numbers, counts = random.Random(seed), Counter[str](), dict[tuple[str, str], int]()
+    names = iter(["".join(rng.choices("abcdefgiklmnoprtu", k=6)) for _ in range(100)])
+    senses, truths = ["sense\tword\tpos\tmember\tmember_pos\tweight\n"], set[tuple[str, str]]()
+    for _ in range(rng.randint(2, 6)):
+        kind, shared = next(names), rng.sample(sorted(numbers), min(len(numbers), rng.randint(0, 1)))
+        # Only a group of four or more has rows in `pcz`, which must have some.
+        group = [*shared, *(next(names) for _ in range(rng.randint(2 if numbers else 4, 6)))]
+        for word in group:
+            senses += [f"{word}#NOUN#{numbers[word]}\t{word}\tNOUN\t{it}\tNOUN\t1\n" for it in group if it != word]
+            counts[word, kind] = rng.randint(3, 25) * (rng.random() >= UNSTATED)
+            counts[word, next(names)] = rng.choice([0, 0, 0, 1])
+        numbers.update(group)
+        truths.update((word, kind) for word in group)
+    rows = [f"{low}\t{high}\t{count}\n" for (low, high), count in counts.items() if count]
+    command = [sensemill, "run", "lexicon", "hypernyms", "--out", str(folder)]
+    for table, lines in (("senses", senses), ("noisy_hypernyms", ["hyponym\thypernym\tcount\n", *rows])):
+        file = folder.with_suffix(f".{table}.tsv")
+        file.write_text("".join(lines))
+        command.append(f"--input={table}={file}")
+    subprocess.run(command, check=True, capture_output=True)
+    return truths
 
 
 def is_plain(word: str) -> bool:

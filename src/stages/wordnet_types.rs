@@ -52,7 +52,7 @@ pub(super) fn read_typer(job: &Job, typing: Typing) -> Result<Typer> {
 
 impl ByRange for Stage {
     const NAME: &str = "wordnet_types";
-    const VERSION: u32 = 4;
+    const VERSION: u32 = 5;
     const INPUTS: &[Input] = INPUTS;
     const OUTPUTS: &[&str] = &["wordnet_types", "wordnet_gaps"];
 

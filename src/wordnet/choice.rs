@@ -9,6 +9,7 @@ use sensemill_text::Pos;
 use super::topics::Kin;
 use super::{Link, Pcz, Topics, Wordnet, profiles};
 use crate::graph::Graph;
+use crate::senses::SenseName;
 use crate::uses::Sides;
 use crate::vectors::{Fitted, Network, add_scaled, damped, figures};
 
@@ -16,12 +17,14 @@ static WEIGHTS: Fitted<Network<LinkGrounds>> = Fitted::new(include_str!("../../m
 
 /// The best relatives of a sense, which are sought among a synset's words.
 const RELATIVES: usize = 30;
+/// So many of them are compared with it by their first synsets.
+const NEAREST: usize = 12;
 /// Beyond these, uses in a million tokens and their ratio say no more.
 const LEAST_FREQUENCY: f32 = 0.3;
 const MOST_FREQUENCY: f32 = 2000.0;
 const MOST_KEYNESS: f32 = 250.0;
 /// The number of `Fit`s in `LinkGrounds`.
-const FITS: usize = 9;
+const FITS: usize = 10;
 
 figures! {
     /// How well one kind of evidence fits a synset.
@@ -71,6 +74,8 @@ figures! {
         synonyms: Fit,
         neighbors: Fit,
         siblings: Fit,
+        /// The ancestors that it shares with the first synsets of those relatives. A beaver is seldom its fur.
+        lineage: Fit,
         /// The sense's hypernyms that lie above it, a near one counting most.
         hypernyms: Fit,
     }
@@ -86,11 +91,17 @@ pub struct Profiles<'a> {
     /// The word of each sense and of each label, among the resource's.
     sense_words: Vec<Option<u32>>,
     label_words: Vec<Option<u32>>,
+    /// For each sense, the synset that the resource gives first for its word.
+    first_synsets: Vec<Option<u32>>,
     marks_names: bool,
 }
 
 impl<'a> Profiles<'a> {
     pub fn new(pcz: &'a Pcz, wordnet: &'a Wordnet, topics: &'a Topics) -> Result<Self> {
+        let first_synset = |name: SenseName| {
+            let mut own = wordnet.senses_of(name.word, name.pos);
+            own.find(|&id| wordnet.case_fit(id, name.pos) == 1.0).map(|id| wordnet.sense(id).synset)
+        };
         Ok(Self {
             pcz,
             wordnet,
@@ -98,6 +109,7 @@ impl<'a> Profiles<'a> {
             cosines: profiles::cosines(pcz, wordnet)?,
             sense_words: pcz.senses().map(|sense| wordnet.words.id(pcz.name(sense).word)).collect(),
             label_words: pcz.label_words.iter().map(|word| wordnet.words.id(word)).collect(),
+            first_synsets: pcz.senses().map(|sense| first_synset(pcz.name(sense))).collect(),
             marks_names: wordnet.forms.iter().any(|form| form.starts_with(char::is_uppercase)),
         })
     }
@@ -156,7 +168,7 @@ impl<'a> Profiles<'a> {
         let grounds = |at: usize, place: usize| {
             let (sense, all, mean) =
                 (wordnet.sense(own[place]), &fits[at], self.topics.of_sense(senses.start + at as u32));
-            let [profile, topic, at_home, kin_topic, kin_slot, synonyms, neighbors, siblings, hypernyms] =
+            let [profile, topic, at_home, kin_topic, kin_slot, synonyms, neighbors, siblings, lineage, hypernyms] =
                 std::array::from_fn(|kind| {
                     let (own, best) = (all[place][kind], all.iter().map(|it| it[kind]).fold(f32::MIN, f32::max));
                     Fit { own, behind: own - best, ahead: own - means[place][kind] }
@@ -191,6 +203,7 @@ impl<'a> Profiles<'a> {
                 synonyms,
                 neighbors,
                 siblings,
+                lineage,
                 hypernyms,
             };
             (sense.synset, grounds)
@@ -213,6 +226,12 @@ impl<'a> Profiles<'a> {
             Some(score.min(1.0) / hops(self.label_words[label.word as usize]?)?.score.sqrt())
         });
         let around = |synset: u32| wordnet.neighbors.first(synset, RELATIVES).iter().map(|it| it.id);
+        let shared_lineage = |relative: &Scored| {
+            self.first_synsets[relative.id as usize].map_or(0.0, |other| {
+                let both = wordnet.ancestors[synset].len() + wordnet.ancestors[other].len();
+                (2 * wordnet.common_ancestors(synset, other).count()) as f32 / both as f32
+            })
+        };
         let (mean, gloss) = (self.topics.of_sense(sense), self.topics.gloss(synset));
         let likeness = mean.map_or_else(Sides::default, |mean| kin.likeness(mean));
         [
@@ -224,6 +243,7 @@ impl<'a> Profiles<'a> {
             among_relatives(&mut words_of(synset)),
             among_relatives(&mut around(synset).flat_map(words_of)),
             among_relatives(&mut wordnet.parents(synset).flat_map(around).flat_map(words_of)),
+            pcz.related.first(sense, NEAREST).iter().map(shared_lineage).sum::<f32>() / NEAREST as f32,
             damped(above.sum()),
         ]
     }

@@ -23,6 +23,10 @@ const NEAREST: usize = 12;
 const LEAST_FREQUENCY: f32 = 0.3;
 const MOST_FREQUENCY: f32 = 2000.0;
 const MOST_KEYNESS: f32 = 250.0;
+/// A doubtful link is left to the word's other senses if its uses on the whole fit the gloss by so much better.
+const MOST_LAG: f32 = 0.25;
+/// A sense that is likelier than this to mean none of its word's synsets gets no link.
+const MOST_UNLINKED: f32 = 0.33;
 /// The number of `Fit`s in `LinkGrounds`.
 const FITS: usize = 10;
 
@@ -123,10 +127,13 @@ impl<'a> Profiles<'a> {
             let odds: Vec<Scored> = candidates.iter().map(odds).collect();
             let best = odds.iter().copied().min_by(Scored::best_first)?;
             // That no synset is meant has the odds 1.
-            let score = best.score / (1.0 + odds.iter().map(|it| it.score).sum::<f32>());
-            let is_borne_out = |it: &LinkGrounds| it.profile.own > 0.0 || it.topic.own > 0.0;
-            let is_borne_out = candidates.iter().any(|(synset, it)| *synset == best.id && is_borne_out(it));
-            (score >= threshold && is_borne_out).then_some(Link { synset: best.id, score, iteration: 1 })
+            let unlinked = (1.0 + odds.iter().map(|it| it.score).sum::<f32>()).recip();
+            let (score, (_, own)) = (best.score * unlinked, candidates.iter().find(|it| it.0 == best.id)?);
+            let is_of_another = score < 0.5 && own.topic.ahead < -MOST_LAG;
+            let is_borne_out = (own.profile.own > 0.0 || own.topic.own > 0.0) && !is_of_another;
+            // Doubt between near twins does little harm, unlike doubt whether any synset is meant.
+            let is_likely = score >= threshold && unlinked <= MOST_UNLINKED;
+            (is_likely && is_borne_out).then_some(Link { synset: best.id, score, iteration: 1 })
         })
     }
 

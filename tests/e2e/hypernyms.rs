@@ -88,6 +88,7 @@ fn a_mention_goes_to_the_sense_that_its_sentence_has() {
 #[test]
 fn show_wsd_and_why_give_the_pairs_that_the_table_shows_and_all_adds_the_rest() {
     let space = small_tables();
+    space.write("pairs.tsv", std::fs::read_to_string(space.path("pairs.tsv")).unwrap() + "python\tweapon\t1\n");
     space.run(&format!("run lexicon {SMALL} --set hypernyms.min_score=0"));
     let table = space.rows("out/hypernyms", &["hyponym", "sense", "hypernym", "shown"]);
     let of_python = || table.iter().filter(|row| row[0] == "python");

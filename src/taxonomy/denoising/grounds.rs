@@ -148,6 +148,8 @@ impl<'a> Gatherer<'a> {
         let totals = [findings.iter().map(|it| it.weight).sum(), pairs.iter().map(|it| it.weight).sum()];
         let [near, related, sure, class, short, long, head, above, above_related, own, others, kin, near_kin] =
             &self.ballots;
+        // "quality of life" is no life.
+        let ends_in_head = subject.head.is_none_or(|head| word.ends_with(&subjects.hypernyms()[head]));
         for &Scored { id: hypernym, score: attested } in candidates {
             let (standing, spelling) = (beliefs.standings[hypernym as usize], &subjects.hypernyms()[hypernym]);
             let finding = findings.binary_search_by_key(&hypernym, |it| it.hypernym).ok().map(|at| &findings[at]);
@@ -191,7 +193,7 @@ impl<'a> Gatherer<'a> {
                     shared: main.iter().map(|other| self.relatives.get(other.id)).sum::<f32>() / (2 * NEAR) as f32,
                     is_head: (subject.head == Some(hypernym)).into(),
                     is_inside: holds(word, spelling).into(),
-                    is_ending: word.ends_with(spelling).into(),
+                    is_ending: (ends_in_head && word.ends_with(spelling)).into(),
                     holds_subject: holds(spelling, word).into(),
                     is_modifier: word.strip_prefix(spelling).is_some_and(|rest| rest.starts_with([' ', '-'])).into(),
                     cuts_word: before.is_some().into(),

@@ -140,7 +140,8 @@ impl<'a> Text<'a> {
 
     /// By the brackets at these places.
     fn defined(&self, open: usize, close: usize) -> Option<(&str, Range<usize>, f32)> {
-        let (before, inside) = (self.text[..open].trim_end_matches(QUOTES), &self.text[open + 1..close]);
+        let (before, inside) =
+            (self.text[..open].trim_end_matches(QUOTES), self.text[open + 1..close].trim_end_matches([',', ';', ':']));
         let end = [", ", ";", ": "].iter().filter_map(|mark| inside.find(mark)).min().unwrap_or(inside.len());
         let first = inside[..end].trim_matches(QUOTES);
         let as_short = |short: &'_ str| {
@@ -203,6 +204,7 @@ mod tests {
             ("Two monoclonal antibodies (MAbs) bind it.", "MAbs=monoclonal antibodies"),
             ("It crosses the wall (blood-brain barrier, BBB) slowly.", "BBB=blood-brain barrier"),
             ("It binds the growth factor(GF) well.", "GF=growth factor"),
+            ("They chose the “partnership approach” (PA,) there.", "PA=partnership approach"),
             ("We noted the circumference (cm) too.", ""),
             ("The dose was small (n = 12) in Paris (France).", ""),
             ("They liked the intervention (i.e., walking).", ""),

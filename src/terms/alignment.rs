@@ -53,9 +53,8 @@ pub fn long_form(short: &str, ends_in_plural: bool, text: &str, role: impl Fn(us
         if piece.role == Role::Barrier || rest.contains([';', ':', '=', '—']) || rest.contains("--") {
             break;
         }
-        let word_start =
-            text[..piece.start].rfind([' ', '/', '"']).max(text[..piece.start].rfind("--").map(|at| at + 1));
-        let word_start = word_start.map_or(0, |at| at + 1);
+        let before = text[..piece.start].rsplit([' ', '/', '"', '“', '«']).next().and_then(|it| it.rsplit("--").next());
+        let word_start = piece.start - before.map_or(0, str::len);
         let Some(start) = [word_start, piece.start].into_iter().find(|&start| is_balanced(&text[start..])) else {
             continue;
         };

@@ -50,6 +50,20 @@ test("a pasted text stays text, and a clicked word says why", async () => {
   assert.equal(await page.locator("main img").count(), 0);
 });
 
+test("a term is one token, and its card is followed by those of its words", async () => {
+  await page.route("**/api/wsd*", async (route) => {
+    const { answers } = await (await route.fetch()).json();
+    const term = { ...answers[1], start: answers[0].start, word: "slippery bass" };
+    const inner = answers.map((/** @type {object} */ it) => Object.assign(it, { within: term.word }));
+    await route.fulfill({ json: { answers: [term, ...inner] } });
+  });
+  await open("/text?text=The+slippery+bass.");
+  await page.locator(".why").first().waitFor();
+  assert.deepEqual(await page.locator(".token span").allTextContents(), ["slippery bass"]);
+  assert.deepEqual(await page.locator(".why h2").allTextContents(), ["slippery bass", "slippery", "bass"]);
+  await page.unroute("**/api/wsd*");
+});
+
 test("every view fits a phone and passes axe, and an unknown word gets a hint", async () => {
   await page.setViewportSize(PHONE);
   const views = "/ /word?word=bass /text /classes /hypernyms?word=fish /build /glossary /review /lines?word=bass /compare?word=bass&other=trout /word?word=pyhton";

@@ -31,7 +31,7 @@ pub enum Task {
 
 impl Kind for Stage {
     const NAME: &str = "abbreviations";
-    const VERSION: u32 = 3;
+    const VERSION: u32 = 4;
     const INPUTS: &[Input] = &[corpus::SENTENCES, corpus::TOKEN_TYPES, corpus::DUPLICATES, Input::table("shards")];
     const OUTPUTS: &[&str] = &["abbreviations"];
     const ROUNDS: usize = 2;

@@ -145,7 +145,9 @@ impl<'a> Text<'a> {
         let end = [", ", ";", ": "].iter().filter_map(|mark| inside.find(mark)).min().unwrap_or(inside.len());
         let first = inside[..end].trim_matches(QUOTES);
         let as_short = |short: &'_ str| {
-            is_short(short).then(|| long_form(short, self.is_plural(short), before, |at| self.role(at))).flatten()
+            is_short(short)
+                .then(|| long_form(short, self.is_plural(short), before, self.language, |at| self.role(at)))
+                .flatten()
         };
         // "electrocardiogram (EKG or ECG)"
         let words = Vec::from_iter(first.split(' '));
@@ -164,7 +166,8 @@ impl<'a> Text<'a> {
         let offset = open + 1 + inside.find(first)?;
         let outside = before.rsplit(' ').next()?.trim_start_matches(['(', '[']).trim_matches(QUOTES);
         [outside, second].into_iter().filter(|short| is_short(short) && capitals(short) > 1).find_map(|short| {
-            let (start, fit) = long_form(short, self.is_plural(short), first, |at| self.role(offset + at))?;
+            let (start, fit) =
+                long_form(short, self.is_plural(short), first, self.language, |at| self.role(offset + at))?;
             (start <= SPARE_BYTES).then_some((short, offset + start..offset + first.len(), fit))
         })
     }
@@ -205,6 +208,9 @@ mod tests {
             ("It crosses the wall (blood-brain barrier, BBB) slowly.", "BBB=blood-brain barrier"),
             ("It binds the growth factor(GF) well.", "GF=growth factor"),
             ("They chose the “partnership approach” (PA,) there.", "PA=partnership approach"),
+            ("We made a three-dimensional (3D) image.", "3D=three-dimensional"),
+            ("They had type II diabetes mellitus (DM2) for years.", "DM2=type II diabetes mellitus"),
+            ("We used the 20-item alexithymia scale (AS-20) there.", "AS-20=20-item alexithymia scale"),
             ("We noted the circumference (cm) too.", ""),
             ("The dose was small (n = 12) in Paris (France).", ""),
             ("They liked the intervention (i.e., walking).", ""),

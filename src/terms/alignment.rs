@@ -3,7 +3,7 @@
 //! Schwartz and Hearst (2003) take the nearest letters. Here a word's first letter is preferred to an inner one, and a
 //! word that gives no letter has a cost.
 
-use sensemill_text::folded;
+use sensemill_text::{Language, folded};
 
 const NEVER: f32 = 100.0;
 // The costs of a letter: right after the one before, further inside that word, or inside a word that gave none.
@@ -22,6 +22,8 @@ const LATE_START: f32 = 0.3;
 const COMMA: f32 = 0.6;
 /// "SI" for "international system": the initials in another order.
 const REORDERED: f32 = 1.2;
+/// "DM2" for "type 2 diabetes mellitus".
+const NUMBER_FIRST: f32 = 0.1;
 /// The most that a match may cost: this, and so much for each letter.
 const LIMIT: (f32, f32) = (0.9, 0.45);
 
@@ -38,19 +40,29 @@ pub enum Role {
 struct Piece {
     start: usize,
     letters: Vec<char>,
+    /// That of "three" or "III".
+    digit: Option<char>,
     starts_word: bool,
     role: Role,
 }
 
 /// The place in `text` at which the long form that ends it starts, and how well it fits, from 0 to 1.
 /// `role` is asked about a place in `text`.
-pub fn long_form(short: &str, ends_in_plural: bool, text: &str, role: impl Fn(usize) -> Role) -> Option<(usize, f32)> {
+pub fn long_form(
+    short: &str,
+    ends_in_plural: bool,
+    text: &str,
+    language: &Language,
+    role: impl Fn(usize) -> Role,
+) -> Option<(usize, f32)> {
     let letters = Vec::from_iter(folded(short).chars().filter(|letter| letter.is_alphanumeric()));
-    let pieces = last_pieces(text, 2 * letters.len() + 4, role);
+    let pieces = last_pieces(text, 2 * letters.len() + 4, language, role);
+    let mut number_first = letters.clone();
+    number_first.rotate_right(letters.iter().rev().take_while(|letter| letter.is_numeric()).count());
     let mut best: Option<(usize, f32)> = None;
     for (first, piece) in pieces.iter().enumerate().rev() {
         let rest = &text[piece.start..];
-        if piece.role == Role::Barrier || rest.contains([';', ':', '=', '—']) || rest.contains("--") {
+        if piece.role == Role::Barrier || rest.contains([';', ':', '=', '%', '—']) || rest.contains("--") {
             break;
         }
         let before = text[..piece.start].rsplit([' ', '/', '"', '“', '«']).next().and_then(|it| it.rsplit("--").next());
@@ -60,14 +72,21 @@ pub fn long_form(short: &str, ends_in_plural: bool, text: &str, role: impl Fn(us
         };
         let long = &text[start..];
         let repeats_it = long.split(' ').any(|word| word.eq_ignore_ascii_case(short));
-        if piece.role == Role::Function || long.len() <= short.len() + 1 || repeats_it {
+        if piece.role == Role::Function || long.len() <= short.len() + 1 || long.starts_with(['(', '[']) || repeats_it {
             continue;
         }
         let extras = if start < piece.start { LATE_START } else { 0.0 } + COMMA * long.matches(", ").count() as f32;
         let in_order = cost(&letters, ends_in_plural, &pieces[first..]) + extras;
-        let cost = if has_initials(&letters, &pieces[first..]) { in_order.min(REORDERED) } else { in_order };
-        if best.is_none_or(|(_, least)| cost < least) {
-            best = Some((start, cost));
+        let reordered = if has_initials(&letters, &pieces[first..]) { REORDERED } else { NEVER };
+        let numbered = if number_first == letters { NEVER } else { cost(&number_first, false, &pieces[first..]) };
+        // A number that stands alone belongs to the word before it.
+        let stands_alone = pieces.get(first + 1).is_some_and(|next| next.starts_word);
+        let owner = pieces[..first].last().filter(|it| stands_alone && it.starts_word && it.role == Role::Content);
+        let numbered_start = owner.map_or(start, |it| it.start);
+        for (start, cost) in [(start, in_order.min(reordered)), (numbered_start, numbered + extras + NUMBER_FIRST)] {
+            if best.is_none_or(|(_, least)| cost < least) {
+                best = Some((start, cost));
+            }
         }
     }
     let limit = match letters.len() {
@@ -77,15 +96,21 @@ pub fn long_form(short: &str, ends_in_plural: bool, text: &str, role: impl Fn(us
     best.filter(|&(_, cost)| cost <= limit).map(|(start, cost)| (start, 1.0 - cost / limit))
 }
 
-fn last_pieces(text: &str, most: usize, role: impl Fn(usize) -> Role) -> Vec<Piece> {
+fn last_pieces(text: &str, most: usize, language: &Language, role: impl Fn(usize) -> Role) -> Vec<Piece> {
     let (mut pieces, mut end) = (Vec::new(), text.len());
     while let Some((at, last)) =
         text[..end].char_indices().rfind(|it| it.1.is_alphanumeric()).filter(|_| pieces.len() < most)
     {
         let start = if last.is_alphabetic() { text[..at].trim_end_matches(char::is_alphabetic).len() } else { at };
-        let letters = folded(&text[start..at + last.len_utf8()]).chars().collect();
+        let word = folded(&text[start..at + last.len_utf8()]);
         let starts_word = start == 0 || text[..start].ends_with([' ', '/']);
-        pieces.push(Piece { start, letters, starts_word, role: role(start) });
+        pieces.push(Piece {
+            start,
+            letters: word.chars().collect(),
+            digit: language.digit(&word),
+            starts_word,
+            role: role(start),
+        });
         end = start;
     }
     pieces.reverse();
@@ -119,6 +144,9 @@ fn cost(letters: &[char], ends_in_plural: bool, pieces: &[Piece]) -> f32 {
         };
         let mut next = Vec::from_iter(costs.iter().map(|cost| cost + skipped));
         for from in (0..letters.len()).filter(|&from| costs[from] < NEVER) {
+            if piece.digit == Some(letters[from]) {
+                next[from + 1] = next[from + 1].min(costs[from]);
+            }
             let at_start = (piece.letters.first() == Some(&letters[from])).then_some((0, 0.0));
             let inside = (index > 0 && piece.role == Role::Content).then_some((1, INNER_START));
             for (mut place, extra) in at_start.into_iter().chain(inside) {

@@ -42,6 +42,8 @@ pub struct Language {
     pub function_words: WordList,
     /// Words of an open class that say nothing of their context.
     pub light_words: WordList,
+    /// The words for 1, for 2, and so on.
+    numbers: Vec<WordList>,
     /// Frequent words that other languages lack.
     pub telltale_words: WordList,
     pub plurals: Plurals,
@@ -128,6 +130,13 @@ impl Language {
     pub fn english() -> &'static Self {
         static ENGLISH: LazyLock<&Language> = LazyLock::new(|| Language::of("en"));
         &ENGLISH
+    }
+
+    /// The digit that a folded word or Roman numeral stands for.
+    pub fn digit(&self, word: &str) -> Option<char> {
+        let roman = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"].iter().position(|&it| it == word);
+        let place = roman.or_else(|| self.numbers.iter().position(|words| words.contains(word)))?;
+        char::from_digit(place as u32 + 1, 10)
     }
 
     /// The languages that have a file, with their codes.

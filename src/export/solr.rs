@@ -60,10 +60,13 @@ fn write(&Source { build, lexicon, options, .. }: &Source, sink: &mut Sink) -> R
     let acronyms =
         synonyms.iter().flat_map(|(word, others)| others.iter().chain([word])).filter(|word| word.is_acronym);
     let spellings = acronyms.flat_map(written).map(|form| folded(&form)).collect();
-    let mut ordinary = read_casings(build.optional_table("forms")?, &spellings)?;
-    ordinary.retain(|spelling, casing| casing.is_ordinary() && may_be_word(spelling));
+    let casings = read_casings(build.optional_table("forms")?, &spellings)?;
+    let is_ordinary = |spelling: String| casings.get(&spelling).is_some_and(|it| it.is_ordinary()) && may_be_word(&spelling);
+    let is_rare = |word: &Word| {
+        word.is_acronym && written(word).iter().all(|form| casings.get(&folded(form)).is_some_and(|it| it.is_rare()))
+    };
     let terms = |word: &Word| {
-        let safe = written(word).into_iter().filter(|form| !word.is_acronym || !ordinary.contains_key(&folded(form)));
+        let safe = written(word).into_iter().filter(|form| !word.is_acronym || !is_ordinary(folded(form)));
         Vec::from_iter(safe.filter_map(|form| loadable(form, options.verbatim)))
     };
     // A rule from "x-ray" to "x ray" adds nothing for an analyser that cuts both alike, and makes a phrase of the query.
@@ -71,15 +74,20 @@ fn write(&Source { build, lexicon, options, .. }: &Source, sink: &mut Sink) -> R
         true => term.to_lowercase(),
         false => Vec::from_iter(term.to_lowercase().unicode_words()).join(" "),
     };
+    let mut rules = Set::default();
     for (word, others) in &synonyms {
         let others = others.iter().filter(|other| analysed(other.lemma) != analysed(word.lemma));
+        // A rule makes a phrase of the query, which then misses more than a rare acronym finds.
+        let is_phrase = analysed(word.lemma).contains(' ');
+        let others = others.filter(|other| options.doubtful || !is_phrase || !is_rare(other));
         let mut seen = Set::default();
         let mut new = |terms: Vec<String>| {
             terms.iter().filter(|term| seen.insert(analysed(term))).map(|term| escaped(term)).collect::<Vec<_>>()
         };
         let (own, others) = (new(terms(word)), new(others.flat_map(terms).collect()));
-        if !own.is_empty() && !others.is_empty() {
-            writeln!(sink, "{0} => {0}, {1}", own.join(", "), others.join(", "))?;
+        let rule = format!("{0} => {0}, {1}", own.join(", "), others.join(", "));
+        if !own.is_empty() && !others.is_empty() && rules.insert(rule.clone()) {
+            writeln!(sink, "{rule}")?;
         }
     }
     Ok(())

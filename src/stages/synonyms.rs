@@ -43,7 +43,7 @@ pub enum Task {
 
 impl Kind for Stage {
     const NAME: &str = "synonyms";
-    const VERSION: u32 = 3;
+    const VERSION: u32 = 5;
     const INPUTS: &[Input] = &[
         Input::table("thesaurus"),
         corpus::SENTENCES.optional(),
@@ -165,6 +165,7 @@ impl Stage {
         let casings = read_casings(job.optional_table("forms")?, &shorts.chain(words).collect())?;
         let mut all = acronyms(&meanings, &casings, self.language);
         synonyms::restrain(&mut pairs, &all, &casings);
+        synonyms::settle_rivals(&mut pairs);
         all.sort_by(|a, b| b.expands.cmp(&a.expands).then(b.score.total_cmp(&a.score)));
         all.append(&mut pairs);
         let mut seen = Set::default();
@@ -194,7 +195,15 @@ fn edit(pairs: &mut Vec<Pair>, rules: &Rules, job: &Job) -> Result<()> {
             let (pos, kind) =
                 (subject.pos.or_else(|| tags().max_by_key(fit)).unwrap_or(Pos::X), synonyms::Kind::Synonym);
             let words = [word.clone(), synonym.clone()];
-            pairs.push(Pair { words, pos, kind, score: 1.0, expands: [true; 2], sentence: String::new() });
+            pairs.push(Pair {
+                words,
+                pos,
+                kind,
+                score: 1.0,
+                expands: [true; 2],
+                statements: 0,
+                sentence: String::new(),
+            });
         } else if action.adds() {
             pairs.extend(removed.into_iter().map(|pair| Pair { score: 1.0, expands: [true; 2], ..pair }));
         } else if removed.is_empty() {

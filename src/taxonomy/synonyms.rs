@@ -2,12 +2,14 @@
 
 mod candidates;
 mod meetings;
+mod rivals;
 mod short_forms;
 
 use std::collections::BTreeMap;
 
 pub use candidates::{Sources, Stated};
 pub use meetings::{Meeter, Meeting, Meetings};
+pub use rivals::settle_rivals;
 use sensemill_text::Pos;
 use serde::{Deserialize, Serialize};
 pub use short_forms::{acronyms, join, restrain};
@@ -50,6 +52,8 @@ pub struct Pair {
     pub score: f32,
     /// For each word, whether a search for it can safely find the other.
     pub expands: [bool; 2],
+    /// How often the text explains one by the other.
+    pub statements: u32,
     pub sentence: String,
 }
 
@@ -142,12 +146,8 @@ impl Candidate {
 
     /// Whether they differ in spelling alone, or the text says that they are one more often than it sets them apart.
     fn is_attested(&self, meetings: &Meetings) -> bool {
-        let glosses = [Manner::Glossed, Manner::Glossing, Manner::Apposed]
-            .map(|manner| meetings.count(manner))
-            .iter()
-            .sum::<u32>();
         let is_stated = self.stated[0] > 0.0 && meetings.are_whole();
-        let (support, contrast) = (glosses + meetings.count(Manner::Named), meetings.count(Manner::Listed));
+        let (support, contrast) = (meetings.statements(), meetings.count(Manner::Listed));
         match self.likeness {
             _ if self.by_rule => true,
             Likeness::Spacing => {
@@ -161,7 +161,7 @@ impl Candidate {
             _ if support == 0 && !self.pos.is_nominal() => false,
             // Only an "or" joins them, which between two made-up phrases is a choice: "an existing branch or a new branch".
             _ if support == 0 && (self.likeness == Likeness::Modifier || self.counts.contains(&0)) => false,
-            _ => (is_stated || glosses > 0) && support >= contrast,
+            _ => (is_stated || support > meetings.count(Manner::Named)) && support >= contrast,
         }
     }
 
@@ -174,6 +174,7 @@ impl Candidate {
         };
         let score = self.score(&meetings);
         let expands = [score >= min_shown && self.is_attested(&meetings); 2];
-        Pair { words: self.words.clone(), pos: self.pos, kind, score, expands, sentence: meetings.sentence }
+        let statements = meetings.statements();
+        Pair { words: self.words.clone(), pos: self.pos, kind, score, expands, statements, sentence: meetings.sentence }
     }
 }

@@ -20,6 +20,9 @@ const ORDINARY_SHARE: f64 = 1.0 / 3.0;
 const COMMON_SHARE: f64 = 0.1;
 const COMMON_SHARE_OF_TOKENS: f64 = 1e-5;
 const COMMON_USES: f64 = 5.0;
+/// A short form is rare below this share of the tokens, unless it has so many uses.
+const RARE_SHARE_OF_TOKENS: f64 = 2e-6;
+const RARE_USES: f64 = 30.0;
 
 /// A row of `abbreviations`, or one definition that goes into it.
 #[derive(Clone, Serialize, Deserialize)]
@@ -94,6 +97,11 @@ pub struct Casing {
 }
 
 impl Casing {
+    /// Then it is one author's, and seldom stands far from its definition.
+    pub fn is_rare(self) -> bool {
+        ((self.plain + self.capitals) as f64) < RARE_USES.min(RARE_SHARE_OF_TOKENS * self.tokens as f64)
+    }
+
     /// Whether the letters are an ordinary word's too. To an engine that ignores case, `CAT` is `cat` and `MG` is `mg`.
     pub fn is_ordinary(self) -> bool {
         let (plain, all) = (self.plain as f64, (self.plain + self.capitals) as f64);

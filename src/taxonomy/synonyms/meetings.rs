@@ -50,6 +50,11 @@ impl Meetings {
         self.counts[manner as usize]
     }
 
+    /// The times that one is given as a gloss or a name of the other.
+    pub fn statements(&self) -> u32 {
+        self.counts[..=Manner::Named as usize].iter().sum()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.counts.iter().all(|&count| count == 0)
     }
@@ -176,6 +181,9 @@ impl Meeter {
             && !grammar.of.contains(form(second.tokens.end));
         let is_bracketed = form(between.start) == "(" && matches!(form(second.tokens.end), ")" | "," | ";");
         let is_joined = is_conjunction(opening) && class(opening.wrapping_sub(1)) == Class::Noun;
+        // What is named in "births, deaths, and divorces are called vital statistics" is the whole list.
+        let ends_list = form(between.start) != "("
+            && (is_joined || is_conjunction(opening) && sentence.relation(first.tokens.end - 1) == Relation::Conj);
         // "fruit (apples, pears)" gives examples, and "fruit (for example apples)" too.
         let has_more = form(second.tokens.end) == ","
             || between
@@ -189,7 +197,9 @@ impl Meeter {
         let joiner = between.clone().find(|&at| is_conjunction(at)).filter(|_| is_close);
         let has_verb =
             between.clone().any(|at| class(at) == Class::Verbal) || form(between.end - 1).starts_with(['"', '“', '«']);
-        let is_in_list = form(before) == "," && class(before.wrapping_sub(1)) == Class::Noun && is_conjunct;
+        let follows_item = form(before) == "," && class(before.wrapping_sub(1)) == Class::Noun;
+        let is_in_list =
+            is_conjunct && (follows_item || sentence.relation(ours) == Relation::Conj && form(between.start) == ",");
         match joiner {
             _ if is_bracketed && is_close && are_whole => {
                 if is_loose {
@@ -211,7 +221,7 @@ impl Meeter {
             Some(_) if are_whole => Manner::Alternatives,
             Some(_) => Manner::Apart,
             None if is_conjunct || between.len() == 1 && matches!(form(between.start), "/" | ",") => Manner::Listed,
-            None if is_close && are_whole && has_verb => Manner::Named,
+            None if is_close && are_whole && has_verb && !ends_list && !is_classified => Manner::Named,
             None => Manner::Apart,
         }
     }
@@ -232,6 +242,8 @@ mod tests {
             ("They had blood in the urine (hematuria).", ["hematuria", "urine"], Manner::Loose),
             ("The puma, or cougar, hunts deer.", ["cougar", "puma"], Manner::Apposed),
             ("The puma, also known as the cougar, hunts deer.", ["cougar", "puma"], Manner::Named),
+            ("Births, deaths, and divorces are also called statistics.", ["divorce", "statistic"], Manner::Apart),
+            ("She has a type of diabetes called prediabetes.", ["diabetes", "prediabetes"], Manner::Apart),
             ("We saw a puma or a cougar.", ["cougar", "puma"], Manner::Alternatives),
             ("The boys and girls played.", ["boy", "girl"], Manner::Listed),
         ];

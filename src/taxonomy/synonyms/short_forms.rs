@@ -59,6 +59,7 @@ pub fn acronyms(meanings: &[Meaning], casings: &Map<String, Casing>, language: &
                 Pos::Noun
             },
             kind: Kind::Acronym,
+            statements: meaning.count as u32,
             sentence: meaning.sentence.clone(),
         }
     };
@@ -76,6 +77,9 @@ pub fn restrain(pairs: &mut [Pair], acronyms: &[Pair], casings: &Map<String, Cas
                 .get(word)
                 .is_some_and(|it| it.capitals > it.plain || pair.kind == Kind::Acronym && !word.contains(' '));
             if is_acronym && casings[word].is_ordinary() || word.chars().count() <= AMBIGUOUS_LETTERS {
+                pair.expands = [false; 2];
+            } else if is_acronym && pair.kind == Kind::Synonym && is_safe.contains_key(word) {
+                // The text says what it stands for, so "citalopram (SSRI)" only classifies.
                 pair.expands = [false; 2];
             } else if is_acronym && is_safe.get(word) == Some(&false) {
                 pair.expands[side] = false;

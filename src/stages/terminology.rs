@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use rayon::prelude::*;
 use sensemill_base::{Map, Result, Set};
 use sensemill_runner::{Input, Job, Kind, Loaded, Part, Tasks, settings};
+use sensemill_table::Table;
 use sensemill_text::{Language, Pos};
 use serde::{Deserialize, Serialize};
 
@@ -29,6 +30,8 @@ settings! {
 const SENTENCES_PER_COUNT: f64 = 50_000.0;
 /// What a term's rank gains, in log-odds, for each factor of e in its count.
 const FREQUENCY_WEIGHT: f32 = 0.1;
+/// For its rank, a term's log-odds count only up to this for each such factor. What is seen once is never a key term.
+const MOST_PER_FREQUENCY: f32 = 0.6;
 /// More than any two terms differ by.
 const ACCEPTED_IMPORTANCE: f32 = 100.0;
 
@@ -55,7 +58,7 @@ struct Row<'a> {
 
 impl Kind for Stage {
     const NAME: &str = "terminology";
-    const VERSION: u32 = 3;
+    const VERSION: u32 = 4;
     const INPUTS: &[Input] = &[
         corpus::SENTENCES,
         corpus::TOKEN_TYPES,
@@ -112,11 +115,13 @@ impl Kind for Stage {
             .read(0..1, |counted: &[Counted]| counted.iter().for_each(|it| words.add(it.hash, it.count)))?;
         let mut grouper = Grouper::new(&words, language);
         records::read(&job.spilled("variants")?, records::ALL, |variant| grouper.add(variant))?;
-        let (terms, general) = (grouper.finish(), self.general(job)?);
-        let judge = Judge::new(&terms, &words, general.as_ref(), language);
+        let (terms, reference) =
+            (grouper.finish(), job.table_of("reference", "words")?.map(read_reference).transpose()?);
+        let general = reference.as_ref().or_else(|| Frequencies::general(&self.code));
+        let judge = Judge::new(&terms, &words, general, language);
         let judged = terms.par_iter().map(|term| {
-            let log_odds = judge.log_odds(term);
-            let importance = log_odds + FREQUENCY_WEIGHT * (term.count(Sign::Fresh) as f32).ln_1p();
+            let (log_odds, frequency) = (judge.log_odds(term), (term.count(Sign::Fresh) as f32).ln_1p());
+            let importance = log_odds.min(MOST_PER_FREQUENCY * frequency) + FREQUENCY_WEIGHT * frequency;
             Row { term, score: 1.0 / (1.0 + (-log_odds).exp()), importance, rank: 0 }
         });
         let mut rows: Vec<Row> = judged.collect();
@@ -140,17 +145,14 @@ impl Kind for Stage {
     }
 }
 
-impl Stage {
-    fn general(&self, job: &Job) -> Result<Option<Frequencies>> {
-        let Some(table) = job.table_of("reference", "words")? else { return Ok(Frequencies::general(&self.code)) };
-        let mut general = Frequencies::default();
-        for batch in table.batches(&["word", "count"]) {
-            let batch = batch?;
-            let counted = batch.text("word").iter().zip(batch.int64("count"));
-            counted.for_each(|(word, &count)| general.add_word(word, count as u64));
-        }
-        Ok(Some(general))
+fn read_reference(words: Table) -> Result<Frequencies> {
+    let mut general = Frequencies::default();
+    for batch in words.batches(&["word", "count"]) {
+        let batch = batch?;
+        let counted = batch.text("word").iter().zip(batch.int64("count"));
+        counted.for_each(|(word, &count)| general.add_word(word, count as u64));
     }
+    Ok(general)
 }
 
 /// A rule names a term by any of its variants. An accepted term is sure, and ranks before the others.

@@ -55,7 +55,7 @@ pub(super) const EVIDENCE: [Input; 7] = [
 /// A published pass needs all links of the one before, so there is one task, which uses every thread.
 impl OneTask for Stage {
     const NAME: &str = "wordnet_links";
-    const VERSION: u32 = 5;
+    const VERSION: u32 = 6;
     const INPUTS: &[Input] = INPUTS;
     const OUTPUTS: &[&str] = &["wordnet_links"];
 
@@ -112,7 +112,7 @@ fn read_frequencies(job: &Job, pcz: &Pcz) -> Result<Vec<(f32, Option<f32>)>> {
     // General frequencies are of single words.
     let of_word = |(word, pos): (&str, Pos)| {
         let own = words.id(word, pos).map_or(0.0, |id| counts[id as usize] as f32 / millions);
-        (own, general.as_ref().filter(|_| word.chars().all(char::is_alphanumeric)).map(|it| it.per_million(word)))
+        (own, general.filter(|_| word.chars().all(char::is_alphanumeric)).map(|it| it.per_million(word)))
     };
     Ok(named().map(of_word).collect())
 }
@@ -130,8 +130,7 @@ pub(super) fn read_topics(job: &Job, pcz: &Pcz, wordnet: &Wordnet) -> Result<Top
         cues.values().map(|it| per_million(it.rarity)).filter(|&it| it > 0.0).fold(f32::MAX, f32::min).max(1.0);
     Ok(Topics::new(senses, pcz, wordnet, |word| {
         let cue = cues.get(word).filter(|_| !word.is_empty());
-        let (own, usual) =
-            (cue.map_or(0.0, |it| per_million(it.rarity)), general.as_ref().map(|it| it.per_million(word)));
+        let (own, usual) = (cue.map_or(0.0, |it| per_million(it.rarity)), general.map(|it| it.per_million(word)));
         let keyness =
             |usual: f32| (HALF_FREQUENCY / (HALF_FREQUENCY + usual), ((own + unseen) / (usual + unseen)).ln());
         (cue.is_some() || usual > Some(0.0))

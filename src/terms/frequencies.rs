@@ -1,10 +1,13 @@
 //! How often the words of some text occur: a field's, or general text.
 
+use std::sync::LazyLock;
+
 use sensemill_base::Map;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// `models/README.md` has the recipe. A line is a count and the words that have about that count.
-const GENERAL: [(&str, &str); 1] = [("en", include_str!("../../models/general/en.txt"))];
+static ENGLISH: LazyLock<Frequencies> =
+    LazyLock::new(|| Frequencies::parse(include_str!("../../models/general/en.txt")));
 
 /// The runs of letters and digits of a lemma. Counting these makes it no matter what was merged or hyphenated.
 pub fn parts(lemma: &str) -> impl Iterator<Item = &str> {
@@ -23,13 +26,17 @@ pub struct Frequencies {
 
 impl Frequencies {
     /// Those that ship for the language of an ISO 639 code.
-    pub fn general(language: &str) -> Option<Self> {
-        let (list, mut general) = (GENERAL.iter().find(|(code, _)| *code == language)?.1, Self::default());
+    pub fn general(language: &str) -> Option<&'static Self> {
+        (language == "en").then(|| &*ENGLISH)
+    }
+
+    fn parse(list: &str) -> Self {
+        let mut general = Self::default();
         for (count, words) in list.lines().filter_map(|line| line.split_once('\t')) {
             let count = count.parse().expect("a line starts with a count");
             words.split(' ').for_each(|word| general.add_word(word, count));
         }
-        Some(general)
+        general
     }
 
     pub fn add_word(&mut self, lemma: &str, count: u64) {

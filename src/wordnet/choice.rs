@@ -23,8 +23,12 @@ const NEAREST: usize = 12;
 const LEAST_FREQUENCY: f32 = 0.3;
 const MOST_FREQUENCY: f32 = 2000.0;
 const MOST_KEYNESS: f32 = 250.0;
-/// A doubtful link is left to the word's other senses if its uses on the whole fit the gloss by so much better.
-const MOST_LAG: f32 = 0.25;
+/// A link is left to the word's other senses if its uses on the whole fit the gloss better, by this part of its chance.
+const MOST_LAG: f32 = 0.7;
+/// Synsets with this share of their ancestors in common are near twins, as the pipe organ and the electric organ are.
+const TWINS_LINEAGE: f32 = 0.7;
+/// Of the chance of a synset and its twins together, this part counts against the threshold.
+const TWINS_SHARE: f32 = 0.6;
 /// A sense that is likelier than this to mean none of its word's synsets gets no link.
 const MOST_UNLINKED: f32 = 0.33;
 /// The number of `Fit`s in `LinkGrounds`.
@@ -102,10 +106,8 @@ pub struct Profiles<'a> {
 
 impl<'a> Profiles<'a> {
     pub fn new(pcz: &'a Pcz, wordnet: &'a Wordnet, topics: &'a Topics) -> Result<Self> {
-        let first_synset = |name: SenseName| {
-            let mut own = wordnet.senses_of(name.word, name.pos);
-            own.find(|&id| wordnet.case_fit(id, name.pos) == 1.0).map(|id| wordnet.sense(id).synset)
-        };
+        let first_synset =
+            |name: SenseName| Some(wordnet.sense(wordnet.senses_in_case(name.word, name.pos).next()?).synset);
         Ok(Self {
             pcz,
             wordnet,
@@ -129,10 +131,12 @@ impl<'a> Profiles<'a> {
             // That no synset is meant has the odds 1.
             let unlinked = (1.0 + odds.iter().map(|it| it.score).sum::<f32>()).recip();
             let (score, (_, own)) = (best.score * unlinked, candidates.iter().find(|it| it.0 == best.id)?);
-            let is_of_another = score < 0.5 && own.topic.ahead < -MOST_LAG;
+            let is_of_another = own.topic.ahead < -MOST_LAG * score;
             let is_borne_out = (own.profile.own > 0.0 || own.topic.own > 0.0) && !is_of_another;
             // Doubt between near twins does little harm, unlike doubt whether any synset is meant.
-            let is_likely = score >= threshold && unlinked <= MOST_UNLINKED;
+            let twins = odds.iter().filter(|it| self.wordnet.shared_lineage(it.id, best.id) >= TWINS_LINEAGE);
+            let with_twins = twins.map(|it| it.score).sum::<f32>() * unlinked;
+            let is_likely = score.max(TWINS_SHARE * with_twins) >= threshold && unlinked <= MOST_UNLINKED;
             (is_likely && is_borne_out).then_some(Link { synset: best.id, score, iteration: 1 })
         })
     }
@@ -154,11 +158,10 @@ impl<'a> Profiles<'a> {
     /// For each of one word's senses.
     fn candidates(&self, senses: Range<u32>) -> Vec<Vec<(u32, LinkGrounds)>> {
         let (wordnet, name) = (self.wordnet, self.pcz.name(senses.start));
-        let fits_case = |id: &u32| wordnet.case_fit(*id, name.pos) == 1.0;
-        let mut own: Vec<u32> = wordnet.senses_of(name.word, name.pos).collect();
+        let mut own: Vec<u32> = wordnet.senses_in_case(name.word, name.pos).collect();
         // A name is no common noun, if the resource tells the two apart. A common word may have a capital, if it always has.
-        if name.pos == Pos::Propn && self.marks_names || own.iter().any(fits_case) {
-            own.retain(fits_case);
+        if own.is_empty() && !(name.pos == Pos::Propn && self.marks_names) {
+            own.extend(wordnet.senses_of(name.word, name.pos));
         }
         let tagged: f32 = own.iter().map(|&id| wordnet.sense(id).count as f32).sum();
         let shares: Vec<f32> =
@@ -234,10 +237,7 @@ impl<'a> Profiles<'a> {
         });
         let around = |synset: u32| wordnet.neighbors.first(synset, RELATIVES).iter().map(|it| it.id);
         let shared_lineage = |relative: &Scored| {
-            self.first_synsets[relative.id as usize].map_or(0.0, |other| {
-                let both = wordnet.ancestors[synset].len() + wordnet.ancestors[other].len();
-                (2 * wordnet.common_ancestors(synset, other).count()) as f32 / both as f32
-            })
+            self.first_synsets[relative.id as usize].map_or(0.0, |other| wordnet.shared_lineage(synset, other))
         };
         let (mean, gloss) = (self.topics.of_sense(sense), self.topics.gloss(synset));
         let likeness = mean.map_or_else(Sides::default, |mean| kin.likeness(mean));

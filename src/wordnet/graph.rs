@@ -111,8 +111,22 @@ impl Wordnet {
 
     /// 1 if the sense's lemma has a capital exactly when a word with this tag would; less otherwise.
     pub fn case_fit(&self, sense: u32, tag: Pos) -> f32 {
-        let is_name = self.forms[sense].starts_with(char::is_uppercase);
-        if tag == Pos::X || is_name == (tag == Pos::Propn) { 1.0 } else { OTHER_CASE }
+        if self.fits_case(sense, tag) { 1.0 } else { OTHER_CASE }
+    }
+
+    fn fits_case(&self, sense: u32, tag: Pos) -> bool {
+        tag == Pos::X || self.forms[sense].starts_with(char::is_uppercase) == (tag == Pos::Propn)
+    }
+
+    /// The word's senses that are names if it is one, and otherwise those that are not.
+    pub fn senses_in_case(&self, word: &str, tag: Pos) -> impl Iterator<Item = u32> + Clone {
+        self.senses_of(word, tag).filter(move |&sense| self.fits_case(sense, tag))
+    }
+
+    /// The share of their ancestors that two synsets have in common.
+    pub fn shared_lineage(&self, one: u32, other: u32) -> f32 {
+        let both = self.ancestors[one].len() + self.ancestors[other].len();
+        (2 * self.common_ancestors(one, other).count()) as f32 / both as f32
     }
 
     /// The first of the word and its English singulars that `is_known` accepts.

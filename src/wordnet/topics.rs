@@ -52,6 +52,7 @@ pub(super) struct Gloss {
 /// The mean use of the words around a synset.
 pub(super) struct Kin {
     sums: [Vector; 2],
+    lengths: [f32; 2],
     pub weight: f32,
 }
 
@@ -77,30 +78,32 @@ impl Topics {
 
     /// Of one of the resource's senses. Its own word is left out, which would only confirm itself.
     pub(super) fn kin(&self, sense: u32, wordnet: &Wordnet) -> Kin {
-        let (own, mut kin) = (wordnet.sense(sense), Kin { sums: [ZERO; 2], weight: 0.0 });
+        let (own, mut kin) = (wordnet.sense(sense), Kin { sums: [ZERO; 2], lengths: [0.0; 2], weight: 0.0 });
+        if self.witnesses.is_empty() {
+            return kin;
+        }
         let around = |synset, weight| wordnet.neighbors.first(synset, KIN).iter().map(move |it| (it.id, weight));
         let siblings = wordnet.parents(own.synset).take(1).flat_map(|parent| around(parent, SIBLING_KIN));
         for (synset, nearness) in
             [(own.synset, 1.0)].into_iter().chain(around(own.synset, NEIGHBOR_KIN)).chain(siblings)
         {
             for other in wordnet.senses_in(synset).filter(|&other| wordnet.sense(other).word != own.word) {
-                let Some(&Some((witness, chance))) = self.witnesses.get(other as usize) else { continue };
+                let Some((witness, chance)) = self.witnesses[other as usize] else { continue };
                 let mean = self.of_sense(witness).expect("a witness has uses");
                 mean.topic.add_to(&mut kin.sums[0], nearness * chance);
                 mean.slot.add_to(&mut kin.sums[1], nearness * chance);
                 kin.weight += nearness * chance;
             }
         }
-        kin
+        Kin { lengths: kin.sums.each_ref().map(|sum| norm(sum)), ..kin }
     }
 }
 
 impl Kin {
     /// About the cosines, but less where there are few words to go by.
     pub fn likeness(&self, mean: &SenseMean) -> Sides {
-        let [topic, slot] = [(&mean.topic, &self.sums[0]), (&mean.slot, &self.sums[1])]
-            .map(|(own, sum)| own.dot(sum) / (norm(sum) + KIN_SLACK));
-        Sides { topic, slot }
+        let cosine = |own: &Packed, side: usize| own.dot(&self.sums[side]) / (self.lengths[side] + KIN_SLACK);
+        Sides { topic: cosine(&mean.topic, 0), slot: cosine(&mean.slot, 1) }
     }
 }
 
@@ -141,7 +144,7 @@ fn witnesses(means: &[Option<SenseMean>], pcz: &Pcz, wordnet: &Wordnet) -> Vec<O
     let mut witnesses = vec![None::<(u32, f32)>; wordnet.senses.len()];
     for (sense, mean) in pcz.senses().zip(means).filter_map(|(sense, mean)| Some((sense, mean.as_ref()?))) {
         let name = pcz.name(sense);
-        let own = wordnet.senses_of(name.word, name.pos).filter(|&id| wordnet.case_fit(id, name.pos) == 1.0);
+        let own = wordnet.senses_in_case(name.word, name.pos);
         let tagged = |id: u32| wordnet.sense(id).count as f32 + 1.0;
         // Most names mean what the resource lacks.
         let total = own.clone().map(tagged).sum::<f32>() * if name.pos == Pos::Propn { 2.0 } else { 1.0 };

@@ -58,6 +58,10 @@ settings! {
     }
 }
 
+/// A tag that a spelling has this seldom, both in uses and as a share of them, is mostly the tagger's mistake.
+const SLIP_USES: u64 = 20;
+const SLIP_SHARE: f64 = 0.02;
+
 pub struct Stage {
     settings: Settings,
     words: Vocabulary,
@@ -85,7 +89,7 @@ struct Tools<'a> {
 
 impl ByRange for Stage {
     const NAME: &str = "senses";
-    const VERSION: u32 = 3;
+    const VERSION: u32 = 4;
     const INPUTS: &[Input] = &[
         Input::table("thesaurus"),
         Input::table("words").optional(),
@@ -231,6 +235,12 @@ impl Stage {
         read_centres(&uses.table, &self.words, [first, last].map(|spelling| &self.words.spellings()[spelling]))
     }
 
+    fn is_slip(&self, word: u32) -> bool {
+        let Some(counts) = self.counts.as_ref().filter(|_| self.uses.is_some()) else { return false };
+        let all: f64 = self.words.with_spelling(self.words.spelling(word)).map(|it| counts[it as usize] as f64).sum();
+        counts[word as usize] < SLIP_USES && (counts[word as usize] as f64) < SLIP_SHARE * all
+    }
+
     /// The senses of each word of a spelling, as edited.
     fn induce(
         &self,
@@ -240,7 +250,7 @@ impl Stage {
         job: &Job,
     ) -> Result<Vec<Cluster>> {
         let (words, mut clusters, mut used) = (&self.words, Vec::new(), Vec::new());
-        for word in words.with_spelling(spelling) {
+        for word in words.with_spelling(spelling).filter(|&word| !self.is_slip(word)) {
             let own = centres.binary_search_by_key(&word, |it| it.0).ok().map(|at| &centres[at].1[..]);
             let mut neighbors = inducer.nodes(word);
             // Its uses are too few to show a minor sense, which is what the far neighbours are for.

@@ -92,7 +92,7 @@ fn labels(points: &[(Point, [f32; 2])], count: usize, rng: &mut fastrand::Rng) -
     let mut centres: Vec<Direction> =
         rng.choose_multiple(0..points.len(), count).iter().map(|&at| directions[at]).collect();
     let mut labels = vec![0; points.len()];
-    for round in 0..=ROUNDS {
+    for round in 1..=ROUNDS {
         let mut sums = vec![([0i32; 2 * DIMENSIONS], 0); centres.len()];
         for (direction, label) in directions.iter().zip(&mut labels) {
             *label = nearest(direction, &centres);
@@ -100,8 +100,11 @@ fn labels(points: &[(Point, [f32; 2])], count: usize, rng: &mut fastrand::Rng) -
             sum.iter_mut().zip(&direction.0).for_each(|(sum, &value)| *sum += i32::from(value));
             *size += 1;
         }
-        let least = if round + 1 == ROUNDS { LEAST_USES.max((LEAST_SHARE * points.len() as f32) as usize) } else { 1 };
+        let least = if round == ROUNDS { LEAST_USES.max((LEAST_SHARE * points.len() as f32) as usize) } else { 1 };
         centres = sums.iter().filter(|sum| sum.1 >= least).map(|sum| Direction::of_sum(&sum.0)).collect();
+    }
+    for (direction, label) in directions.iter().zip(&mut labels) {
+        *label = nearest(direction, &centres);
     }
     labels
 }

@@ -131,11 +131,16 @@ impl Point {
     pub(super) fn of(it: &Use, model: Model, words: &[&CueVectors]) -> (Self, [f32; 2]) {
         // The arcs' vectors are on their way while the near words are summed.
         let (mut arcs, mut count) = ([None; 2 * MOST_ARCS + 1], 0);
-        it.arc_cues(|cue| {
-            arcs[count] =
-                words[usize::from(cue.word)].joined(model, cue).inspect(|&it| prefetch(it)).map(|it| (it, cue.weight));
-            count += 1;
-        });
+        it.arc_cues(
+            #[inline(always)]
+            |cue| {
+                arcs[count] = words[usize::from(cue.word)]
+                    .joined(model, cue)
+                    .inspect(|&it| prefetch(it))
+                    .map(|it| (it, cue.weight));
+                count += 1;
+            },
+        );
         let weights = it.near_weights(|word| words[usize::from(word)].rarity);
         let (mut topic, mut slot) = (ZERO, ZERO);
         for (near, weight) in it.near[..it.near_count.into()].iter().zip(weights) {

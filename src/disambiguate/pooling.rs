@@ -1,4 +1,8 @@
 //! A sense has no contexts of its own, so it borrows those of its members.
+//!
+//! `mix` averages, over a sense's 30 best members, how much more often each has a feature than chance predicts. It also
+//! reduces each dependency to its word, so that "predator" counts wherever it stands. That gives most of what
+//! co-occurrence counts give, without a second pass over the corpus.
 
 use sensemill_base::{Result, Scored, keep_best};
 

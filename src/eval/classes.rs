@@ -1,4 +1,7 @@
 //! The hpc-score of semantic classes: their hypernyms, the paths between their members, and WordNet's coverage.
+//!
+//! A class scores coverage × (h + 1) / (p + 1), or 0 if no two members are joined. p is the mean, over pairs of
+//! members, of the shortest path between two different synsets of theirs.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,12 @@
 //! Linking, typing and gaps, scored without labelling: by hiding what is known and seeing whether it comes back.
+//!
+//! - Links: each of WordNet's senses gets up to 10 true relatives and as many random ones, and is linked back to a
+//!   WordNet that lacks a tenth of its synsets. Only senses with a wrong candidate count. `published.` is Algorithm 4.
+//! - Types: a tenth of the build's links are hidden, and a best type is right if it is at most 3 hops above the hidden
+//!   synset. `most_frequent` is the best constant answer. `shown` is the share that show a type, and `shown_right` the
+//!   share of those that lie above the hidden synset.
+//! - Gaps: a tenth of the linked synsets are removed, and the build is linked anew. `found` is the share with a sense
+//!   among the gaps, and `relinked` the share of their senses that took another synset.
 
 use rayon::prelude::*;
 use sensemill_base::{Interner, Map, Result, Scored, Set, rng_for};

@@ -1,4 +1,7 @@
 //! Every measure of quality. Each task is a file whose `score` gives named figures.
+//!
+//! A task is also a variant of `Task` in `cli/eval.rs`. One that needs only a build and a WordNet belongs in
+//! `score_build`, so that `sweep` reports it.
 
 mod classes;
 mod clusters;

@@ -1,4 +1,7 @@
 //! A build in other programs' formats, and the one way in which any result reaches a file.
+//!
+//! A format is a file here that defines `FORMAT`, and a line in the list below. `taxo.rs` is the shortest. If sensemill
+//! reads the format too, the code that spells it goes beside its reader in `formats`.
 
 mod concepts;
 mod format;

@@ -1,4 +1,9 @@
 //! Turns the clusters of a spelling into its senses: a sense that was split is joined, and junk is dropped.
+//!
+//! - The best members must have the word as a neighbour too, or be many and tightly knit. A word's strongest cluster
+//!   need only hang together, unless the word is a capitalised common noun.
+//! - A noun's sense that repeats a stronger one of the name, or the reverse, is dropped, unless it is the main sense of
+//!   the more frequent tag.
 
 use sensemill_text::Pos;
 

@@ -1,4 +1,8 @@
 //! Hypernyms for each class, from the labels of its senses (Panchenko et al. 2018).
+//!
+//! A label's frequency is the sum of its weights in the class's senses, as in the paper, or unweighted the number of
+//! those senses, as in the authors' program. Tf-idf multiplies it by ln(labelled senses / senses that have it). That
+//! keeps out labels that fit anything, though unlike in the paper it does not raise the hpc-score.
 
 use sensemill_base::{Scored, keep_best};
 use serde::{Deserialize, Serialize};

@@ -1,4 +1,8 @@
 //! From pattern matches to weighted pairs of words.
+//!
+//! A mention weighs less for a definite hyponym, one cut off before a preposition, the bare head of a longer phrase, a
+//! one-word name, or a second predicate. A pair counts once in a sentence. Its n mentions by one pattern are summed and
+//! divided by the cube root of n, and the patterns are then summed.
 
 use sensemill_base::Strings;
 use sensemill_text::language::template::{Element, Slot};

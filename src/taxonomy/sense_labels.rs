@@ -1,4 +1,11 @@
 //! Hypernyms for each sense, from the pairs of its members.
+//!
+//! Each member votes for its best hypernyms, by its weight and their shares of its evidence. The word's own hypernyms
+//! mix its senses, so each goes to the senses whose members agree with it most, or else to the largest. The best labels
+//! pass part of their votes on to their own hypernyms. A name's evidence and the common noun's are kept apart.
+//!
+//! The method `jobimtext` scores a label by the members' summed counts times the number of members that have it, and
+//! `sensegram` by their weights times their counts.
 
 use sensemill_base::{Result, Scored, keep_best};
 use serde::{Deserialize, Serialize};

@@ -37,7 +37,7 @@ impl Linking {
 
 #[cfg(test)]
 mod tests {
-    use super::super::fixtures::{animals_and_music, pcz};
+    use super::super::fixtures::{animals_and_music, pcz, resource};
     use super::*;
 
     const SENSES: &str = "bass#NOUN#0 trout#NOUN#0 pike#NOUN#0; bass#NOUN#1 guitar#NOUN#0 piano#NOUN#0;
@@ -58,6 +58,18 @@ mod tests {
             let expected = [Some(("bass-fish".into(), 1)), Some(("bass-music".into(), 1)), None];
             assert_eq!(linked(linking, &["bass#NOUN#0", "bass#NOUN#1", "perl#NOUN#0"]), expected);
         }
+    }
+
+    #[test]
+    fn near_twins_count_towards_the_threshold() {
+        let wordnet = resource(
+            "thing;thing;; tool;tool;thing; device;device;tool; instrument;instrument;device;
+             guitar;guitar;instrument;instrument piano;piano;instrument;instrument
+             viol;bass;instrument; horn;bass;instrument; drum;bass;instrument;",
+        );
+        let pcz = pcz("bass#NOUN#0 guitar#NOUN#0 piano#NOUN#0; guitar#NOUN#0 piano#NOUN#0; piano#NOUN#0 guitar#NOUN#0");
+        let link = Linking::BEST.link(&pcz, &wordnet, &Topics::default()).unwrap()[0].unwrap();
+        assert!(link.score < Linking::BEST.threshold, "{}", link.score);
     }
 
     #[test]

@@ -1,9 +1,10 @@
 //! `sql`, the recipes of `docs/querying.md`, and `docs/tables.md`.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::process::Command;
 
-use sensemill_table::Schema;
+use sensemill_table::{Column, Schema};
 
 use crate::exports::stdout_of;
 use crate::support::TOY;
@@ -63,20 +64,39 @@ Table `T` of a build in `DIR` is the folder `DIR/T/` of Parquet files, sorted by
 [supplied table](supplied-tables.md) may lack the columns marked optional.
 
 This page is made from `schemas/` by `UPDATE_DOCS=1 cargo test tables_page`.
+
+## Common columns
+
+These mean the same in each table that lists them as common.
 ";
+
+/// A column that so many tables have alike is explained once.
+const COMMON: usize = 3;
 
 #[test]
 fn the_tables_page_is_current() {
     let mut page = TABLES_HEAD.to_owned();
     let names = |names: &[String]| names.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ");
     let (internal, public): (Vec<_>, Vec<_>) = crate::support::schemas().iter().partition(|schema| schema.internal);
+    let line = |column: &Column| {
+        let kind = format!("{:?}{}", column.kind, if column.optional { ", optional" } else { "" }).to_lowercase();
+        format!("| `{}`: {kind} | {} |\n", column.name, column.doc.replace('|', "\\|"))
+    };
+    let table = |lines: String| format!("\n| column | meaning |\n|---|---|\n{lines}");
+    let all = Vec::from_iter(public.iter().flat_map(|schema| &schema.columns));
+    let uses = |column: &Column| all.iter().filter(|other| line(other) == line(column)).count();
+    let is_common = |column: &&Column| {
+        uses(column) >= COMMON && all.iter().all(|other| other.name != column.name || uses(other) <= uses(column))
+    };
+    page += &table(BTreeSet::from_iter(all.iter().copied().filter(is_common).map(line)).into_iter().collect());
     for Schema { name, row, key, order, columns, .. } in public {
         let order = if order.is_empty() { String::new() } else { format!(" Order: {}.", names(order)) };
-        page += &format!("\n## {name}\n\n");
-        page += &format!("A row is {row}. Key: {}.{order}\n\n| column | type | meaning |\n|---|---|---|\n", names(key));
-        for column in columns {
-            let kind = format!("{:?}{}", column.kind, if column.optional { ", optional" } else { "" }).to_lowercase();
-            page += &format!("| `{}` | {kind} | {} |\n", column.name, column.doc.replace('|', "\\|"));
+        let (common, own): (Vec<_>, Vec<_>) = columns.iter().partition(is_common);
+        let common = Vec::from_iter(common.iter().map(|column| column.name.clone()));
+        let common = if common.is_empty() { String::new() } else { format!(" Common: {}.", names(&common)) };
+        page += &format!("\n## {name}\n\nA row is {row}. Key: {}.{order}{common}\n", names(key));
+        if !own.is_empty() {
+            page += &table(own.into_iter().map(line).collect());
         }
     }
     page += "\n## Internal tables\n\nThese are laid out for other stages, and may change between versions. `schemas/` has their columns.\n\n";

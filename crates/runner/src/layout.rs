@@ -1,6 +1,10 @@
 //! The names in an output folder, and how the runner tells its own files from the user's.
 //!
 //! `DIR/T` links to `.store/current/T`, `current` to `builds/ID`, and `builds/ID/T` to a folder of an entry.
+//!
+//! `stages/FINGERPRINT/ATTEMPT` holds an entry's `record.json` and tables, and `tasks/FINGERPRINT/ATTEMPT` a parsed
+//! shard. `drafts` is work in progress, `side` the sweep's table, and `unfinished` and `logs` what Slurm's jobs have
+//! done and said.
 
 use std::path::{Path, PathBuf};
 

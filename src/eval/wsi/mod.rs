@@ -1,4 +1,7 @@
 //! Word sense induction: how well a system's senses of each word agree with the gold ones, beside trivial systems'.
+//!
+//! A build gets the word's lemma and place from the set, but tags it itself, as it would in plain text. Where a
+//! published offset misses the word, the nearest word that starts like it is taken.
 
 mod fuzzy;
 mod hard;

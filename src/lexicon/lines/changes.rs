@@ -2,6 +2,9 @@
 //!
 //! A document tends to keep to one sense, so its uses are not independent, and counting them all would find a change
 //! in every word. Each document therefore has one vote for each of its words: the sense of a use drawn at random.
+//!
+//! The votes make a table of values by senses, less those with under five. Its statistic is the lesser of Pearson's
+//! chi-squared and G. The score is the square root of what exceeds the critical value, over the votes.
 
 use rayon::prelude::*;
 use sensemill_base::{Error, Map, Result, keep_best};

@@ -1,4 +1,8 @@
 //! The API: each route parses its arguments, calls the library and gives what that gives.
+//!
+//! A view of the page is one module, `web/page/views/NAME.js`, and is served at `/NAME`. It is plain JavaScript with
+//! JSDoc types and no build step. `npm run check` in `web/` checks it, and `cargo test --test e2e the_page_works --
+//! --ignored` drives it in `/usr/bin/chromium`, or `$CHROMIUM`.
 
 mod build;
 mod curation;

@@ -1,4 +1,7 @@
 //! Masked language models of BERT's kind, run on the processor from their published files.
+//!
+//! Products are in 8 bits, after a Hadamard rotation that spreads the states' outliers. Texts are packed end to end,
+//! with no padding. Only the target passes through the last layer's products and the vocabulary projection.
 
 mod config;
 mod encoder;

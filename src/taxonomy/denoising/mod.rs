@@ -1,5 +1,8 @@
 //! Gives each possible hypernym of each sense its chance. That takes rounds: each weighs what patterns found against
 //! what the round before believed of similar senses, and of the hypernyms themselves.
+//!
+//! A sibling shows by having the subject's hypernyms, and a role by hyponyms that are unlike each other and by a
+//! preposition after it. A true hypernym can mostly stand where its hyponyms do.
 
 mod beliefs;
 mod candidates;

@@ -5,6 +5,8 @@
 //! A pair's loss is the negative log softmax of its −2d against those of the negatives. Doubling the distance lets the
 //! loss fall while points are still far from the rim, where they would hardly turn any more. One step takes all of a
 //! node's pairs, which share their negatives.
+//!
+//! A quarter of those are drawn from its kin. No point lies farther than 1 − 10⁻⁵ from the centre.
 
 mod start;
 

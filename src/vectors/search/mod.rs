@@ -1,4 +1,11 @@
 //! Nearest neighbours by cosine.
+//!
+//! Vectors are sorted into cells by k-means, and multiplied a block at a time as 8-bit integers. Whatever comes within
+//! five standard deviations of that rounding of a word's last neighbour is then scored in floats. If over four times
+//! the wanted number are that near, rounding chooses among them.
+//!
+//! The exact search multiplies every two cells, once for both. The approximate one takes a word's nearest cells: 500
+//! words decide how many, and 500 others measure the recall.
 
 mod all_pairs;
 mod index;

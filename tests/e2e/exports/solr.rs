@@ -55,6 +55,20 @@ fn terms_lose_their_stop_words_unless_that_makes_them_others() {
     assert!(rules(&space, "--verbatim").contains(&"retinol => retinol, vitamin a".into()));
 }
 
+#[test]
+fn a_phrase_does_not_expand_to_a_rare_acronym() {
+    let space = Space::new();
+    space.write("forms.csv", "word,pos,form,count\nthe,DET,the,5000000\nmri,PROPN,MRI,11\nvmw,PROPN,VMW,9\n");
+    space.write(
+        "pairs.csv",
+        "word,synonym,kind,score,pos\nmri,magnetic imaging,acronym,0.9,NOUN\nvmw,visual workshop,acronym,0.9,NOUN\n",
+    );
+    space.run("run lexicon forms synonyms --input forms=forms.csv --input synonyms=pairs.csv --out out");
+    let starts = |options| Vec::from_iter(rules(&space, options).iter().map(|rule| rule[..3].to_owned()));
+    assert_eq!(starts(""), ["mag", "mri", "vmw"]);
+    assert_eq!(starts("--doubtful"), ["mag", "mri", "vis", "vmw"]);
+}
+
 /// The mappings that Lucene finds in an export.
 fn read_by_lucene(space: &Space, options: &str, analyzer: &str) -> BTreeSet<String> {
     space.run(&format!("export solr --out out --to synonyms.txt {options}"));

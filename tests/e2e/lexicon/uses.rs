@@ -110,3 +110,37 @@ fn a_labelled_sample_is_scored() {
     space.write("bad.tsv", "word\tsense\tstart\tend\tsentence\ncrane\ta\t40\t45\tA crane.\n");
     space.fails(&format!("eval wsi --gold bad.tsv --out {out}"), 1, &["bad.tsv, line 2", "`40` to `45`"]);
 }
+
+#[test]
+fn a_tag_that_a_frequent_word_seldom_has_gets_no_sense() {
+    let (nouns, verbs) = (
+        ["otter", "beaver", "mink", "seal", "walrus", "badger", "weasel", "marten"],
+        ["chase", "follow", "watch", "bite", "greet", "avoid", "circle", "sniff"],
+    );
+    let mut rng = fastrand::Rng::with_seed(1);
+    let sentence = |number: usize| {
+        // "otter" is a verb 10 times, and "badger" 60.
+        let verb = if number % 600 == 1 {
+            "otter"
+        } else if number % 100 == 2 {
+            "badger"
+        } else {
+            verbs[rng.usize(..8)]
+        };
+        let [subject, object] = [(); 2].map(|()| nouns[rng.usize(..8)]);
+        let tokens = [
+            (&*number.to_string(), "NUM", 2, "nummod"),
+            (subject, "NOUN", 3, "nsubj"),
+            (verb, "VERB", 0, "root"),
+            (object, "NOUN", 3, "obj"),
+        ]
+        .map(|(word, tag, head, relation)| format!("{word}\t{word}\t{tag}\t_\t_\t{head}\t{relation}\t_\t_"));
+        String::from_iter((1..).zip(tokens).map(|(id, token)| format!("{id}\t{token}\n"))) + "\n"
+    };
+    let space = Space::new();
+    space.write("text.conllu", String::from_iter((0..6000).map(sentence)));
+    space.run("run lexicon senses --corpus text.conllu --out out");
+    let senses = space.rows("out/sense_summary", &["sense"]).concat();
+    let has = |name: &str| senses.iter().any(|sense| sense == name);
+    assert_eq!(["otter#NOUN#0", "badger#VERB#0", "otter#VERB#0"].map(has), [true, true, false]);
+}

@@ -32,6 +32,15 @@ fn boilerplate_makes_no_terms_and_a_reference_replaces_the_general_frequencies()
 }
 
 #[test]
+fn what_is_seen_once_is_no_key_term() {
+    let space = Space::new();
+    space.write("medicine.txt", format!("{}\nThe nurse read XXOOXXOO on the QQZWV screen.\n", text()));
+    space.run("run lexicon terminology --corpus medicine.txt --set sentences.language=en --out out");
+    let once = rank(&space, "xxooxxoo").min(rank(&space, "qqzwv"));
+    assert!(once < usize::MAX && once > rank(&space, "heart attack").max(rank(&space, "breast cancer")));
+}
+
+#[test]
 fn the_rows_are_the_same_on_one_thread_and_in_many_shards() {
     let space = Space::new();
     space.write("medicine.txt", text().replace('\n', "\n\n"));

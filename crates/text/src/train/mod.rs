@@ -1,4 +1,9 @@
 //! Makes a model from a treebank. The same input gives the same bytes.
+//!
+//! Training sees each quarter of the treebank through the dictionary and tagger of the other three, so it meets new
+//! words and wrong tags as real text has them. A sentence that our tokenizer cuts otherwise than the treebank is
+//! learned both ways, and one sentence in ten gets a noun phrase in quotation marks. The parser learns with a dynamic
+//! oracle.
 
 mod contractions;
 mod cuts;

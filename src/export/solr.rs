@@ -61,7 +61,8 @@ fn write(&Source { build, lexicon, options, .. }: &Source, sink: &mut Sink) -> R
         synonyms.iter().flat_map(|(word, others)| others.iter().chain([word])).filter(|word| word.is_acronym);
     let spellings = acronyms.flat_map(written).map(|form| folded(&form)).collect();
     let casings = read_casings(build.optional_table("forms")?, &spellings)?;
-    let is_ordinary = |spelling: String| casings.get(&spelling).is_some_and(|it| it.is_ordinary()) && may_be_word(&spelling);
+    let is_ordinary =
+        |spelling: String| casings.get(&spelling).is_some_and(|it| it.is_ordinary()) && may_be_word(&spelling);
     let is_rare = |word: &Word| {
         word.is_acronym && written(word).iter().all(|form| casings.get(&folded(form)).is_some_and(|it| it.is_rare()))
     };

@@ -1,13 +1,16 @@
 //! `terminology`: phrases are counted by their hashes, the frequent ones again as they are written, and then judged.
+//! Each count is summed in a round of its own, so that what one thread does at the end grows only with the terms.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
 use rayon::prelude::*;
 use sensemill_base::{Map, Result, Set};
 use sensemill_runner::{Input, Job, Kind, Loaded, Part, Tasks, settings};
-use sensemill_table::Table;
+use sensemill_table::{Shuffle, Table};
 use sensemill_text::{Language, Pos};
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::{corpus, edits, records};
 use crate::build::Corpus;
@@ -34,6 +37,7 @@ const FREQUENCY_WEIGHT: f32 = 0.1;
 const MOST_PER_FREQUENCY: f32 = 0.6;
 /// More than any two terms differ by.
 const ACCEPTED_IMPORTANCE: f32 = 100.0;
+const BUCKETS: u64 = 256;
 
 pub struct Stage {
     settings: Settings,
@@ -46,8 +50,13 @@ pub struct Stage {
 #[derive(Serialize, Deserialize)]
 pub enum Task {
     Count { shard: usize },
+    Choose { buckets: Range<u32> },
     Describe { shard: usize },
+    Sum { buckets: Range<u32> },
 }
+
+/// A variant with the shard and the place at which it first came. They decide its term's order.
+type Placed = ([u32; 2], Variant);
 
 struct Row<'a> {
     term: &'a Term,
@@ -68,7 +77,7 @@ impl Kind for Stage {
         Input::build("reference", &["words"]).optional(),
     ];
     const OUTPUTS: &[&str] = &["terminology", "term_variants", "term_evidence"];
-    const ROUNDS: usize = 2;
+    const ROUNDS: usize = 4;
     type Settings = Settings;
     type Task = Task;
 
@@ -80,33 +89,45 @@ impl Kind for Stage {
     }
 
     fn load(&self, round: usize, job: &Job) -> Result<()> {
-        if round == 0 {
+        if round != 2 {
             return Ok(());
         }
-        self.chosen.fill(|| {
-            let mut counts = Map::<u64, u64>::default();
-            let add =
-                |counted: &[Counted]| counted.iter().for_each(|it| *counts.entry(it.hash).or_default() += it.count);
-            job.spilled("phrases")?.read(0..1, add)?;
-            Ok(counts.into_iter().filter(|&(_, count)| count >= self.min_count).map(|(hash, _)| hash).collect())
-        })
+        self.chosen.fill(|| Ok(Set::from_iter(job.spilled("chosen")?.collect::<u64>(0..1)?)))
     }
 
-    fn plan(&self, round: usize, _: &Job, tasks: &mut Tasks<Task>) -> Result<()> {
-        let task = |shard| if round == 0 { Task::Count { shard } } else { Task::Describe { shard } };
-        tasks.extend((0..self.corpus.shard_count()).map(task))
-    }
-
-    fn run(&self, task: Task, _: &Job, part: &Part) -> Result<()> {
-        let (Task::Count { shard } | Task::Describe { shard }) = task;
-        let shard = self.corpus.shard(shard)?;
-        let counter = Counter::new(&shard, Language::of(&self.code));
-        if let Task::Describe { .. } = task {
-            return records::spill(part.spill("variants")?, &counter.variants(&self.chosen), |_| "");
+    fn plan(&self, round: usize, job: &Job, tasks: &mut Tasks<Task>) -> Result<()> {
+        let (shards, ranges) = (0..self.corpus.shard_count(), |name| job.spilled(name)?.ranges(records::TASK_BYTES));
+        match round {
+            0 => tasks.extend(shards.map(|shard| Task::Count { shard })),
+            1 => tasks.extend(ranges("phrases")?.into_iter().map(|buckets| Task::Choose { buckets })),
+            2 => tasks.extend(shards.map(|shard| Task::Describe { shard })),
+            _ => tasks.extend(ranges("variants")?.into_iter().map(|buckets| Task::Sum { buckets })),
         }
-        // Most phrases come once, and a term comes back in the text that is about it.
-        part.spill("phrases")?.whole(0, &counter.phrases(if self.min_count > 2 { 2 } else { 1 }))?;
-        part.spill("words")?.whole(0, &counter.words())
+    }
+
+    fn run(&self, task: Task, job: &Job, part: &Part) -> Result<()> {
+        let language = Language::of(&self.code);
+        match task {
+            Task::Count { shard } => {
+                let shard = self.corpus.shard(shard)?;
+                let counter = Counter::new(&shard, language);
+                // Most phrases come once, and a term comes back in the text that is about it.
+                let phrases = counter.phrases(if self.min_count > 2 { 2 } else { 1 });
+                part.spill("phrases")?.scatter(&phrases, |phrase| bucket_of(phrase.hash))?;
+                part.spill("words")?.whole(0, &counter.words())
+            }
+            Task::Choose { buckets } => {
+                part.spill("chosen")?.whole(0, &self.choose(&job.spilled("phrases")?, buckets)?)
+            }
+            Task::Describe { shard } => {
+                let variants = Counter::new(&self.corpus.shard(shard)?, language).variants(&self.chosen);
+                let placed: Vec<Placed> = (0..).map(|place| [shard as u32, place]).zip(variants).collect();
+                records::spill_in(part.spill("variants")?, &placed, |(_, it)| bucket_of(xxh3_64(it.written.as_bytes())))
+            }
+            Task::Sum { buckets } => {
+                records::spill(part.spill("summed")?, &sum(&job.spilled("variants")?, buckets)?, |_| "")
+            }
+        }
     }
 
     fn finish(&self, job: &Job, part: &Part) -> Result<()> {
@@ -114,7 +135,9 @@ impl Kind for Stage {
         job.spilled("words")?
             .read(0..1, |counted: &[Counted]| counted.iter().for_each(|it| words.add(it.hash, it.count)))?;
         let mut grouper = Grouper::new(&words, language);
-        records::read(&job.spilled("variants")?, records::ALL, |variant| grouper.add(variant))?;
+        let mut variants: Vec<Placed> = records::collect(&job.spilled("summed")?, records::ALL)?;
+        variants.par_sort_unstable_by_key(|&(place, _)| place);
+        variants.into_iter().for_each(|(_, variant)| grouper.add(variant));
         let (terms, reference) =
             (grouper.finish(), job.table_of("reference", "words")?.map(read_reference).transpose()?);
         let general = reference.as_ref().or_else(|| Frequencies::general(&self.code));
@@ -143,6 +166,32 @@ impl Kind for Stage {
         write_variants(&rows, language, part)?;
         if self.settings.keep_evidence { write_evidence(&rows, &judge, part) } else { Ok(()) }
     }
+}
+
+impl Stage {
+    fn choose(&self, counted: &Shuffle, buckets: Range<u32>) -> Result<Vec<u64>> {
+        let mut counts = Map::<u64, u64>::default();
+        counted.read(buckets, |own: &[Counted]| {
+            own.iter().for_each(|it| *counts.entry(it.hash).or_default() += it.count)
+        })?;
+        Ok(counts.into_iter().filter(|&(_, count)| count >= self.min_count).map(|(hash, _)| hash).collect())
+    }
+}
+
+fn bucket_of(hash: u64) -> u32 {
+    ((hash >> 32) % BUCKETS) as u32
+}
+
+fn sum(variants: &Shuffle, buckets: Range<u32>) -> Result<Vec<Placed>> {
+    let mut by_text = Map::<u64, Vec<Placed>>::default();
+    records::read(variants, buckets, |(place, variant): Placed| {
+        let alike = by_text.entry(xxh3_64(variant.written.as_bytes())).or_default();
+        match alike.iter_mut().find(|(_, known)| known.is_same(&variant)) {
+            Some((_, known)) => known.absorb(&variant),
+            None => alike.push((place, variant)),
+        }
+    })?;
+    Ok(by_text.into_values().flatten().collect())
 }
 
 fn read_reference(words: Table) -> Result<Frequencies> {

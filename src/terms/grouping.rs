@@ -25,6 +25,14 @@ impl Variant {
     pub fn count(&self) -> u32 {
         self.signs[Sign::Any as usize]
     }
+
+    pub fn is_same(&self, other: &Self) -> bool {
+        (&self.written, &self.lemmas) == (&other.written, &other.lemmas)
+    }
+
+    pub fn absorb(&mut self, other: &Self) {
+        self.signs = added(self.signs, other.signs);
+    }
 }
 
 impl Term {
@@ -110,15 +118,11 @@ impl<'a> Grouper<'a> {
         Self { keys: Keys { words, language, known: Map::default() }, groups: Vec::new(), places: Map::default() }
     }
 
-    /// A variant may come many times, once for each shard.
+    /// Each variant comes once.
     pub fn add(&mut self, variant: Variant) {
         let place = *self.places.entry(self.keys.of(&variant.lemmas)).or_insert(self.groups.len());
         self.groups.resize_with(self.groups.len().max(place + 1), Vec::new);
-        let is_same = |known: &&mut Variant| (&known.written, &known.lemmas) == (&variant.written, &variant.lemmas);
-        match self.groups[place].iter_mut().find(is_same) {
-            Some(known) => known.signs = added(known.signs, variant.signs),
-            None => self.groups[place].push(variant),
-        }
+        self.groups[place].push(variant);
     }
 
     /// The terms, in the order of their words.

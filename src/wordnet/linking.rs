@@ -65,11 +65,13 @@ mod tests {
         let wordnet = resource(
             "thing;thing;; tool;tool;thing; device;device;tool; instrument;instrument;device;
              guitar;guitar;instrument;instrument piano;piano;instrument;instrument
-             viol;bass;instrument; horn;bass;instrument; drum;bass;instrument;",
+             viol;bass;instrument; horn;bass;instrument;",
         );
-        let pcz = pcz("bass#NOUN#0 guitar#NOUN#0 piano#NOUN#0; guitar#NOUN#0 piano#NOUN#0; piano#NOUN#0 guitar#NOUN#0");
-        let link = Linking::BEST.link(&pcz, &wordnet, &Topics::default()).unwrap()[0].unwrap();
-        assert!(link.score < Linking::BEST.threshold, "{}", link.score);
+        let pcz = pcz("bass#NOUN#0 guitar#NOUN#0 piano#NOUN#0; guitar#NOUN#0 piano#NOUN#0 bass#NOUN#0;
+             piano#NOUN#0 guitar#NOUN#0 bass#NOUN#0");
+        // Neither of two equals can have more than half.
+        let links = Linking { threshold: 0.501, ..Linking::BEST }.link(&pcz, &wordnet, &Topics::default()).unwrap();
+        assert!(links[0].is_some_and(|link| link.score < 0.5));
     }
 
     #[test]

@@ -39,6 +39,11 @@ impl BufferBudget {
         self.largest.store(bytes, Relaxed);
     }
 
+    /// The bytes that no buffer holds.
+    pub fn left(&self) -> usize {
+        self.left.load(Relaxed)
+    }
+
     fn take(&self, bytes: usize) -> bool {
         bytes <= self.largest.load(Relaxed)
             && self.left.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(bytes)).is_ok()

@@ -87,7 +87,9 @@ impl<T: Serialize> Tasks<T> {
 }
 
 fn encode(task: impl Serialize) -> Vec<u8> {
-    postcard::to_stdvec(&task).expect("a task is plain data")
+    // A task may hold a shard's text, which a growing vector would copy again.
+    let size = postcard::serialize_with_flavor(&task, postcard::ser_flavors::Size::default());
+    size.and_then(|size| postcard::to_extend(&task, Vec::with_capacity(size))).expect("a task is plain data")
 }
 
 pub struct Queue {

@@ -275,8 +275,8 @@ impl Workers {
     /// One stage and one task may always run, whatever they need: waiting would free nothing.
     fn can_start(&self, state: &State, lane: usize) -> bool {
         let residents = || state.lanes.iter().filter_map(|lane| lane.resident);
-        let fits = |bytes: u64, for_tasks: u64| {
-            let reserved = self.limits.buffer_memory() + residents().sum::<u64>() + for_tasks;
+        let fits = |bytes: u64, for_tasks: u64, lent: u64| {
+            let reserved = self.limits.buffer_memory() - lent + residents().sum::<u64>() + for_tasks;
             reserved.max(state.measured_memory.saturating_sub(self.memory_before)).saturating_add(bytes)
                 <= self.limits.memory
         };
@@ -284,8 +284,13 @@ impl Workers {
         let for_all_threads = (state.threads_allowed as u64 * TASK_MEMORY).min(self.limits.memory / 2);
         state.lanes[lane].queue.front().is_some_and(|work| match work.need {
             Need::Nothing => true,
-            Need::Stage(bytes) => residents().next().is_none() || fits(bytes, for_all_threads.max(state.task_memory)),
-            Need::Task(bytes) | Need::Finish(bytes) => state.tasks == 0 || fits(bytes, state.task_memory),
+            Need::Stage(bytes) => {
+                residents().next().is_none() || fits(bytes, for_all_threads.max(state.task_memory), 0)
+            }
+            // Tasks end soon, so they may borrow half of what buffers leave unused.
+            Need::Task(bytes) | Need::Finish(bytes) => {
+                state.tasks == 0 || fits(bytes, state.task_memory, self.buffers.left() as u64 / 2)
+            }
         })
     }
 

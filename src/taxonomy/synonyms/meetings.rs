@@ -182,8 +182,8 @@ impl Meeter {
         let is_bracketed = form(between.start) == "(" && matches!(form(second.tokens.end), ")" | "," | ";");
         let is_joined = is_conjunction(opening) && class(opening.wrapping_sub(1)) == Class::Noun;
         // What is named in "births, deaths, and divorces are called vital statistics" is the whole list.
-        let ends_list = form(between.start) != "("
-            && (is_joined || is_conjunction(opening) && sentence.relation(first.tokens.end - 1) == Relation::Conj);
+        let ends_list =
+            is_conjunction(opening) && form(between.start) != "(" && (is_joined || form(between.start) != ",");
         // "fruit (apples, pears)" gives examples, and "fruit (for example apples)" too.
         let has_more = form(second.tokens.end) == ","
             || between

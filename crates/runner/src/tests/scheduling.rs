@@ -108,7 +108,8 @@ fn every_thread_is_used_and_no_more() {
 
 #[test]
 fn work_that_does_not_fit_together_waits() {
-    assert_eq!(most_at_once(&probes(2, 4, "per_task = 2, company = 2")), 2);
+    // Tasks also get half of the 3 GiB that no buffer holds.
+    assert_eq!(most_at_once(&probes(2, 4, "per_task = 3, company = 2")), 2);
     assert_eq!(most_at_once(&probes(4, 4, "tasks = 1, resident = 2, company = 2")), 2);
     assert_eq!(most_at_once(&probes(2, 4, "resident = 99, per_task = 99")), 1);
 }

@@ -97,7 +97,7 @@ impl Beliefs {
         chances.into_iter().for_each(|row| rows.push(row));
         let held = rows.finish()?;
         let parents = sum_over(&subjects.meanings, &held, subjects)?;
-        let ending = |letters| Families::new(subjects, &held, |it| ending_of(subjects.word(it), it.is_name, letters));
+        let ending = |letters| Families::new(subjects, &held, |it| ending_of(subjects.word(it), it, letters));
         let class = |it: &Subject| Some(subjects.sources.classes[it.sense? as usize]?.to_string());
         let ((standings, by_class), (short, long)) = rayon::join(
             || (standings(subjects, &held, &parents), Families::new(subjects, &held, class)),
@@ -107,13 +107,14 @@ impl Beliefs {
     }
 }
 
-/// A term ends in its last word, and a word in its last letters if it has some more.
-fn ending_of(word: &str, is_name: bool, letters: usize) -> Option<String> {
-    let start = match word.rfind(' ').filter(|_| letters == ENDINGS[1]) {
-        Some(space) => space,
-        None => word.char_indices().skip(2).map(|(at, _)| at).collect::<Vec<_>>().into_iter().nth_back(letters - 1)?,
+/// A term ends in its last word, or if mirrored in its first, and a word in its last letters if it has some more.
+fn ending_of(word: &str, subject: &Subject, letters: usize) -> Option<String> {
+    let ending = match word.rfind(' ').filter(|_| letters == ENDINGS[1]) {
+        _ if subject.is_mirrored => word.split_inclusive(' ').next()?,
+        Some(space) => &word[space..],
+        None => &word[word.char_indices().skip(2).collect::<Vec<_>>().into_iter().nth_back(letters - 1)?.0..],
     };
-    Some([if is_name { "+" } else { "-" }, &word[start..]].concat())
+    Some([if subject.is_name { "+" } else { "-" }, ending].concat())
 }
 
 /// For each row of `members`, the best of their weighted beliefs.

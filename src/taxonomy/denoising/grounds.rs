@@ -161,7 +161,15 @@ impl<'a> Gatherer<'a> {
             let label = |labels: &[StoredLabel]| labels.iter().find(|it| it.hypernym == hypernym).copied();
             let (label, class_label) = (label(subjects.labels(subject)), label(subjects.class_labels(subject)));
             let before = word.strip_suffix(spelling).filter(|rest| rest.ends_with(char::is_alphabetic));
-            let last_words = word.rsplit_once(' ').zip(spelling.rsplit_once(' ')).filter(|_| !word.ends_with(spelling));
+            let (is_head, ends_it) = (subject.head == Some(hypernym), word.ends_with(spelling));
+            let starts_it = word.strip_prefix(spelling).is_some_and(|rest| rest.starts_with([' ', '-']));
+            let (is_ending, is_modifier, same_head) = if subject.is_mirrored {
+                let first_words = word.split_once(' ').zip(spelling.split_once(' ')).filter(|_| !starts_it);
+                (starts_it || is_head, ends_it && !is_head, first_words.is_some_and(|(own, other)| own.0 == other.0))
+            } else {
+                let last_words = word.rsplit_once(' ').zip(spelling.rsplit_once(' ')).filter(|_| !ends_it);
+                (ends_in_head && ends_it, starts_it, last_words.is_some_and(|(own, other)| own.1 == other.1))
+            };
             let grounds = Grounds {
                 corpus: beliefs.climate,
                 subject: about,
@@ -191,15 +199,15 @@ impl<'a> Gatherer<'a> {
                     related: vote(kin),
                     related_to_near: vote(near_kin),
                     shared: main.iter().map(|other| self.relatives.get(other.id)).sum::<f32>() / (2 * NEAR) as f32,
-                    is_head: (subject.head == Some(hypernym)).into(),
+                    is_head: is_head.into(),
                     is_inside: holds(word, spelling).into(),
-                    is_ending: (ends_in_head && word.ends_with(spelling)).into(),
+                    is_ending: is_ending.into(),
                     holds_subject: holds(spelling, word).into(),
-                    is_modifier: word.strip_prefix(spelling).is_some_and(|rest| rest.starts_with([' ', '-'])).into(),
+                    is_modifier: is_modifier.into(),
                     cuts_word: before.is_some().into(),
                     cuts_term: (before.is_some() && word.contains(' ')).into(),
                     short_prefix: before.map_or(0.0, |rest| 1.0 / rest.len() as f32),
-                    same_head: last_words.is_some_and(|(own, other)| own.1 == other.1).into(),
+                    same_head: same_head.into(),
                     commoner: (standing.uses - about.uses).clamp(-3.0, 3.0),
                 },
                 usage: mean.map_or_else(Usage::default, |own| usage(subjects, own, hypernym)),

@@ -59,6 +59,8 @@ pub struct Subject {
     /// The word's id as a hypernym, and that of its head.
     pub as_hypernym: Option<u32>,
     pub head: Option<u32>,
+    /// It is a term such as "carte réseau". Its start then tells what the end of an English one does.
+    pub is_mirrored: bool,
 }
 
 pub struct Subjects {
@@ -196,6 +198,7 @@ fn list_subjects(sources: &Sources, grammar: &Grammar) -> Lists<Subject> {
             share: 1.0,
             labels: None,
             class: None,
+            is_mirrored: grammar.has_heads_first() && spelling.contains(' '),
             as_hypernym: pairs.hypernyms.id(spelling),
             head: grammar.head_of(spelling).and_then(|head| pairs.hypernyms.id(head)),
         };

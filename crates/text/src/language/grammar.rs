@@ -42,6 +42,10 @@ pub enum Side {
 }
 
 impl Grammar {
+    pub fn has_heads_first(&self) -> bool {
+        matches!(self.heads, Some(Side::First))
+    }
+
     pub fn extend(&mut self, other: Self) {
         self.compounds |= other.compounds;
         self.heads = other.heads.or(self.heads);

@@ -6,6 +6,7 @@ use sensemill_text::Pos;
 
 use super::hypernyms::{push, read_class_labels, read_classes, read_pairs, read_sense_labels};
 use super::sense_means::read_sense_means;
+use super::terms::USES_PER_WHOLE;
 use super::{count_tokens, read_named_graph, read_names};
 use crate::graph::Graph;
 use crate::senses::SenseName;
@@ -44,6 +45,7 @@ pub fn read_sources<'a>(
     pairs.lists.names.iter().chain(with_senses).for_each(|word| _ = words.intern(word));
     let words = words.sorted().0;
     let [word_counts, hypernym_counts] = read_noun_counts(table("words")?, [&words, &pairs.hypernyms])?;
+    let bound_words = read_bound_words(table("term_variants")?, &pairs.hypernyms)?;
     let shares = read_shares(table("sense_summary")?, &senses)?;
     let (means, tokens) =
         (read_sense_means(&table, &senses)?, table("words")?.map(|it| count_tokens(&it)).transpose()?);
@@ -60,6 +62,7 @@ pub fn read_sources<'a>(
         words,
         word_counts,
         hypernym_counts,
+        bound_words,
         tokens: tokens.unwrap_or(0),
     })
 }
@@ -99,6 +102,20 @@ fn read_findings(table: &Table, senses: &Interner, hypernyms: &Interner) -> Resu
         }
     }
     Ok(lists)
+}
+
+fn read_bound_words(variants: Option<Table>, hypernyms: &Interner) -> Result<Vec<bool>> {
+    let mut found = vec![None; hypernyms.len()];
+    for batch in variants.iter().flat_map(|table| table.batches(&["lemma", "count", "whole"])) {
+        let batch = batch?;
+        let counts = batch.int64("count").iter().zip(batch.int64("whole"));
+        for (lemma, (&count, &whole)) in batch.text("lemma").iter().zip(counts) {
+            if let Some(is_bound) = hypernyms.id(lemma).map(|id| &mut found[id as usize]) {
+                *is_bound = Some(is_bound.is_none() && whole * USES_PER_WHOLE < count);
+            }
+        }
+    }
+    Ok(found.into_iter().map(Option::unwrap_or_default).collect())
 }
 
 /// For the words of each list, their uses as common nouns and as names.

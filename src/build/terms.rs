@@ -6,6 +6,9 @@ use sensemill_text::{Pos, folded};
 
 use crate::terms::meanings::{Casing, Meaning, is_in_capitals};
 
+/// A phrase that stands alone less than once in so many uses is only a piece of longer ones.
+pub const USES_PER_WHOLE: i64 = 30;
+
 pub struct StoredTerm {
     pub word: String,
     pub text: String,
@@ -17,6 +20,14 @@ pub struct StoredTerm {
     pub is_fixed: bool,
     /// The most frequent first.
     pub variants: Vec<StoredVariant>,
+}
+
+impl StoredTerm {
+    /// Such as "resonance imaging".
+    pub fn is_fragment(&self) -> bool {
+        let whole: u64 = self.variants.iter().map(|variant| variant.whole).sum();
+        self.word.contains(' ') && whole * (USES_PER_WHOLE as u64) < self.count
+    }
 }
 
 pub struct StoredVariant {

@@ -35,11 +35,12 @@ pub(super) const INPUTS: &[Input] = &[
 ];
 
 /// What the published method does not read.
-pub(super) const EVIDENCE: [Input; 6] = [
+pub(super) const EVIDENCE: [Input; 7] = [
     Input::table("sense_pairs").optional(),
     Input::table("pcz").optional(),
     Input::table("sense_summary").optional(),
     Input::table("words").optional(),
+    Input::table("term_variants").optional(),
     Input::table("sense_centres").optional(),
     Input::table("use_clusters").optional(),
 ];

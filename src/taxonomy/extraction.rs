@@ -287,6 +287,8 @@ mod tests {
             ),
             ("Perl/PROPN is/AUX a/DET programming_language/NOUN", "perl>language, perl>programming language"),
             ("mammals/NOUN , including/VERB sea/NOUN otters/NOUN", "otter>mammal, sea otter>mammal"),
+            ("areas/NOUN of/ADP the/DET brain/NOUN called/VERB lobes/NOUN", "lobe>area"),
+            ("the/DET part/NOUN of/ADP the/DET eye/NOUN known/VERB as/ADP the/DET retina/NOUN", ""),
             ("the/DET city/NOUN of/ADP Leeds/PROPN", "leeds>city"),
             ("the/DET poet/NOUN John/PROPN Keats/PROPN", "john keats>poet"),
             ("A/DET baker/NOUN is/AUX someone/PRON", "baker>person"),

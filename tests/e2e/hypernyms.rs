@@ -180,6 +180,21 @@ fn a_plain_list_is_denoised_with_nothing_else() {
 }
 
 #[test]
+fn a_pair_that_its_own_spelling_speaks_against_is_not_shown() {
+    let space = Space::new();
+    let list = "non-smoker,smoker heavy_smoker,smoker heart_valve,heart heart_valve,valve mitral_valve,valve \
+                angina_pectoris,pectoris hemophilia_b,hemophilia";
+    let rows = String::from_iter(list.split(' ').map(|pair| pair.replace('_', " ") + ",30\n"));
+    space.write("pairs.csv", format!("hyponym,hypernym,count\n{rows}"));
+    let variants = "pectoris,pectoris,pectoris,40,0\nvalve,valve,valve,90,0\nvalve,valves,valve,40,1\n";
+    space.write("variants.csv", format!("word,variant,lemma,count,whole\n{variants}"));
+    space.run("run lexicon hypernyms --input noisy_hypernyms=pairs.csv --input term_variants=variants.csv --out out");
+    let rows = space.rows("out/hypernyms", &["shown", "hyponym", "hypernym"]);
+    let shown = Vec::from_iter(rows.iter().filter(|row| row[0] == "1").map(|row| row[1..].join(">")));
+    assert_eq!(shown, ["heart valve>valve", "heavy smoker>smoker", "hemophilia b>hemophilia", "mitral valve>valve"]);
+}
+
+#[test]
 fn a_user_s_patterns_join_the_built_in_ones_or_serve_a_new_language() {
     let space = Space::new();
     space.write("text.txt", "kissa kuuluu luokkaan eläin\nmetals such as tin\n");

@@ -6,6 +6,7 @@
 
 mod beliefs;
 mod candidates;
+mod doubts;
 mod grounds;
 mod subjects;
 mod usage;

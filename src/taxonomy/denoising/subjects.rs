@@ -2,7 +2,7 @@
 
 use sensemill_base::{Interner, Result, Scored};
 use sensemill_text::Pos;
-use sensemill_text::language::Grammar;
+use sensemill_text::language::{Grammar, WordList};
 
 use crate::graph::{Graph, RowsBuilder};
 use crate::senses::SenseName;
@@ -42,6 +42,8 @@ pub struct Sources {
     /// For each of those, and for each hypernym: its uses as a common noun and as a name.
     pub word_counts: Vec<[f32; 2]>,
     pub hypernym_counts: Vec<[f32; 2]>,
+    /// For each hypernym, whether it has one form and hardly stands alone, as "mellitus" does.
+    pub bound_words: Vec<bool>,
     /// Of the corpus; 0 with none.
     pub tokens: u64,
 }
@@ -74,6 +76,7 @@ pub struct Subjects {
     finding_starts: Vec<usize>,
     /// For each hypernym, the subjects that it means as a common noun, with their shares, the largest first.
     pub meanings: Graph,
+    pub(super) negations: WordList,
 }
 
 impl Subjects {
@@ -97,7 +100,8 @@ impl Subjects {
         }
         let (related, meanings) = (related.finish()?, meanings.finish()?);
         sources.related = RowsBuilder::default().finish()?;
-        let mut subjects = Self { sources, all, related, findings: Vec::new(), finding_starts: vec![0], meanings };
+        let (findings, finding_starts, negations) = (Vec::new(), vec![0], grammar.negations.clone());
+        let mut subjects = Self { sources, all, related, findings, finding_starts, meanings, negations };
         subjects.all.ids().for_each(|word| subjects.add_findings(word));
         subjects.sources.findings.iter_mut().for_each(|read| *read = Lists::default());
         Ok(subjects)

@@ -115,8 +115,9 @@ impl<'a> Judge<'a> {
     ) -> Result<Self> {
         let (last, nearness) = (weights.rounds.last(), weights.nearness);
         let denoiser = Denoiser::after(subjects, weights, weights.rounds.len().saturating_sub(1))?;
-        let judge = |_, hypernym, grounds: &Grounds| {
-            let score = last.map_or(0.0, |network| network.chance(grounds));
+        let judge = |subject, hypernym, grounds: &Grounds| {
+            let chance = last.map_or(0.0, |network| network.chance(grounds));
+            let score = subjects.doubted(chance, subjects.get(subject), hypernym, grounds);
             let merit =
                 score + nearness.stated * grounds.found.share + nearness.related * grounds.likeness.related_to_near;
             (score >= min_score || grounds.found.word_weight > 0.0).then(|| Judged {

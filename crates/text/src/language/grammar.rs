@@ -21,6 +21,8 @@ pub struct Grammar {
     /// The determiners that point at one thing and not at a kind.
     pub definite: WordList,
     pub conjunctions: WordList,
+    /// Prefixes that deny what follows them: a non-smoker is no smoker.
+    pub negations: WordList,
     /// Nouns that stand for their complement, as in "a kind of bird".
     pub classifiers: WordList,
     /// The words that bring in such a complement. In a language without compounds it may also follow directly.
@@ -53,6 +55,7 @@ impl Grammar {
         self.determiners.extend(other.determiners);
         self.definite.extend(other.definite);
         self.conjunctions.extend(other.conjunctions);
+        self.negations.extend(other.negations);
         self.classifiers.extend(other.classifiers);
         self.of.extend(other.of);
         self.possessives.extend(other.possessives);

@@ -6,8 +6,10 @@ import java.util.HashMap;
 import java.util.Map;
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.analysis.LowerCaseFilter;
+import org.apache.lucene.analysis.StopFilter;
 import org.apache.lucene.analysis.TokenStream;
 import org.apache.lucene.analysis.en.EnglishAnalyzer;
+import org.apache.lucene.analysis.en.EnglishPossessiveFilter;
 import org.apache.lucene.analysis.en.PorterStemFilter;
 import org.apache.lucene.analysis.standard.StandardAnalyzer;
 import org.apache.lucene.analysis.standard.StandardTokenizer;
@@ -25,12 +27,14 @@ import org.apache.lucene.util.QueryBuilder;
 
 /** BM25 on NFCorpus, without synonyms and with each Solr file at query time. Arguments: DOCS QUERIES QRELS FILE... */
 class Retrieval {
+    /** The filters of EnglishAnalyzer, with the synonyms before the stemmer. */
     static Analyzer analyzer(SynonymMap synonyms) {
         return new Analyzer() {
             @Override
             protected TokenStreamComponents createComponents(String field) {
                 var source = new StandardTokenizer();
-                TokenStream tokens = new LowerCaseFilter(source);
+                TokenStream tokens = new LowerCaseFilter(new EnglishPossessiveFilter(source));
+                tokens = new StopFilter(tokens, EnglishAnalyzer.ENGLISH_STOP_WORDS_SET);
                 tokens = synonyms == null ? tokens : new SynonymGraphFilter(tokens, synonyms, true);
                 return new TokenStreamComponents(source, new PorterStemFilter(tokens));
             }

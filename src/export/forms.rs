@@ -27,12 +27,19 @@ impl Forms {
         Ok(Self(forms))
     }
 
-    /// The word itself as it is most often written (`Paris`, not `paris`), then its other usual forms.
-    pub fn of<'a>(&'a self, word: &'a str, pos: &str) -> Vec<&'a str> {
+    fn counted(&self, word: &str, pos: &str) -> &[(String, i64)] {
         // An acronym is listed under the tag of its full form, which may not be its own.
         let forms = [pos, "PROPN", "NOUN"].into_iter().find_map(|pos| self.0.get(&(word.to_owned(), pos.to_owned())));
-        let forms = forms.map_or(&[][..], Vec::as_slice);
-        let least = LEAST_SHARE * forms.iter().map(|form| form.1 as f64).sum::<f64>();
+        forms.map_or(&[], Vec::as_slice)
+    }
+
+    pub fn uses(&self, word: &str, pos: &str) -> i64 {
+        self.counted(word, pos).iter().map(|form| form.1).sum()
+    }
+
+    /// The word itself as it is most often written (`Paris`, not `paris`), then its other usual forms.
+    pub fn of<'a>(&'a self, word: &'a str, pos: &str) -> Vec<&'a str> {
+        let (forms, least) = (self.counted(word, pos), LEAST_SHARE * self.uses(word, pos) as f64);
         let usual = forms.iter().filter(|form| form.1 as f64 >= least).map(|form| form.0.as_str());
         let plain = usual.clone().find(|form| form.to_lowercase() == word.to_lowercase());
         let mut written =

@@ -21,6 +21,9 @@ const STOP_WORDS: [&str; 33] = [
     "on", "or", "such", "that", "the", "their", "then", "there", "these", "they", "this", "to", "was", "will", "with",
 ];
 
+/// A phrase is expanded only if its synonyms have one use for so many of its own.
+const USES_PER_SYNONYM: i64 = 4;
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Word<'a> {
     lemma: &'a str,
@@ -75,12 +78,18 @@ fn write(&Source { build, lexicon, options, .. }: &Source, sink: &mut Sink) -> R
         true => term.to_lowercase(),
         false => Vec::from_iter(term.to_lowercase().unicode_words()).join(" "),
     };
-    let mut rules = Set::default();
+    let added = rows.iter().filter(|row| row.score >= 1.0).flat_map(|row| [&row.word, &row.synonym]);
+    let asked_for = Set::from_iter(added.chain(below().map(|[broad, _]| broad)).map(String::as_str));
+    let (mut rules, uses) = (Set::default(), |word: &Word| forms.uses(word.lemma, word.pos));
     for (word, others) in &synonyms {
         let others = others.iter().filter(|other| analysed(other.lemma) != analysed(word.lemma));
-        // A rule makes a phrase of the query, which then misses more than a rare acronym finds.
-        let is_phrase = analysed(word.lemma).contains(' ');
-        let others = others.filter(|other| options.doubtful || !is_phrase || !is_rare(other));
+        // A rule makes a phrase of the query, which then misses more than a rare synonym finds.
+        let has_cost = !options.doubtful && analysed(word.lemma).contains(' ');
+        let others = others.filter(|other| !has_cost || !is_rare(other));
+        let gain: i64 = others.clone().map(uses).sum();
+        if has_cost && gain * USES_PER_SYNONYM < uses(word) && !asked_for.contains(word.lemma) {
+            continue;
+        }
         let mut seen = Set::default();
         let mut new = |terms: Vec<String>| {
             terms.iter().filter(|term| seen.insert(analysed(term))).map(|term| escaped(term)).collect::<Vec<_>>()

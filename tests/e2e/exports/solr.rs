@@ -69,6 +69,28 @@ fn a_phrase_does_not_expand_to_a_rare_acronym() {
     assert_eq!(starts("--doubtful"), ["mag", "mri", "vis", "vmw"]);
 }
 
+#[test]
+fn a_phrase_expands_to_a_far_rarer_synonym_only_if_the_user_added_it() {
+    let space = Space::new();
+    let counts = [
+        ("breast milk", 90),
+        ("breastmilk", 20),
+        ("hay fever", 80),
+        ("pollinosis", 20),
+        ("sea cow", 90),
+        ("dugong", 1),
+    ];
+    let forms = String::from_iter(counts.map(|(word, count)| format!("{word},NOUN,{word},{count}\n")));
+    space.write("forms.csv", format!("word,pos,form,count\n{forms}"));
+    let pairs =
+        "breast milk,breastmilk,variant,0.9,NOUN\nhay fever,pollinosis,synonym,0.9,NOUN\nsea cow,dugong,synonym,1,NOUN";
+    space.write("pairs.csv", format!("word,synonym,kind,score,pos\n{pairs}\n"));
+    space.run("run lexicon forms synonyms --input forms=forms.csv --input synonyms=pairs.csv --out out");
+    let rules = rules(&space, "");
+    let starts = Vec::from_iter(rules.iter().filter_map(|rule| rule.split(" =>").next()));
+    assert_eq!(starts, ["breastmilk", "dugong", "hay fever", "pollinosis", "sea cow"]);
+}
+
 /// The mappings that Lucene finds in an export.
 fn read_by_lucene(space: &Space, options: &str, analyzer: &str) -> BTreeSet<String> {
     space.run(&format!("export solr --out out --to synonyms.txt {options}"));

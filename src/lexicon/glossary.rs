@@ -200,7 +200,7 @@ impl<'a> Compiler<'a> {
     fn is_headword(&self, term: &StoredTerm) -> Result<bool> {
         let is_abbreviated = self.meanings.iter().any(|meanings| meanings.contains_key(&term.word));
         // Only an edit gives the score 1.
-        Ok(term.pos == Pos::Noun
+        Ok(term.pos == Pos::Noun && !term.is_fragment()
             || term.score == 1.0
             || term.pos == Pos::Propn && (is_abbreviated || self.definition(&term.word, &[])?.is_some()))
     }
@@ -252,7 +252,8 @@ impl<'a> Compiler<'a> {
         let broader = nearest.into_iter().chain(own.filter(|it| is_head(&word, &it.word)));
         entry.broader = written(&mut broader.map(|it| it.word.as_str()), usize::MAX);
         let is_term = |word: &&str| {
-            self.terms.get(*word).is_some_and(|term| term.score >= LEAST_TERM && term.is_fixed && term.pos != Pos::Adj)
+            let term = self.terms.get(*word).filter(|term| !term.is_fragment());
+            term.is_some_and(|term| term.score >= LEAST_TERM && term.is_fixed && term.pos != Pos::Adj)
         };
         let below =
             self.hyponymy.below(&word).iter().filter(|it| it.score >= LEAST_BROADER || is_head(&it.word, &word));

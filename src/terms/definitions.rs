@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use sensemill_text::{Language, Pos, Relation, Sentence, Shard, folded};
 
+use super::frequencies::Frequencies;
 use super::phrases::{Class, PhraseFinder};
 use crate::taxonomy::patterns::{Match, Matcher};
 
@@ -16,6 +17,8 @@ const DEFINITE: f32 = 0.7;
 const AFTER_FIELD: f32 = 0.9;
 /// "However, sleep is ...", "... because sleep is ..."
 const INSIDE_SENTENCE: f32 = 0.5;
+/// "format is the archive's format": an ordinary word that opens its sentence without a capital names a parameter.
+const PARAMETER: f32 = 0.5;
 /// "is a cause of"
 const VACUOUS_KIND: f32 = 0.6;
 /// "is an important tool", "is the most common tumour"
@@ -56,31 +59,36 @@ struct Claim<'a> {
 
 pub struct Definer {
     language: &'static Language,
+    general: Option<&'static Frequencies>,
     matcher: Matcher,
 }
 
 impl Definer {
-    pub fn new(language: &'static Language) -> Self {
+    /// For the language of an ISO 639 code.
+    pub fn new(code: &str) -> Self {
+        let (language, general) = (Language::of(code), Frequencies::general(code));
         let templates = language.patterns.definitions.iter().map(|pattern| pattern.template.clone());
-        Self { language, matcher: Matcher::new(language.patterns.grammar.clone(), templates.collect()) }
+        Self { language, general, matcher: Matcher::new(language.patterns.grammar.clone(), templates.collect()) }
     }
 
     /// In the order of the text.
     pub fn find(&self, shard: &Shard) -> Vec<Definition> {
         let (patterns, mut found) = (&self.language.patterns.definitions, Vec::new());
+        let has_capitals = shard.types.forms.iter().any(|form| form.starts_with(char::is_uppercase));
         if patterns.is_empty() {
             let finder = PhraseFinder::new(shard, self.language);
             let claims = shard.sentences().enumerate().filter_map(|(index, sentence)| copula(sentence, index, &finder));
-            return claims.filter_map(|claim| self.judge(claim)).collect();
+            return claims.filter_map(|claim| self.judge(claim, has_capitals)).collect();
         }
         self.matcher.find(shard, |Match { template, sentence, sentence_index: index, x, y }| {
             let (term, kind) = (x[0].tokens.clone(), y.first().map(|kind| kind.head()));
-            found.extend(self.judge(Claim { sentence, index, term, kind, weight: patterns[template].weight }));
+            let claim = Claim { sentence, index, term, kind, weight: patterns[template].weight };
+            found.extend(self.judge(claim, has_capitals));
         });
         found
     }
 
-    fn judge(&self, Claim { sentence, index, term, kind, weight }: Claim) -> Option<Definition> {
+    fn judge(&self, Claim { sentence, index, term, kind, weight }: Claim, has_capitals: bool) -> Option<Definition> {
         let (patterns, last) = (&self.language.patterns, sentence.len() - 1);
         let (grammar, head) = (&patterns.grammar, term.end - 1);
         let is_name = sentence.pos(head) == Pos::Propn;
@@ -96,7 +104,6 @@ impl Definer {
         let (start, has_article) = if is_reversed { (0, false) } else { self.opening(sentence, term.start)? };
         let before = &sentence.tokens[..start];
         let after_heading = before.is_empty() || matches!(sentence.form(start - 1), "-" | "–" | "—" | ":" | "•" | "*");
-        let after_field = !after_heading && start <= OPENING_TOKENS && sentence.pos(0) == Pos::Adp;
         let is_definite = has_article && grammar.definite.contains(&folded(sentence.form(start)));
         let predicate = kind.filter(|_| !is_reversed).map_or(0..0, |kind| self.predicate(sentence, term.end..kind));
         let appraises = |at: usize| {
@@ -111,7 +118,17 @@ impl Definer {
                 && sentence.relation(at) == Relation::Det
                 && !self.language.function_words.contains(sentence.form(at))
         };
+        // "In this trial" and "in the following example" are no field.
+        let is_local =
+            |at: usize| points(at) || sentence.pos(at) != Pos::Det && grammar.determiners.contains(sentence.form(at));
+        let after_field =
+            !after_heading && start <= OPENING_TOKENS && sentence.pos(0) == Pos::Adp && !(0..start).any(is_local);
+        let is_parameter = has_capitals
+            && term == (0..1)
+            && sentence.form(0).starts_with(char::is_lowercase)
+            && self.general.is_some_and(|general| general.count(sentence.word(0)) > 0);
         let doubts = [
+            (is_parameter, PARAMETER),
             (is_definite && !is_name && grammar.compounds, DEFINITE),
             (after_field, AFTER_FIELD),
             (!after_heading && !after_field, INSIDE_SENTENCE),
@@ -182,7 +199,7 @@ mod tests {
     use super::*;
 
     fn found(text: &str) -> Option<Definition> {
-        Definer::new(Language::english()).find(&annotate(&[text], Some(Model::english()))).pop()
+        Definer::new("en").find(&annotate(&[text], Some(Model::english()))).pop()
     }
 
     #[test]
@@ -192,7 +209,12 @@ mod tests {
             [plain.word, plain.kind, plain.text],
             ["stent", "tube", "A stent is a tube that keeps an artery open."]
         );
-        for doubtful in ["A stent is an important tube in surgery.", "The stent is a tube that the nurse dropped."] {
+        for doubtful in [
+            "A stent is an important tube in surgery.",
+            "The stent is a tube that the nurse dropped.",
+            "In this trial, a stent is a tube that keeps an artery open.",
+            "format is a string that names a layout of ZIP files.",
+        ] {
             assert!(found(doubtful).unwrap().score < 0.8 * plain.score, "{doubtful}");
         }
         for other in
@@ -206,7 +228,7 @@ mod tests {
     fn a_language_with_no_patterns_has_its_copulas() {
         let text = "Le/le/DET/det/1 bail/bail/NOUN/nsubj/4 rural/rural/ADJ/amod/-1 est/être/AUX/cop/2 un/un/DET/det/1 \
                     contrat/contrat/NOUN/root/0";
-        let found = Definer::new(Language::any()).find(&parsed(text));
+        let found = Definer::new("und").find(&parsed(text));
         assert_eq!(Vec::from_iter(found.iter().map(|it| [&*it.word, &*it.kind])), [["bail rural", "contrat"]]);
     }
 }

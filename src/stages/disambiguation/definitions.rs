@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use sensemill_base::{Map, Result};
 use sensemill_runner::{Input, Job, Kind, Loaded, Part, Tasks, settings};
-use sensemill_text::Language;
 use serde::{Deserialize, Serialize};
 
 use super::model;
@@ -57,7 +56,7 @@ struct Row {
 
 impl Kind for Stage {
     const NAME: &str = "definitions";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
     const INPUTS: &[Input] = model::INPUTS;
     const OUTPUTS: &[&str] = &["definitions"];
     const ROUNDS: usize = 2;
@@ -69,7 +68,7 @@ impl Kind for Stage {
     }
 
     fn open(settings: Settings, job: &Job) -> Result<Self> {
-        let definer = Definer::new(Language::of(&read_language(&job.table("shards")?)?));
+        let definer = Definer::new(&read_language(&job.table("shards")?)?);
         Ok(Self { settings, corpus: corpus::open(job)?, definer, model: Loaded::new(), origins: Loaded::new() })
     }
 

@@ -73,3 +73,18 @@ fn other_programs_read_each_format() {
         assert_eq!(terms[..4], ["<b & \"c\">", "=1+2", "breast cancer", "electrocardiogram"], "{file}");
     }
 }
+
+#[test]
+fn a_piece_of_a_longer_term_and_a_phrase_that_points_get_no_entry() {
+    let space = Space::new();
+    let text = super::PEOPLE.map(|person| {
+        format!("The {person} had magnetic resonance imaging.\nThe same scanner held the {person} still.\n")
+    });
+    space.write("scans.txt", text.concat());
+    space.run("run lexicon --corpus scans.txt --out out");
+    let terms = super::lines(&space, "terminology", &["word"]);
+    assert!(terms.contains(&"resonance imaging".into()) && !terms.contains(&"same scanner".into()), "{terms:?}");
+    space.run("export glossary --out out --to glossary.csv");
+    let sheet = std::fs::read_to_string(space.path("glossary.csv")).unwrap();
+    assert!(sheet.contains("\nmagnetic resonance imaging,") && !sheet.contains("\nresonance imaging,"), "{sheet}");
+}

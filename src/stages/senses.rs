@@ -89,7 +89,7 @@ struct Tools<'a> {
 
 impl ByRange for Stage {
     const NAME: &str = "senses";
-    const VERSION: u32 = 4;
+    const VERSION: u32 = 5;
     const INPUTS: &[Input] = &[
         Input::table("thesaurus"),
         Input::table("words").optional(),

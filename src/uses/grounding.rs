@@ -10,7 +10,8 @@ use serde::Deserialize;
 use super::centres::Centre;
 use super::cues::Model;
 use super::groups::{Group, Groups, Likeness, pairs};
-use super::members::Neighbors;
+use super::members::{Neighbors, are_borrowed};
+use super::repeats::{Listing, leftover, twins};
 use super::vector::{Packed, long_dot, to_unit};
 use crate::counts::Vocabulary;
 use crate::senses::Cluster;
@@ -23,7 +24,8 @@ const LEAST_UNCLUSTERED_CENTRES: usize = 3;
 /// A group with fewer uses, or a smaller share of them, does not show that a word is ambiguous.
 const LEAST_TELLING_USES: f32 = 15.0;
 const LEAST_TELLING_SHARE: f32 = 0.03;
-const COMPARED_MEMBERS: usize = 10;
+/// A sense of a noun or a name with less of their uses needs members of its own.
+const MINOR_SHARE: f32 = 0.1;
 /// A group is at home in a cluster of neighbours that has this part of its substitutes.
 const HOME_MASS: f32 = 0.4;
 /// The uses of content words in the least and the greatest corpus that the weights were fitted on.
@@ -66,7 +68,7 @@ pub struct Grouping {
     /// A word has several senses only if the chance of that is at least this.
     pub min_ambiguity: f32,
     pub max_senses: usize,
-    /// Of `COMPARED_MEMBERS`.
+    /// Of two senses' ten best.
     pub max_shared_members: usize,
     pub min_size: usize,
 }
@@ -160,7 +162,7 @@ impl Grounder<'_> {
         });
         let groups =
             [false, true].map(|of_name| self.unless_plain(&groups, of_name, words[0].word, &neighbors)).concat();
-        let groups = self.without_repeats(groups, &neighbors);
+        let groups = self.without_repeats(groups, words[0].word, &neighbors);
 
         let sense = |group: &Group| {
             let word = words.iter().find(|it| is_name(it.word) == group.is_name()).unwrap_or(&words[0]).word;
@@ -172,20 +174,27 @@ impl Grounder<'_> {
             let centres = group.centres.iter().map(|&at| owners[at]).collect();
             Cluster { centres, uses: Some(group.uses), ..Cluster::new(word, members) }
         };
-        groups.iter().map(sense).filter(|sense| sense.members.len() >= self.grouping.min_size).collect()
+        let is_sound = |sense: &Cluster| {
+            let name = words.iter().find(|it| it.word == sense.word && is_name(it.word));
+            let is_noun = |word| vocabulary.pos(word) == Pos::Noun;
+            sense.members.len() >= self.grouping.min_size
+                && !name.is_some_and(|it| are_borrowed(sense.core(), &it.neighbors, is_noun))
+        };
+        groups.iter().map(sense).filter(is_sound).collect()
     }
 
-    /// Joins the groups that have much the same best members. A reader takes them for one meaning twice.
-    fn without_repeats(&self, mut groups: Vec<Group>, neighbors: &Neighbors) -> Vec<Group> {
+    fn without_repeats(&self, mut groups: Vec<Group>, word: u32, neighbors: &Neighbors) -> Vec<Group> {
+        let (all, most) = (groups.iter().map(|it| it.uses).sum::<f32>(), self.grouping.max_shared_members);
+        // The senses of other words share their broad neighbours though they differ.
+        let minor = if self.words.pos(word).is_nominal() { MINOR_SHARE } else { 0.0 };
         while groups.len() > 1 {
-            let best = |group| neighbors.that_fit(group, &groups).into_iter().take(COMPARED_MEMBERS);
-            let cores =
-                Vec::from_iter(groups.iter().map(|it| Vec::from_iter(best(it).map(|it| self.words.spelling(it.id)))));
-            let shared = |[a, b]: [usize; 2]| cores[a].iter().filter(|member| cores[b].contains(member)).count();
-            let likest = pairs(groups.len()).max_by_key(|&pair| shared(pair));
-            let Some([a, b]) = likest.filter(|&pair| shared(pair) > self.grouping.max_shared_members) else { break };
-            let other = groups.remove(b);
-            groups[a].absorb(&other);
+            let members = |group| neighbors.that_fit(group, &groups).into_iter().map(|it| self.words.spelling(it.id));
+            let listed = Vec::from_iter(
+                groups.iter().map(|it| Listing { share: it.uses / all, members: members(it).collect() }),
+            );
+            let Some([kept, joined]) = twins(&listed, most).or_else(|| leftover(&listed, most, minor)) else { break };
+            let other = groups.remove(joined);
+            groups[kept - usize::from(kept > joined)].absorb(&other);
         }
         groups
     }

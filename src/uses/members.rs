@@ -84,3 +84,21 @@ impl<'a> Neighbors<'a> {
         members
     }
 }
+
+/// Whether most of a name's members are only neighbours of the noun that is spelled like it. The Wildcat is no animal.
+pub fn are_borrowed(members: &[Scored], own: &[Scored], is_noun: impl Fn(u32) -> bool) -> bool {
+    let borrowed = members.iter().filter(|member| is_noun(member.id) && own.iter().all(|near| near.id != member.id));
+    2 * borrowed.count() > members.len()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_may_have_other_names_as_members_and_the_nouns_that_are_its_own_neighbours() {
+        let ([lynx, fox, aircraft, spitfire], is_noun) = ([0, 1, 2, 3].map(|id| Scored::new(id, 1.0)), |id| id < 3);
+        assert!(are_borrowed(&[lynx, fox, aircraft], &[aircraft], is_noun));
+        assert!(!are_borrowed(&[lynx, aircraft, spitfire], &[aircraft], is_noun));
+    }
+}

@@ -9,6 +9,7 @@ mod means;
 mod members;
 mod predictor;
 mod reader;
+mod repeats;
 mod sample;
 mod space;
 mod training;

@@ -22,6 +22,9 @@ struct Profile {
     appeal: f32,
     stem: Option<u32>,
     suffix: Option<u32>,
+    /// Hashes of the whole word, and of a compound's last.
+    whole: u32,
+    head: Option<u32>,
 }
 
 pub struct Reranker {
@@ -46,6 +49,8 @@ impl Reranker {
                     * if is_compound { COMPOUND_DISCOUNT } else { 1.0 },
                 stem: affix(head.char_indices().nth(AFFIX - 1).map(|(at, last)| &head[..at + last.len_utf8()])),
                 suffix: affix(head.char_indices().nth_back(AFFIX - 1).map(|(at, _)| &head[at..])),
+                whole: xxh3_64(word.as_bytes()) as u32,
+                head: affix(is_compound.then_some(head)),
             }
         };
         Self { profiles: (0..).zip(crowdings).map(profile).collect(), spelling_bonus }
@@ -80,6 +85,8 @@ impl Reranker {
         let (own, other) = (self.profiles[word as usize], self.profiles[neighbor.id as usize]);
         let shared = |a: Option<u32>, b| f32::from(a.is_some() && a == b);
         let kinship = shared(own.stem, other.stem).max(0.5 * shared(own.suffix, other.suffix));
+        // Or "large city" and "old city" would crowd out "town".
+        let kinship = if other.head == Some(own.whole) { 0.0 } else { kinship };
         neighbor.score = (neighbor.score * other.appeal * (1.0 + self.spelling_bonus * kinship)).min(1.0);
     }
 }
@@ -100,5 +107,13 @@ mod tests {
             reranker.rerank(1, nearest, vec![Scored::new(3, 0.25), Scored::new(0, 0.5)], 2, 1),
             [expected[0], expected[2]]
         );
+    }
+
+    #[test]
+    fn a_word_s_own_compound_gains_nothing_by_its_stem() {
+        let words: Vocabulary = ["city", "large city"].into_iter().map(|word| (word, Pos::Noun)).collect();
+        let reranker = Reranker::new(&words, &[0.5; 2], 0.0, 1.0);
+        let score = |word, other| reranker.rerank(word, vec![Scored::new(other, 0.25)], Vec::new(), 1, 0)[0].score;
+        assert_eq!([score(0, 1), score(1, 0)], [0.25 * COMPOUND_DISCOUNT, 0.5]);
     }
 }

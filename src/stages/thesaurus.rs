@@ -74,7 +74,7 @@ pub enum Task {
 
 impl Kind for Stage {
     const NAME: &str = "thesaurus";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
     const INPUTS: &[Input] = &[Input::table("word_features"), edits::STOP_WORDS];
     const OUTPUTS: &[&str] = &["thesaurus"];
     type Settings = Settings;

@@ -293,6 +293,8 @@ mod tests {
             ("the/DET poet/NOUN John/PROPN Keats/PROPN", "john keats>poet"),
             ("A/DET baker/NOUN is/AUX someone/PRON", "baker>person"),
             ("The/DET fall/NOUN of/ADP Rome/PROPN is/AUX a/DET legend/NOUN", ""),
+            ("part/NOUN of/ADP the/DET body/NOUN such/ADJ as/ADP the/DET knee/NOUN", ""),
+            ("a/DET joint/NOUN such/ADJ as/ADP the/DET knee/NOUN", "knee>joint"),
             ("things/NOUN such/ADJ as/ADP cups/NOUN", ""),
             ("His/PRON father/NOUN was/AUX a/DET lawyer/NOUN", ""),
             ("metres/NOUN ( 30/NUM yards/NOUN )", ""),

@@ -198,6 +198,7 @@ impl Search<'_> {
             Condition::Common => !phrase.is_name,
             Condition::Plural => untagged || phrase.is_inflected(sentence),
             Condition::Singular => untagged || !phrase.is_inflected(sentence),
+            Condition::Generic => untagged || !phrase.definite || phrase.is_inflected(sentence),
             Condition::Relation(relation) => untagged || sentence.relation(head) == *relation,
             Condition::Words(words) => words.iter().any(|word| word == sentence.word(head)),
         })

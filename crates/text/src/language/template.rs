@@ -48,6 +48,8 @@ pub enum Condition {
     Common,
     Plural,
     Singular,
+    /// It does not point at one thing, as "the body" does.
+    Generic,
     Relation(Relation),
     /// The head is one of these lemmas.
     Words(Vec<String>),
@@ -142,6 +144,7 @@ impl Condition {
             "common" => Self::Common,
             "plural" => Self::Plural,
             "singular" => Self::Singular,
+            "generic" => Self::Generic,
             _ if let Some(words) = text.strip_prefix('=') => Self::Words(words.split('|').map(folded).collect()),
             _ => Self::Relation(Relation::from_name(text).ok_or_else(|| {
                 format!("`{text}` is not name, common, plural, singular, =words or a dependency relation such as appos")

@@ -55,7 +55,7 @@ pub(super) const EVIDENCE: [Input; 7] = [
 /// A published pass needs all links of the one before, so there is one task, which uses every thread.
 impl OneTask for Stage {
     const NAME: &str = "wordnet_links";
-    const VERSION: u32 = 6;
+    const VERSION: u32 = 7;
     const INPUTS: &[Input] = INPUTS;
     const OUTPUTS: &[&str] = &["wordnet_links"];
 

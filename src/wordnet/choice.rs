@@ -23,8 +23,6 @@ const NEAREST: usize = 12;
 const LEAST_FREQUENCY: f32 = 0.3;
 const MOST_FREQUENCY: f32 = 2000.0;
 const MOST_KEYNESS: f32 = 250.0;
-/// A link is left to the word's other senses if its uses on the whole fit the gloss better, by this part of its chance.
-const MOST_LAG: f32 = 0.7;
 /// Synsets with this share of their ancestors in common are near twins, as the pipe organ and the electric organ are.
 const TWINS_LINEAGE: f32 = 0.7;
 /// Of the chance of a synset and its twins together, this part counts against the threshold.
@@ -131,7 +129,8 @@ impl<'a> Profiles<'a> {
             // That no synset is meant has the odds 1.
             let unlinked = (1.0 + odds.iter().map(|it| it.score).sum::<f32>()).recip();
             let (score, (_, own)) = (best.score * unlinked, candidates.iter().find(|it| it.0 == best.id)?);
-            let is_of_another = own.topic.ahead < -MOST_LAG * score;
+            // A link is left to the word's other senses if their uses fit the gloss better by more than its chance.
+            let is_of_another = own.topic.ahead < -score * (1.0 - own.share);
             let is_borne_out = (own.profile.own > 0.0 || own.topic.own > 0.0) && !is_of_another;
             // Doubt between near twins does little harm, unlike doubt whether any synset is meant.
             let twins = odds.iter().filter(|it| self.wordnet.shared_lineage(it.id, best.id) >= TWINS_LINEAGE);

@@ -147,7 +147,7 @@ impl Condition {
             "generic" => Self::Generic,
             _ if let Some(words) = text.strip_prefix('=') => Self::Words(words.split('|').map(folded).collect()),
             _ => Self::Relation(Relation::from_name(text).ok_or_else(|| {
-                format!("`{text}` is not name, common, plural, singular, =words or a dependency relation such as appos")
+                format!("`{text}` is not name, common, plural, singular, generic, =words or a relation such as appos")
             })?),
         })
     }

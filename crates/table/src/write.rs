@@ -41,47 +41,38 @@ type Extract<'a> = Box<dyn Fn(Range<usize>) -> Cells + 'a>;
 /// On a column that is not the schema's next, as that is a fault in the program.
 #[must_use]
 pub struct Rows<'a, R> {
+    rows: &'a [R],
+    file: Draft<'a>,
+}
+
+/// All that does not depend on the type of a row, and so is compiled once.
+struct Draft<'a> {
     path: PathBuf,
     schema: Cow<'a, Schema>,
-    rows: &'a [R],
+    rows: usize,
     columns: Vec<Extract<'a>>,
     zstd_level: i32,
 }
 
 impl<'a, R> Rows<'a, R> {
     pub fn new(path: PathBuf, schema: &'a Schema, rows: &'a [R]) -> Self {
-        Self { path, schema: Cow::Borrowed(schema), rows, columns: Vec::new(), zstd_level: ZSTD_LEVEL }
+        let schema = Cow::Borrowed(schema);
+        Self { rows, file: Draft { path, schema, rows: rows.len(), columns: Vec::new(), zstd_level: ZSTD_LEVEL } }
     }
 
     /// For a file that is worth more time to make smaller.
-    pub fn compressed(self, zstd_level: i32) -> Self {
-        Self { zstd_level, ..self }
+    pub fn compressed(mut self, zstd_level: i32) -> Self {
+        self.file.zstd_level = zstd_level;
+        self
     }
 
     /// Text that repeats, given as an id for each row and a way to spell an id.
     pub fn ids<S: AsRef<str>>(self, name: &str, id: impl Fn(&R) -> u32 + 'a, spell: impl Fn(u32) -> S + 'a) -> Self {
         self.column(name, ColumnType::Text, move |rows| {
-            let (mut distinct, mut places, mut last) = (Vec::new(), Map::<u32, u32>::default(), None);
-            let mut place_of = |id| {
-                *places.entry(id).or_insert_with(|| {
-                    distinct.push(id);
-                    distinct.len() as u32 - 1
-                })
-            };
-            let place = |row| match (id(row), last) {
-                (id, Some((same, place))) if id == same => place,
-                (id, _) => last.insert((id, place_of(id))).1,
-            };
-            let mut keys: Vec<u32> = rows.iter().map(place).collect();
+            let mut keys: Vec<u32> = rows.iter().map(&id).collect();
             // Spelling in a loop of its own lets the cache misses overlap.
-            let spellings: Vec<S> = distinct.into_iter().map(&spell).collect();
-            // Two ids may share a spelling, and some readers need a dictionary without repeats.
-            let mut values = Interner::default();
-            let renumbered: Vec<u32> = spellings.iter().map(|spelling| values.intern(spelling.as_ref())).collect();
-            if values.len() < renumbered.len() {
-                keys.iter_mut().for_each(|key| *key = renumbered[*key as usize]);
-            }
-            Cells::Text(TextCells::Dictionary { values: values.into_strings(), keys })
+            let spellings: Vec<S> = number_as_met(&mut keys).into_iter().map(&spell).collect();
+            dictionary(keys, &mut spellings.iter().map(S::as_ref))
         })
     }
 
@@ -115,7 +106,7 @@ impl<'a, R> Rows<'a, R> {
 
     /// `append` adds a row's bytes to the buffer that it is given.
     pub fn bytes(self, name: &str, append: impl Fn(&R, &mut Vec<u8>) + 'a) -> Self {
-        let is_mapped = self.schema.columns.get(self.columns.len()).is_some_and(|column| column.mapped);
+        let is_mapped = self.file.next_column().is_some_and(|column| column.mapped);
         assert!(!is_mapped || self.rows.len() <= 1, "a file has one mapped cell of {name}");
         self.column(name, ColumnType::Bytes, move |rows| {
             let (mut all, mut bounds) = (Vec::new(), vec![0]);
@@ -132,17 +123,59 @@ impl<'a, R> Rows<'a, R> {
     }
 
     fn column(mut self, name: &str, kind: ColumnType, extract: impl Fn(&'a [R]) -> Cells + 'a) -> Self {
-        if self.schema.open && self.columns.len() == self.schema.columns.len() {
-            self.schema.to_mut().columns.push(Column::new(name, kind));
-        }
-        let expected = self.schema.columns.get(self.columns.len()).map(|column| (column.name.as_str(), column.kind));
-        assert_eq!(expected, Some((name, kind)), "the next column of {}", self.schema.name);
         let rows = self.rows;
-        self.columns.push(Box::new(move |range| extract(&rows[range])));
+        self.file.add(name, kind, Box::new(move |range| extract(&rows[range])));
         self
     }
 
     pub fn write(self) -> Result<()> {
+        self.file.write()
+    }
+}
+
+/// Replaces each id by its place among the distinct ones, which it returns.
+fn number_as_met(ids: &mut [u32]) -> Vec<u32> {
+    let (mut distinct, mut places, mut last) = (Vec::new(), Map::<u32, u32>::default(), None);
+    let mut place_of = |id| {
+        *places.entry(id).or_insert_with(|| {
+            distinct.push(id);
+            distinct.len() as u32 - 1
+        })
+    };
+    for id in ids {
+        *id = match last {
+            Some((same, place)) if *id == same => place,
+            _ => last.insert((*id, place_of(*id))).1,
+        };
+    }
+    distinct
+}
+
+/// Two keys may share a spelling, and some readers need a dictionary without repeats.
+fn dictionary(mut keys: Vec<u32>, spellings: &mut dyn Iterator<Item = &str>) -> Cells {
+    let mut values = Interner::default();
+    let renumbered: Vec<u32> = spellings.map(|spelling| values.intern(spelling)).collect();
+    if values.len() < renumbered.len() {
+        keys.iter_mut().for_each(|key| *key = renumbered[*key as usize]);
+    }
+    Cells::Text(TextCells::Dictionary { values: values.into_strings(), keys })
+}
+
+impl<'a> Draft<'a> {
+    fn next_column(&self) -> Option<&Column> {
+        self.schema.columns.get(self.columns.len())
+    }
+
+    fn add(&mut self, name: &str, kind: ColumnType, extract: Extract<'a>) {
+        if self.schema.open && self.columns.len() == self.schema.columns.len() {
+            self.schema.to_mut().columns.push(Column::new(name, kind));
+        }
+        let expected = self.next_column().map(|column| (column.name.as_str(), column.kind));
+        assert_eq!(expected, Some((name, kind)), "the next column of {}", self.schema.name);
+        self.columns.push(extract);
+    }
+
+    fn write(self) -> Result<()> {
         assert_eq!(self.columns.len(), self.schema.columns.len(), "the columns of {}", self.schema.name);
         let file = File::options().read(true).write(true).create(true).truncate(true).open(&self.path).at(&self.path)?;
         self.write_to(&file).map_err(system_error).and_then(|layout| Seal::write(&file, &layout)).at(&self.path)
@@ -171,10 +204,10 @@ impl<'a, R> Rows<'a, R> {
         }
         let mut writer = SerializedFileWriter::new(file, layout.root_schema_ptr(), Arc::new(properties.build()))?;
         let group_rows = self.schema.group_rows.unwrap_or(GROUP_ROWS);
-        for start in (0..self.rows.len()).step_by(group_rows) {
+        for start in (0..self.rows).step_by(group_rows) {
             let mut group = writer.next_row_group()?;
             for (extract, column) in self.columns.iter().zip(layout.columns()) {
-                match extract(start..self.rows.len().min(start + group_rows)) {
+                match extract(start..self.rows.min(start + group_rows)) {
                     Cells::Text(cells) => {
                         let (bytes, description) = cells.encode(column.clone(), self.zstd_level)?;
                         group.append_column(&bytes, description)?;

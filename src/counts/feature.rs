@@ -76,8 +76,9 @@ impl<'a> Role<'a> {
     /// The word of a spelled feature, if it has this role. It is quicker than `Feature::parse`.
     #[inline]
     pub fn word_in(self, feature: &str) -> Option<&str> {
-        let [end, kind, name] = self.pieces();
-        feature.strip_prefix(end)?.strip_prefix(kind)?.strip_prefix(name)?.strip_prefix(' ')
+        // Comparing with an empty string is a call too, and a very slow one on some processors.
+        let mut pieces = self.pieces().into_iter().filter(|piece| !piece.is_empty());
+        pieces.try_fold(feature, |rest, piece| rest.strip_prefix(piece))?.strip_prefix(' ')
     }
 }
 

@@ -80,6 +80,14 @@ fn write(&Source { build, lexicon, options, .. }: &Source, sink: &mut Sink) -> R
     };
     let added = rows.iter().filter(|row| row.score >= 1.0).flat_map(|row| [&row.word, &row.synonym]);
     let asked_for = Set::from_iter(added.chain(below().map(|[broad, _]| broad)).map(String::as_str));
+    let shown = Set::from_iter(rows.iter().filter(|row| row.shown).map(|row| (&*row.word, &*row.synonym)));
+    // "tumour cell" needs no rule beside that for "tumour", which leaves the query's words apart.
+    let is_implied = |word: &Word, other: &Word| {
+        let [own, others] = [word, other].map(|it| Vec::from_iter(it.lemma.split(' ')));
+        own.len() > 1
+            && own.len() == others.len()
+            && own.into_iter().zip(others).all(|pair| pair.0 == pair.1 || shown.contains(&pair))
+    };
     let (mut rules, uses) = (Set::default(), |word: &Word| forms.uses(word.lemma, word.pos));
     for (word, others) in &synonyms {
         let others = others.iter().filter(|other| analysed(other.lemma) != analysed(word.lemma));
@@ -87,7 +95,8 @@ fn write(&Source { build, lexicon, options, .. }: &Source, sink: &mut Sink) -> R
         let has_cost = !options.doubtful && analysed(word.lemma).contains(' ');
         let others = others.filter(|other| !has_cost || !is_rare(other));
         let gain: i64 = others.clone().map(uses).sum();
-        if has_cost && gain * USES_PER_SYNONYM < uses(word) && !asked_for.contains(word.lemma) {
+        let is_needless = gain * USES_PER_SYNONYM < uses(word) || others.clone().all(|other| is_implied(word, other));
+        if has_cost && is_needless && !asked_for.contains(word.lemma) {
             continue;
         }
         let mut seen = Set::default();

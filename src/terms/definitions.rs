@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use sensemill_base::Set;
 use sensemill_text::{Language, Pos, Relation, Sentence, Shard, folded};
 
 use super::frequencies::Frequencies;
@@ -18,7 +19,10 @@ const AFTER_FIELD: f32 = 0.9;
 /// "However, sleep is ...", "... because sleep is ..."
 const INSIDE_SENTENCE: f32 = 0.5;
 /// "format is the archive's format": an ordinary word that opens its sentence without a capital names a parameter.
+/// A count noun without its article names something else too: "Error is a subclass of Exception".
 const PARAMETER: f32 = 0.5;
+/// A count noun has a determiner in this share of its uses, of which it takes so many to tell.
+const COUNT_NOUN: (f32, u32) = (0.7, 8);
 /// "is a cause of"
 const VACUOUS_KIND: f32 = 0.6;
 /// "is an important tool", "is the most common tumour"
@@ -33,6 +37,7 @@ const UNFINISHED: f32 = 0.8;
 /// For each token over `EASY_TOKENS`.
 const LONG: f32 = 0.994;
 const EASY_TOKENS: usize = 30;
+const LONGEST_ACRONYM: usize = 6;
 const MOST_TOKENS: usize = 90;
 /// The most tokens of a heading or of a field that comes before the term.
 const OPENING_TOKENS: usize = 10;
@@ -57,6 +62,12 @@ struct Claim<'a> {
     weight: f32,
 }
 
+/// How a shard is written.
+struct Style<'a> {
+    has_capitals: bool,
+    count_nouns: Set<&'a str>,
+}
+
 pub struct Definer {
     language: &'static Language,
     general: Option<&'static Frequencies>,
@@ -75,20 +86,21 @@ impl Definer {
     pub fn find(&self, shard: &Shard) -> Vec<Definition> {
         let (patterns, mut found) = (&self.language.patterns.definitions, Vec::new());
         let has_capitals = shard.types.forms.iter().any(|form| form.starts_with(char::is_uppercase));
+        let style = Style { has_capitals, count_nouns: count_nouns(shard) };
         if patterns.is_empty() {
             let finder = PhraseFinder::new(shard, self.language);
             let claims = shard.sentences().enumerate().filter_map(|(index, sentence)| copula(sentence, index, &finder));
-            return claims.filter_map(|claim| self.judge(claim, has_capitals)).collect();
+            return claims.filter_map(|claim| self.judge(claim, &style)).collect();
         }
         self.matcher.find(shard, |Match { template, sentence, sentence_index: index, x, y }| {
             let (term, kind) = (x[0].tokens.clone(), y.first().map(|kind| kind.head()));
             let claim = Claim { sentence, index, term, kind, weight: patterns[template].weight };
-            found.extend(self.judge(claim, has_capitals));
+            found.extend(self.judge(claim, &style));
         });
         found
     }
 
-    fn judge(&self, Claim { sentence, index, term, kind, weight }: Claim, has_capitals: bool) -> Option<Definition> {
+    fn judge(&self, Claim { sentence, index, term, kind, weight }: Claim, style: &Style) -> Option<Definition> {
         let (patterns, last) = (&self.language.patterns, sentence.len() - 1);
         let (grammar, head) = (&patterns.grammar, term.end - 1);
         let is_name = sentence.pos(head) == Pos::Propn;
@@ -118,17 +130,33 @@ impl Definer {
                 && sentence.relation(at) == Relation::Det
                 && !self.language.function_words.contains(sentence.form(at))
         };
-        // "In this trial" and "in the following example" are no field.
+        // "In this trial" and "for example" are no field.
         let is_local =
             |at: usize| points(at) || sentence.pos(at) != Pos::Det && grammar.determiners.contains(sentence.form(at));
-        let after_field =
-            !after_heading && start <= OPENING_TOKENS && sentence.pos(0) == Pos::Adp && !(0..start).any(is_local);
-        let is_parameter = has_capitals
-            && term == (0..1)
-            && sentence.form(0).starts_with(char::is_lowercase)
-            && self.general.is_some_and(|general| general.count(sentence.word(0)) > 0);
+        let after_field = !after_heading
+            && start <= OPENING_TOKENS
+            && sentence.pos(0) == Pos::Adp
+            && !(0..start).any(|at| is_local(at) || is_vacuous(at));
+        let is_parameter = style.has_capitals
+            && after_heading
+            && term == (start..start + 1)
+            && (sentence.form(head).starts_with(char::is_lowercase) || is_shouted(sentence.form(head)))
+            && self.general.is_some_and(|general| general.count(sentence.word(head)) > 0);
+        // A dictionary's "Stent: a tube" needs no article.
+        let lacks_article = !is_reversed
+            && !has_article
+            && !is_name
+            && term.len() == 1
+            && term.end <= last
+            && sentence.form(term.end) != ":"
+            && style.count_nouns.contains(&*folded(sentence.form(head)));
+        // "The chosen method is called X" says nothing of X.
+        let is_bare_naming = is_reversed
+            && grammar.definite.contains(&folded(sentence.form(0)))
+            && kind.is_some_and(|kind| sentence.pos(kind + 1) == Pos::Aux);
         let doubts = [
-            (is_parameter, PARAMETER),
+            (is_parameter || lacks_article, PARAMETER),
+            (is_bare_naming, DEFINITE),
             (is_definite && !is_name && grammar.compounds, DEFINITE),
             (after_field, AFTER_FIELD),
             (!after_heading && !after_field, INSIDE_SENTENCE),
@@ -180,6 +208,33 @@ impl Definer {
     }
 }
 
+/// In capitals, and too long for an acronym.
+fn is_shouted(form: &str) -> bool {
+    form.len() > LONGEST_ACRONYM && form.chars().all(char::is_uppercase)
+}
+
+/// The singular nouns that mostly have a determiner where they are a subject or an object.
+fn count_nouns(shard: &Shard) -> Set<&str> {
+    let mut uses = vec![[0u32; 2]; shard.types.len()];
+    for sentence in shard.sentences() {
+        let is_argument = |&at: &usize| matches!(sentence.relation(at), Relation::Nsubj | Relation::Obj);
+        for at in 0..sentence.len() {
+            uses[sentence.tokens[at] as usize][0] += u32::from(is_argument(&at));
+            let determined =
+                sentence.head(at).filter(|head| sentence.relation(at) == Relation::Det && is_argument(head));
+            determined.into_iter().for_each(|head| uses[sentence.tokens[head] as usize][1] += 1);
+        }
+    }
+    let (types, (least_share, least_uses)) = (&shard.types, COUNT_NOUN);
+    let counted = (0..).zip(uses).filter(|&(id, [all, determined]): &(u32, _)| {
+        all >= least_uses
+            && determined as f32 >= least_share * all as f32
+            && types.pos[id as usize] == Pos::Noun
+            && types.forms[id] == types.words[id]
+    });
+    counted.map(|(id, _)| &types.words[id]).collect()
+}
+
 /// A noun that opens the sentence, as the subject of another noun.
 fn copula<'a>(sentence: Sentence<'a>, index: usize, finder: &PhraseFinder) -> Option<Claim<'a>> {
     let term = finder.run_from(sentence, usize::from(sentence.pos(0) == Pos::Det));
@@ -222,6 +277,17 @@ mod tests {
         {
             assert!(found(other).is_none(), "{other}");
         }
+    }
+
+    #[test]
+    fn a_count_noun_without_its_article_names_something_else() {
+        let score = |usual: &str, text: &str| {
+            let paragraphs = [&[usual; 8][..], &[text]].concat();
+            Definer::new("en").find(&annotate(&paragraphs, Some(Model::english()))).pop().unwrap().score
+        };
+        let bare = "Noise is a signal that carries no message.";
+        assert_eq!(score("We heard a noise.", bare), PARAMETER * score("We heard noise.", bare));
+        assert!(score("We heard a noise.", "A noise is a signal that carries no message.") > 0.9);
     }
 
     #[test]

@@ -31,6 +31,8 @@ const LEAST_DEFINITION: f32 = 0.7;
 const LEAST_FIT: f32 = 0.7;
 /// A glossary is handed on without its scores, so it asks more of a broader term than `show` does, unless that is the head.
 const LEAST_BROADER: f32 = 0.6;
+/// A head is a broader term if it has so many uses for each of the term's.
+const HEAD_USES: u64 = 3;
 /// A short form's meaning that has less of its definitions is not what the entry's uses stand for.
 const LEAST_SHARE: f32 = 0.25;
 
@@ -199,8 +201,9 @@ impl<'a> Compiler<'a> {
     /// A name that the text neither defines nor abbreviates is mostly a person's or a place's.
     fn is_headword(&self, term: &StoredTerm) -> Result<bool> {
         let is_abbreviated = self.meanings.iter().any(|meanings| meanings.contains_key(&term.word));
+        let is_passing = !term.is_fixed && self.language.patterns.grammar.selects(&term.word);
         // Only an edit gives the score 1.
-        Ok(term.pos == Pos::Noun && !term.is_fragment()
+        Ok(term.pos == Pos::Noun && !term.is_fragment() && !is_passing
             || term.score == 1.0
             || term.pos == Pos::Propn && (is_abbreviated || self.definition(&term.word, &[])?.is_some()))
     }
@@ -248,6 +251,10 @@ impl<'a> Compiler<'a> {
             if has("hypernyms") { self.lexicon.hypernyms(Word::lemma(&word), usize::MAX)? } else { Vec::new() };
         let own = hypernyms.iter().filter(|it| it.of_sense.is_none() || it.of_sense.as_ref() == sense);
         let is_head = |term: &str, other: &str| self.language.patterns.grammar.head_of(term) == Some(other);
+        // "git repack" is no repack: a head that lives mostly in the term names no wider kind.
+        let count = |word: &str| self.terms.get(word).map_or(0, |term| term.count);
+        let is_wider = |term: &str, other: &str| !is_head(term, other) || count(other) >= HEAD_USES * count(term);
+        let own = own.filter(|it| is_wider(&word, &it.word));
         let nearest = own.clone().find(|it| it.score >= LEAST_BROADER);
         let broader = nearest.into_iter().chain(own.filter(|it| is_head(&word, &it.word)));
         entry.broader = written(&mut broader.map(|it| it.word.as_str()), usize::MAX);
@@ -257,7 +264,10 @@ impl<'a> Compiler<'a> {
         };
         let below =
             self.hyponymy.below(&word).iter().filter(|it| it.score >= LEAST_BROADER || is_head(&it.word, &word));
-        entry.narrower = written(&mut below.map(|it| &*it.word).filter(is_term), NARROWER);
+        let below = below.filter(|it| is_wider(&it.word, &word)).map(|it| &*it.word);
+        let mut below = Vec::from_iter(below.filter(is_term));
+        below.sort_by_key(|word| self.terms[*word].rank);
+        entry.narrower = written(&mut below.into_iter(), NARROWER);
         let neighbors =
             if has("thesaurus") { self.lexicon.neighbors(Word::lemma(&word), NEIGHBORS)? } else { Vec::new() };
         entry.related = written(&mut neighbors.iter().map(|it| it.word.as_str()).filter(is_term), RELATED);

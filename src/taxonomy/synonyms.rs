@@ -1,6 +1,7 @@
 //! Tells synonyms from the siblings and opposites that are just as near in a thesaurus.
 
 mod candidates;
+mod manner;
 mod meetings;
 mod rivals;
 mod short_forms;
@@ -14,7 +15,7 @@ use sensemill_text::Pos;
 use serde::{Deserialize, Serialize};
 pub use short_forms::{acronyms, join, restrain};
 
-use self::meetings::Manner;
+use self::manner::Manner;
 use super::spelling::Likeness;
 use crate::vectors::Fitted;
 
@@ -146,14 +147,13 @@ impl Candidate {
 
     /// Whether they differ in spelling alone, or the text says that they are one more often than it sets them apart.
     fn is_attested(&self, meetings: &Meetings) -> bool {
-        let is_stated = self.stated[0] > 0.0 && meetings.are_whole();
         let (support, contrast) = (meetings.statements(), meetings.count(Manner::Listed));
+        let are_neighbors = self.ranks.iter().any(|&rank| rank <= candidates::NEIGHBORS);
+        // Where the sentence may speak of a longer phrase or of a choice, the thesaurus must agree.
+        let is_stated = self.stated[0] > 0.0 && (support > 0 || are_neighbors && meetings.are_whole());
         match self.likeness {
             _ if self.by_rule => true,
-            Likeness::Spacing => {
-                self.counts.iter().any(|&count| count < TELLING_COUNT)
-                    || self.ranks.iter().any(|&rank| rank <= candidates::NEIGHBORS)
-            }
+            Likeness::Spacing => are_neighbors || self.counts.iter().any(|&count| count < TELLING_COUNT),
             Likeness::Letter(_) if self.is_regular && meetings.is_empty() => true,
             // "the minimum (maximum) value" looks like a gloss.
             Likeness::Prefix => is_stated && support > 0 && contrast == 0,

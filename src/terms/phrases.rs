@@ -68,6 +68,7 @@ impl PhraseFinder {
                 Pos::Det if form.len() <= 3 && !grammar.determiners.contains(word) => Class::Article,
                 Pos::Sym | Pos::X | Pos::Punct if is_greek_letter => Class::Noun,
                 Pos::Noun | Pos::Propn | Pos::Adj if grammar.determiners.contains(word) => Class::Other,
+                Pos::Verb if grammar.determiners.contains(&folded(form)) => Class::Other,
                 Pos::Noun | Pos::Propn => Class::Noun,
                 Pos::Adj => Class::Adjective,
                 Pos::Verb | Pos::X => Class::Verbal,

@@ -95,13 +95,14 @@ impl<'a> Judge<'a> {
     }
 
     /// Whether its words belong together, and do not merely meet often: the text returns to it far more than it would
-    /// by chance, or one of them is seldom seen without the others.
+    /// by chance, or one of them is seldom seen without the others. "The current row" needs the second.
     pub fn is_fixed(&self, term: &Term) -> bool {
         let count = term.count(Sign::Any) as f32;
         let returns =
             (count * count * RETURNS_PER_DENSITY / self.words.total() as f32).max(1.0).min(FIXED_RETURNS * count);
         let rarest = parts(&term.usual().lemmas).map(|part| self.words.count(part)).min().unwrap_or(0);
-        term.count(Sign::Returning) as f32 >= returns || count >= FIXED_COHESION * rarest as f32
+        let is_selected = self.language.patterns.grammar.selects(&term.usual().word);
+        term.count(Sign::Returning) as f32 >= returns && !is_selected || count >= FIXED_COHESION * rarest as f32
     }
 
     pub fn log_odds(&self, term: &Term) -> f32 {

@@ -20,6 +20,8 @@ pub struct Grammar {
     pub determiners: WordList,
     /// The determiners that point at one thing and not at a kind.
     pub definite: WordList,
+    /// Modifiers that mostly pick out some things, and make no kind of them: "the new row", but "multiple sclerosis".
+    pub selecting: WordList,
     pub conjunctions: WordList,
     /// Prefixes that deny what follows them: a non-smoker is no smoker.
     pub negations: WordList,
@@ -44,6 +46,11 @@ pub enum Side {
 }
 
 impl Grammar {
+    /// Whether a term, in lower case, opens with a word that is `selecting`.
+    pub fn selects(&self, term: &str) -> bool {
+        term.split_once(' ').is_some_and(|(first, _)| self.selecting.contains(first))
+    }
+
     pub fn has_heads_first(&self) -> bool {
         matches!(self.heads, Some(Side::First))
     }
@@ -53,6 +60,7 @@ impl Grammar {
         self.heads = other.heads.or(self.heads);
         self.capitalized_nouns |= other.capitalized_nouns;
         self.determiners.extend(other.determiners);
+        self.selecting.extend(other.selecting);
         self.definite.extend(other.definite);
         self.conjunctions.extend(other.conjunctions);
         self.negations.extend(other.negations);

@@ -76,13 +76,14 @@ pub fn read_terminology(terms: &Table, variants: &Table) -> Result<Vec<StoredTer
 /// Loads `abbreviations`, in its order.
 pub fn read_meanings(table: Option<Table>) -> Result<Vec<Meaning>> {
     let (mut all, texts) = (Vec::new(), ["short", "long", "word", "sentence", "clues"]);
-    for batch in
-        table.iter().flat_map(|table| table.batches(&["short", "long", "word", "count", "score", "sentence", "clues"]))
-    {
+    let documents = if table.as_ref().is_some_and(|it| it.has_column("documents")) { "documents" } else { "count" };
+    let columns = [&texts[..], &["count", documents, "score"]].concat();
+    for batch in table.iter().flat_map(|table| table.batches(&columns)) {
         let batch = batch?;
         for (row, (&count, &score)) in batch.int64("count").iter().zip(batch.float32("score")).enumerate() {
             let [short, long, word, sentence, clues] = texts.map(|name| batch.text(name).get(row).to_owned());
-            all.push(Meaning { short, long, word, count: count as u64, score, sentence, clues });
+            let (count, documents) = (count as u64, batch.int64(documents)[row] as u64);
+            all.push(Meaning { short, long, word, count, documents, score, sentence, clues });
         }
     }
     Ok(all)

@@ -36,7 +36,7 @@ const HEAD_USES: u64 = 3;
 /// A short form's meaning that has less of its definitions is not what the entry's uses stand for.
 const LEAST_SHARE: f32 = 0.25;
 
-/// So many definitions make a short form the term's, whatever else it stands for.
+/// Definitions in so many documents make a short form the term's, whatever else it stands for.
 const SURE_COUNT: u64 = 3;
 /// Of a term that is this frequent, a variant that comes once is a slip.
 const SLIPS_FROM: u64 = 20;
@@ -183,7 +183,8 @@ impl<'a> Compiler<'a> {
         for (meaning, share) in sound {
             let long = terms.get(&meaning.word).map_or(&meaning.word, |term| &term.word);
             // One paper writes "control (CON)", and no other does.
-            if meaning.count >= SURE_COUNT || share >= LEAST_SHARE && (meaning.word.contains(' ') || meaning.count > 1)
+            if meaning.documents >= SURE_COUNT
+                || share >= LEAST_SHARE && (meaning.word.contains(' ') || meaning.documents > 1)
             {
                 by_long.entry(long.clone()).or_default().push(meaning);
             }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sensemill_base::Result;
+use sensemill_base::{Map, Result};
 use sensemill_runner::{Input, Job, Kind, Part, Tasks, settings};
 use sensemill_text::Language;
 use serde::{Deserialize, Serialize};
@@ -17,6 +17,8 @@ settings! { pub struct Settings {} }
 
 /// The sentences on either side of a definition that give its clues.
 const CLUE_SENTENCES: usize = 2;
+/// A corpus may be one long text, in which a definition this far from the last is another author's or chapter's.
+const DOCUMENT_SENTENCES: usize = 1000;
 
 pub struct Stage {
     corpus: Corpus,
@@ -31,7 +33,7 @@ pub enum Task {
 
 impl Kind for Stage {
     const NAME: &str = "abbreviations";
-    const VERSION: u32 = 4;
+    const VERSION: u32 = 5;
     const INPUTS: &[Input] = &[corpus::SENTENCES, corpus::TOKEN_TYPES, corpus::DUPLICATES, Input::table("shards")];
     const OUTPUTS: &[&str] = &["abbreviations"];
     const ROUNDS: usize = 2;
@@ -54,7 +56,13 @@ impl Kind for Stage {
         match task {
             Task::Search { shard } => {
                 let shard = self.corpus.shard(shard)?;
+                let mut last_defined = Map::<(String, String), usize>::default();
                 let describe = |Defined { short, long, word, fit, sentence }| {
+                    let last = last_defined.entry((short.clone(), word.clone())).or_insert(usize::MAX);
+                    let is_repeat = sentence.checked_sub(*last).is_some_and(|since| {
+                        since < DOCUMENT_SENTENCES && shard.spans[*last].document == shard.spans[sentence].document
+                    });
+                    *last = if is_repeat { *last } else { sentence };
                     let (text, clues) = (
                         shard.sentence(&shard.spans[sentence]),
                         abbreviations::clues(&shard, sentence, CLUE_SENTENCES),
@@ -64,6 +72,7 @@ impl Kind for Stage {
                         long,
                         word,
                         count: 1,
+                        documents: (!is_repeat).into(),
                         score: fit,
                         sentence: text.text(0..text.len()),
                         clues: clues.join(" "),
@@ -78,6 +87,7 @@ impl Kind for Stage {
                 .text("long", |row| &row.long)
                 .text("word", |row| &row.word)
                 .int64("count", |row| row.count as i64)
+                .int64("documents", |row| row.documents as i64)
                 .float32("score", |row| row.score)
                 .text("sentence", |row| &row.sentence)
                 .text("clues", |row| &row.clues)

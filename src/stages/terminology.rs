@@ -67,7 +67,7 @@ struct Row<'a> {
 
 impl Kind for Stage {
     const NAME: &str = "terminology";
-    const VERSION: u32 = 6;
+    const VERSION: u32 = 7;
     const INPUTS: &[Input] = &[
         corpus::SENTENCES,
         corpus::TOKEN_TYPES,

@@ -31,6 +31,8 @@ pub struct Meaning {
     pub long: String,
     pub word: String,
     pub count: u64,
+    /// How many of those are the first in their document, or in a long stretch of it.
+    pub documents: u64,
     pub score: f32,
     pub sentence: String,
     /// Between spaces.
@@ -49,6 +51,7 @@ pub fn summed(defined: &[Meaning], language: &Language) -> Vec<Meaning> {
         let clues = commonest(same.iter().flat_map(|it| it.clues.split_whitespace()));
         all.push(Meaning {
             count: same.len() as u64,
+            documents: same.iter().map(|it| it.documents).sum(),
             score: 1.0 - (1.0 - usual.score) * 0.5f32.powi(same.len().min(64) as i32 - 1),
             clues: clues[..clues.len().min(CLUES)].join(" "),
             ..Meaning::clone(usual)

@@ -9,6 +9,9 @@ use crate::terms::{Class, PhraseFinder};
 
 /// The most tokens of "is also referred to as".
 const NAMING_TOKENS: usize = 7;
+const QUOTES: [char; 5] = ['"', '“', '”', '«', '»'];
+/// A remark in brackets has at most so many tokens.
+const REMARK_TOKENS: usize = 30;
 /// The head of a complement lies within so many tokens of its preposition.
 const COMPLEMENT_TOKENS: usize = 8;
 
@@ -51,10 +54,11 @@ impl Scene<'_> {
     pub fn manner(&self, first: &Mention, second: &Mention) -> Manner {
         let (sentence, grammar) = (self.sentence, &self.language.patterns.grammar);
         let (form, class) = (|at| self.form(at), |at| self.class(at));
+        let is_quote = |at: usize| form(at).starts_with(QUOTES);
         let between = first.tokens.end..second.tokens.start;
         let is_close = between.len() <= NAMING_TOKENS && !between.clone().any(|at| class(at) == Class::Noun);
         let before = first.tokens.start.wrapping_sub(1);
-        let opening = if class(before) == Class::Article { before.wrapping_sub(1) } else { before };
+        let opening = if self.is(before, Pos::Det) { before.wrapping_sub(1) } else { before };
         let ahead = class(opening.wrapping_sub(1));
         // In "loss of hair (alopecia)" and "alopecia (loss of hair)", the phrase is longer than the word.
         let is_attached = class(opening) == Class::Preposition && ahead == Class::Noun;
@@ -85,11 +89,13 @@ impl Scene<'_> {
         let is_last_item = self.is_conjunction(opening) && form(opening.wrapping_sub(1)) == "," && !is_bracketed;
         let is_part = is_complement || is_joined || is_last_item || self.has_complement(second);
         let joiner = between.clone().find(|&at| self.is_conjunction(at)).filter(|_| is_close);
-        let has_verb = has(Class::Verbal) || form(between.end - 1).starts_with(['"', '“', '«']);
+        let has_verb = has(Class::Verbal) || is_quote(between.end - 1);
         // In "disorders that involve inflammation are called", the subject is not the nearest noun.
         let is_object = matches!(class(opening), Class::Preposition | Class::Verbal)
             && self.is(between.start + usize::from(form(between.start) == ","), Pos::Aux);
-        let is_defined = opening >= sentence.len() && are_whole && self.is_predicated(second);
+        // "In music, a quartet or quartette is an ensemble."
+        let opens = opening >= sentence.len() || form(opening) == "," && self.is(0, Pos::Adp) || is_quote(opening);
+        let is_defined = opens && are_whole && self.is_predicated(second);
         let (is_conjunct, is_in_list) = self.coordination(first, second);
         match joiner {
             _ if is_bracketed && is_close && are_whole => match (is_part || has_more, is_choice) {
@@ -150,10 +156,16 @@ impl Scene<'_> {
         self.class(end) == Class::Preposition && (end..sentence.len().min(end + COMPLEMENT_TOKENS)).any(hangs_on)
     }
 
-    /// Whether "is a" follows, past a comma or a bracket.
+    /// Whether "is" and a noun phrase follow, past any marks and a remark in brackets.
     fn is_predicated(&self, Mention { tokens, .. }: &Mention) -> bool {
-        let verb = tokens.end + usize::from(matches!(self.form(tokens.end), "," | ")"));
-        self.is(verb, Pos::Aux) && self.is(verb + 1, Pos::Det)
+        let is_mark = |at: &usize| matches!(self.form(*at), "," | ")") || self.form(*at).starts_with(QUOTES);
+        let past_marks = |start: usize| start + (start..).take_while(is_mark).count();
+        let mut verb = past_marks(tokens.end);
+        if self.form(verb) == "(" {
+            verb = (verb..verb + REMARK_TOKENS).find(|&at| self.form(at) == ")").map_or(verb, past_marks);
+        }
+        let mut predicate = self.finder.run_from(self.sentence, verb + 1);
+        self.is(verb, Pos::Aux) && (self.is(verb + 1, Pos::Det) || predicate.any(|at| self.class(at) == Class::Noun))
     }
 
     /// A heading with no full stop joins the sentence after it: "Enuresis Urinary incontinence is ...".
@@ -187,6 +199,8 @@ mod tests {
             ("She has a type of diabetes called prediabetes.", ["diabetes", "prediabetes"], Manner::Apart),
             ("We saw a puma or a cougar.", ["cougar", "puma"], Manner::Alternatives),
             ("The puma or cougar is a large cat.", ["cougar", "puma"], Manner::Apposed),
+            ("A puma (or cougar) is a large cat.", ["cougar", "puma"], Manner::Apposed),
+            ("Dentin or dentine (from Latin) is hard tissue.", ["dentin", "dentine"], Manner::Apposed),
             ("A visit or call is more appropriate.", ["call", "visit"], Manner::Alternatives),
             ("It needs a motive (e.g., deafness).", ["deafness", "motive"], Manner::Loose),
             ("Disorders involving inflammation are called rheumatism.", ["inflammation", "rheumatism"], Manner::Apart),

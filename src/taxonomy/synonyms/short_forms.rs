@@ -15,7 +15,7 @@ const ONLY_SHARE: f32 = 0.85;
 const MAIN_SHARE: f32 = 0.5;
 /// Two letters have other meanings, whether or not the text defines them.
 const AMBIGUOUS_LETTERS: usize = 2;
-/// Three letters need so many definitions to be taken for the field's own, and two letters more.
+/// Three letters must be defined in so many documents to be taken for the field's own, and two letters in more.
 const ESTABLISHED: u64 = 2;
 /// A single word that is shorter needs no abbreviation, in bytes.
 const LONG_WORD: usize = 11;
@@ -39,11 +39,11 @@ pub fn acronyms(meanings: &[Meaning], casings: &Map<String, Casing>, language: &
             && !is_identifier(&short)
             && !is_identifier(&meaning.word)
             && meaning.word.len() > 2 * letters;
-        let is_established = meaning.count >= ESTABLISHED && casing.capitals <= USES_PER_DEFINITION * meaning.count;
+        let is_established = meaning.documents >= ESTABLISHED && casing.capitals <= USES_PER_DEFINITION * meaning.count;
         let is_ambiguous =
             share < ONLY_SHARE || letters <= AMBIGUOUS_LETTERS || letters == AMBIGUOUS_LETTERS + 1 && !is_established;
         // One paper writes "placebo (PLA)" or "olive oil (OO)", and no other does.
-        let is_private = meaning.count < ESTABLISHED + 1 && letters <= AMBIGUOUS_LETTERS
+        let is_private = meaning.documents < ESTABLISHED + 1 && letters <= AMBIGUOUS_LETTERS
             || !meaning.word.contains([' ', '-']) && meaning.word.len() < LONG_WORD;
         Pair {
             expands: [is_sound && !is_private && !is_ambiguous, is_sound && !is_private && share > MAIN_SHARE],

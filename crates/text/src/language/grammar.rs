@@ -20,7 +20,7 @@ pub struct Grammar {
     pub determiners: WordList,
     /// The determiners that point at one thing and not at a kind.
     pub definite: WordList,
-    /// Modifiers that mostly pick out some things, and make no kind of them: "the new row", but "multiple sclerosis".
+    /// Modifiers that mostly pick out some things, and make no kind of them: "the new row", but "new moon".
     pub selecting: WordList,
     pub conjunctions: WordList,
     /// Prefixes that deny what follows them: a non-smoker is no smoker.

@@ -18,7 +18,7 @@ settings! {
         /// For `evidence`: the least score of a pair that the table keeps.
         min_score: f32 = 0.15 => 0.0..=1.0,
         /// For `evidence`: the least score of a pair that commands and exports give. Lower it for more, and more errors.
-        min_shown: f32 = 0.41 => 0.0..=1.0,
+        min_shown: f32 = 0.43 => 0.0..=1.0,
     }
 }
 

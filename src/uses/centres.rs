@@ -1,13 +1,20 @@
 //! Finds small clusters among one word's uses, by spherical k-means around the word's mean use.
+//!
+//! Alone, k-means spends its clusters on the commonest meaning. So it starts with several times as many, and the nearest of
+//! those are joined, which leaves a rare meaning its own.
 
 use bytemuck::{Pod, Zeroable};
 
 use super::cues::{Model, Use};
+use super::groups::pairs;
 use super::space::{CueVectors, Direction, PackedPoint, Point, prefetch_cues};
 use super::vector::DIMENSIONS;
 
 const USES_PER_CENTRE: usize = 20;
-const ROUNDS: usize = 5;
+const SEEDS_PER_CENTRE: usize = 3;
+/// Before the joining, and again after it.
+const ROUNDS: usize = 2;
+const LEAST_SEED_USES: usize = 3;
 /// A cluster with fewer uses, or a smaller share of them, gives them up to the others.
 const LEAST_USES: usize = 8;
 const LEAST_SHARE: f32 = 0.01;
@@ -89,24 +96,82 @@ fn labels(points: &[(Point, [f32; 2])], count: usize, rng: &mut fastrand::Rng) -
     for (point, _) in points {
         directions.push(Direction::of(&point.seen_from(&mean).0));
     }
-    let mut centres: Vec<Direction> =
-        rng.choose_multiple(0..points.len(), count).iter().map(|&at| directions[at]).collect();
-    let mut labels = vec![0; points.len()];
-    for round in 1..=ROUNDS {
-        let mut sums = vec![([0i32; 2 * DIMENSIONS], 0); centres.len()];
-        for (direction, label) in directions.iter().zip(&mut labels) {
-            *label = nearest(direction, &centres);
-            let (sum, size) = &mut sums[*label];
-            sum.iter_mut().zip(&direction.0).for_each(|(sum, &value)| *sum += i32::from(value));
-            *size += 1;
-        }
-        let least = if round == ROUNDS { LEAST_USES.max((LEAST_SHARE * points.len() as f32) as usize) } else { 1 };
-        centres = sums.iter().filter(|sum| sum.1 >= least).map(|sum| Direction::of_sum(&sum.0)).collect();
+    let seeds = rng.choose_multiple(0..points.len(), count * SEEDS_PER_CENTRE);
+    let mut clusters = Vec::from_iter(seeds.iter().map(|&at| Sum::of(&directions[at])));
+    for _ in 0..ROUNDS {
+        clusters = regrouped(&directions, &clusters, LEAST_SEED_USES);
     }
+    join_nearest(&mut clusters, count);
+    for round in 1..=ROUNDS {
+        let least = if round == ROUNDS { LEAST_USES.max((LEAST_SHARE * points.len() as f32) as usize) } else { 1 };
+        clusters = regrouped(&directions, &clusters, least);
+    }
+    let (centres, mut labels) = (centres_of(&clusters), vec![0; points.len()]);
     for (direction, label) in directions.iter().zip(&mut labels) {
         *label = nearest(direction, &centres);
     }
     labels
+}
+
+/// The directions of some uses.
+#[derive(Clone)]
+struct Sum {
+    values: [i32; 2 * DIMENSIONS],
+    uses: usize,
+}
+
+impl Sum {
+    const EMPTY: Self = Self { values: [0; 2 * DIMENSIONS], uses: 0 };
+
+    #[inline(always)]
+    fn of(direction: &Direction) -> Self {
+        Self { values: direction.0.map(i32::from), uses: 1 }
+    }
+
+    #[inline(always)]
+    fn add<T: Copy + Into<i32>>(&mut self, values: &[T; 2 * DIMENSIONS], uses: usize) {
+        self.values.iter_mut().zip(values).for_each(|(sum, &value)| *sum += value.into());
+        self.uses += uses;
+    }
+}
+
+#[inline(always)]
+fn centres_of(clusters: &[Sum]) -> Vec<Direction> {
+    clusters.iter().map(|sum| Direction::of_sum(&sum.values)).collect()
+}
+
+/// One round of k-means, which keeps the clusters of `least` uses or more.
+#[inline(always)]
+fn regrouped(directions: &[Direction], clusters: &[Sum], least: usize) -> Vec<Sum> {
+    let (centres, mut sums) = (centres_of(clusters), vec![Sum::EMPTY; clusters.len()]);
+    for direction in directions {
+        sums[nearest(direction, &centres)].add(&direction.0, 1);
+    }
+    sums.retain(|sum| sum.uses >= least);
+    sums
+}
+
+/// Joins the two nearest, whatever their sizes, until `count` are left.
+#[inline(always)]
+fn join_nearest(clusters: &mut Vec<Sum>, count: usize) {
+    let mut centres = centres_of(clusters);
+    let mut products = vec![vec![0; centres.len()]; centres.len()];
+    for [a, b] in pairs(centres.len()) {
+        products[b][a] = centres[a].dot(&centres[b]);
+    }
+    while clusters.len() > count
+        && let Some([a, b]) = pairs(clusters.len()).max_by_key(|&[a, b]| products[b][a])
+    {
+        let Sum { values, uses } = clusters.remove(b);
+        clusters[a].add(&values, uses);
+        centres.remove(b);
+        centres[a] = Direction::of_sum(&clusters[a].values);
+        products.remove(b);
+        products.iter_mut().for_each(|row| _ = row.remove(b));
+        for (other, centre) in centres.iter().enumerate() {
+            products[a.max(other)][a.min(other)] = centres[a].dot(centre);
+        }
+    }
 }
 
 #[inline(always)]
@@ -117,4 +182,28 @@ fn nearest(direction: &Direction, centres: &[Direction]) -> usize {
         best = std::hint::select_unpredictable(product > best.1, (at, product), best);
     }
     best.0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rare_meaning_keeps_a_cluster_beside_the_many_topics_of_a_common_one() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let is_rare = |at: usize| at < 20;
+        let mut draw = || {
+            let point = |at: usize| {
+                let mut topic: [f32; DIMENSIONS] = std::array::from_fn(|_| 0.2 * (rng.f32() - 0.5));
+                // The common meaning's topics shade into each other around a circle.
+                let (sine, cosine) = (at as f32).sin_cos();
+                topic[..3].copy_from_slice(&if is_rare(at) { [0.0, 0.0, 1.0] } else { [sine, cosine, 0.0] });
+                (Point { topic, ..Point::ORIGIN }, [1.0; 2])
+            };
+            let labels = labels(&Vec::from_iter((0..400).map(point)), 10, &mut rng);
+            labels.iter().enumerate().all(|(at, &label)| (label == labels[0]) == is_rare(at))
+        };
+        // Ten seeds alone would miss a twentieth of the uses six times in ten.
+        assert!((0..20).filter(|_| draw()).count() >= 14);
+    }
 }

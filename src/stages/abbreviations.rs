@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
-use sensemill_base::{Map, Result};
-use sensemill_runner::{Input, Job, Kind, Part, Tasks, settings};
+use sensemill_base::{Map, Result, Set};
+use sensemill_runner::{Input, Job, Kind, Loaded, Part, Tasks, settings};
 use sensemill_text::Language;
 use serde::{Deserialize, Serialize};
 
 use super::{corpus, records};
 use crate::build::Corpus;
 use crate::build::hypernyms::read_language;
+use crate::build::shards::pieces::Pieces;
 use crate::terms::abbreviations::{self, Defined};
 use crate::terms::meanings::{Meaning, summed};
 
@@ -17,12 +18,13 @@ settings! { pub struct Settings {} }
 
 /// The sentences on either side of a definition that give its clues.
 const CLUE_SENTENCES: usize = 2;
-/// A corpus may be one long text, in which a definition this far from the last is another author's or chapter's.
-const DOCUMENT_SENTENCES: usize = 1000;
+/// A document with more than this part of its shard is much of the corpus, as a book is, so its repeats count too.
+const LONG_DOCUMENT: usize = 10;
 
 pub struct Stage {
     corpus: Corpus,
     language: &'static Language,
+    pieces: Loaded<Pieces>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -33,15 +35,24 @@ pub enum Task {
 
 impl Kind for Stage {
     const NAME: &str = "abbreviations";
-    const VERSION: u32 = 5;
-    const INPUTS: &[Input] = &[corpus::SENTENCES, corpus::TOKEN_TYPES, corpus::DUPLICATES, Input::table("shards")];
+    const VERSION: u32 = 6;
+    const INPUTS: &[Input] =
+        &[corpus::SENTENCES, corpus::TOKEN_TYPES, corpus::DUPLICATES, corpus::SHARDS, corpus::SHARD_PIECES];
     const OUTPUTS: &[&str] = &["abbreviations"];
     const ROUNDS: usize = 2;
     type Settings = Settings;
     type Task = Task;
 
     fn open(_: Settings, job: &Job) -> Result<Self> {
-        Ok(Self { corpus: corpus::open_unmerged(job)?, language: Language::of(&read_language(&job.table("shards")?)?) })
+        let language = Language::of(&read_language(&job.table("shards")?)?);
+        Ok(Self { corpus: corpus::open_unmerged(job)?, language, pieces: Loaded::new() })
+    }
+
+    fn load(&self, round: usize, job: &Job) -> Result<()> {
+        if round > 0 {
+            return Ok(());
+        }
+        self.pieces.fill(|| Pieces::read(&job.table("shards")?, job.table("shard_pieces")?))
     }
 
     fn plan(&self, round: usize, job: &Job, tasks: &mut Tasks<Task>) -> Result<()> {
@@ -55,14 +66,13 @@ impl Kind for Stage {
     fn run(&self, task: Task, job: &Job, part: &Part) -> Result<()> {
         match task {
             Task::Search { shard } => {
-                let shard = self.corpus.shard(shard)?;
-                let mut last_defined = Map::<(String, String), usize>::default();
+                let (shard, places) = self.corpus.placed_shard(shard, &self.pieces)?;
+                let (mut lengths, mut met) = (Map::<_, usize>::default(), Set::default());
+                places.documents.iter().for_each(|&document| *lengths.entry(document).or_default() += 1);
                 let describe = |Defined { short, long, word, fit, sentence }| {
-                    let last = last_defined.entry((short.clone(), word.clone())).or_insert(usize::MAX);
-                    let is_repeat = sentence.checked_sub(*last).is_some_and(|since| {
-                        since < DOCUMENT_SENTENCES && shard.spans[*last].document == shard.spans[sentence].document
-                    });
-                    *last = if is_repeat { *last } else { sentence };
+                    let document = places.documents[sentence];
+                    let is_repeat = !met.insert((short.clone(), word.clone(), document))
+                        && lengths[&document] * LONG_DOCUMENT <= shard.spans.len();
                     let (text, clues) = (
                         shard.sentence(&shard.spans[sentence]),
                         abbreviations::clues(&shard, sentence, CLUE_SENTENCES),

@@ -31,7 +31,7 @@ pub struct Meaning {
     pub long: String,
     pub word: String,
     pub count: u64,
-    /// How many of those are the first in their document, or in a long stretch of it.
+    /// How many of those are the first in their document, or lie in a very long one.
     pub documents: u64,
     pub score: f32,
     pub sentence: String,

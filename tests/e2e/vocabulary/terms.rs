@@ -96,3 +96,17 @@ fn wsd_expands_a_short_form_by_its_document_and_else_by_its_context() {
         assert_eq!(expansion.map(|it| it.long).unwrap_or_default(), expected);
     }
 }
+
+#[test]
+fn a_short_form_that_one_of_many_documents_coins_is_not_expanded() {
+    let space = Space::new();
+    let coined = "We gave apple juice drink (AJD) first.\nThen more apple juice drink (AJD) came.";
+    let shared = ["The heart rate variability (HRV) fell.", "We took the heart rate variability (HRV) twice."];
+    let others = (0..40).map(|number| format!("The nurse saw patient {number} in the ward."));
+    let documents = Vec::from_iter([coined].into_iter().chain(shared).map(String::from).chain(others));
+    space.write("papers.txt", documents.join("\n\n"));
+    space.run("run lexicon synonyms --corpus papers.txt --set sentences.language=en --out out");
+    assert_eq!(lines(&space, "abbreviations", &["short", "count", "documents"]), ["AJD/2/1", "HRV/2/2"]);
+    let shown = lines(&space, "synonyms", &["word", "shown"]);
+    assert_has(&shown, &["ajd/0", "apple juice drink/1", "hrv/1"]);
+}

@@ -22,7 +22,7 @@ const STOP_WORDS: [&str; 33] = [
 ];
 
 /// A phrase is expanded only if its synonyms have one use for so many of its own.
-const USES_PER_SYNONYM: i64 = 4;
+const USES_PER_SYNONYM: i64 = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Word<'a> {
@@ -80,13 +80,17 @@ fn write(&Source { build, lexicon, options, .. }: &Source, sink: &mut Sink) -> R
     };
     let added = rows.iter().filter(|row| row.score >= 1.0).flat_map(|row| [&row.word, &row.synonym]);
     let asked_for = Set::from_iter(added.chain(below().map(|[broad, _]| broad)).map(String::as_str));
-    let shown = Set::from_iter(rows.iter().filter(|row| row.shown).map(|row| (&*row.word, &*row.synonym)));
+    let is_writable = |word: &&Word| !word.lemma.contains(' ') && !terms(word).is_empty();
+    let single = synonyms.iter().filter(|(word, _)| is_writable(word));
+    let expanded = Set::from_iter(
+        single.flat_map(|(word, others)| others.iter().filter(is_writable).map(|other| (word.lemma, other.lemma))),
+    );
     // "tumour cell" needs no rule beside that for "tumour", which leaves the query's words apart.
     let is_implied = |word: &Word, other: &Word| {
         let [own, others] = [word, other].map(|it| Vec::from_iter(it.lemma.split(' ')));
         own.len() > 1
             && own.len() == others.len()
-            && own.into_iter().zip(others).all(|pair| pair.0 == pair.1 || shown.contains(&pair))
+            && own.into_iter().zip(others).all(|pair| pair.0 == pair.1 || expanded.contains(&pair))
     };
     let (mut rules, uses) = (Set::default(), |word: &Word| forms.uses(word.lemma, word.pos));
     for (word, others) in &synonyms {
@@ -95,8 +99,8 @@ fn write(&Source { build, lexicon, options, .. }: &Source, sink: &mut Sink) -> R
         let has_cost = !options.doubtful && analysed(word.lemma).contains(' ');
         let others = others.filter(|other| !has_cost || !is_rare(other));
         let gain: i64 = others.clone().map(uses).sum();
-        let is_needless = gain * USES_PER_SYNONYM < uses(word) || others.clone().all(|other| is_implied(word, other));
-        if has_cost && is_needless && !asked_for.contains(word.lemma) {
+        let is_needless = || gain * USES_PER_SYNONYM < uses(word) || others.clone().all(|it| is_implied(word, it));
+        if has_cost && is_needless() && !asked_for.contains(word.lemma) {
             continue;
         }
         let mut seen = Set::default();

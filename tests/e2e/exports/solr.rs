@@ -74,9 +74,9 @@ fn a_phrase_expands_to_a_far_rarer_synonym_only_if_the_user_added_it() {
     let space = Space::new();
     let counts = [
         ("breast milk", 90),
-        ("breastmilk", 20),
+        ("breastmilk", 40),
         ("hay fever", 80),
-        ("pollinosis", 20),
+        ("pollinosis", 40),
         ("sea cow", 90),
         ("dugong", 1),
     ];
@@ -89,6 +89,22 @@ fn a_phrase_expands_to_a_far_rarer_synonym_only_if_the_user_added_it() {
     let rules = rules(&space, "");
     let starts = Vec::from_iter(rules.iter().filter_map(|rule| rule.split(" =>").next()));
     assert_eq!(starts, ["breastmilk", "dugong", "hay fever", "pollinosis", "sea cow"]);
+}
+
+#[test]
+fn a_phrase_keeps_its_rule_unless_the_rule_of_one_of_its_words_does_the_same() {
+    let space = Space::new();
+    let words = ["tumour", "tumor", "tumour cell", "tumor cell", "will", "testament"];
+    let forms = String::from_iter(words.map(|word| format!("{word},NOUN,{word},50\n")));
+    space.write("forms.csv", format!("word,pos,form,count\n{forms}"));
+    let pairs = ["tumour,tumor", "tumour cell,tumor cell", "will,testament", "old will form,old testament form"];
+    let pairs = String::from_iter(pairs.map(|pair| format!("{pair},synonym,0.9,NOUN\n")));
+    space.write("pairs.csv", format!("word,synonym,kind,score,pos\n{pairs}"));
+    space.run("run lexicon forms synonyms --input forms=forms.csv --input synonyms=pairs.csv --out out");
+    let rules = rules(&space, "");
+    let starts = Vec::from_iter(rules.iter().filter_map(|rule| rule.split(" =>").next()));
+    // "will" is a stop word, and so has no rule.
+    assert_eq!(starts, ["old testament form", "old form", "tumor", "tumour"]);
 }
 
 /// The mappings that Lucene finds in an export.

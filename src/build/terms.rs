@@ -80,9 +80,10 @@ pub fn read_meanings(table: Option<Table>) -> Result<Vec<Meaning>> {
     let columns = [&texts[..], &["count", documents, "score"]].concat();
     for batch in table.iter().flat_map(|table| table.batches(&columns)) {
         let batch = batch?;
-        for (row, (&count, &score)) in batch.int64("count").iter().zip(batch.float32("score")).enumerate() {
-            let [short, long, word, sentence, clues] = texts.map(|name| batch.text(name).get(row).to_owned());
-            let (count, documents) = (count as u64, batch.int64(documents)[row] as u64);
+        let (texts, counts) = (texts.map(|name| batch.text(name)), ["count", documents].map(|name| batch.int64(name)));
+        for (row, &score) in batch.float32("score").iter().enumerate() {
+            let [short, long, word, sentence, clues] = texts.each_ref().map(|column| column.get(row).to_owned());
+            let [count, documents] = counts.map(|column| column[row] as u64);
             all.push(Meaning { short, long, word, count, documents, score, sentence, clues });
         }
     }

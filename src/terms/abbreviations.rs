@@ -140,10 +140,12 @@ impl<'a> Text<'a> {
 
     /// By the brackets at these places.
     fn defined(&self, open: usize, close: usize) -> Option<(&str, Range<usize>, f32)> {
-        let (before, inside) =
-            (self.text[..open].trim_end_matches(QUOTES), self.text[open + 1..close].trim_end_matches([',', ';', ':']));
+        let (before, inside) = (
+            self.text[..open].trim_end_matches(is_quoting),
+            self.text[open + 1..close].trim_end_matches([',', ';', ':']),
+        );
         let end = [", ", ";", ": "].iter().filter_map(|mark| inside.find(mark)).min().unwrap_or(inside.len());
-        let first = inside[..end].trim_matches(QUOTES);
+        let first = inside[..end].trim_matches(is_quoting);
         let as_short = |short: &'_ str| {
             is_short(short)
                 .then(|| long_form(short, self.is_plural(short), before, self.language, |at| self.role(at)))
@@ -162,9 +164,9 @@ impl<'a> Text<'a> {
             }
         }
         // "the wall of the vessels (blood-brain barrier, BBB)"
-        let second = inside[end..].trim_start_matches([',', ';', ':']).trim_matches(QUOTES);
+        let second = inside[end..].trim_start_matches([',', ';', ':']).trim_matches(is_quoting);
         let offset = open + 1 + inside.find(first)?;
-        let outside = before.rsplit(' ').next()?.trim_start_matches(['(', '[']).trim_matches(QUOTES);
+        let outside = before.rsplit(' ').next()?.trim_start_matches(['(', '[']).trim_matches(is_quoting);
         [outside, second].into_iter().filter(|short| is_short(short) && capitals(short) > 1).find_map(|short| {
             let (start, fit) =
                 long_form(short, self.is_plural(short), first, self.language, |at| self.role(offset + at))?;
@@ -173,7 +175,9 @@ impl<'a> Text<'a> {
     }
 }
 
-const QUOTES: [char; 6] = [' ', '"', '“', '”', '«', '»'];
+fn is_quoting(letter: char) -> bool {
+    letter == ' ' || super::QUOTES.contains(&letter)
+}
 
 fn capitals(text: &str) -> usize {
     text.matches(char::is_uppercase).count()

@@ -19,3 +19,6 @@ pub use frequencies::Frequencies;
 pub use grouping::{Grouper, Term};
 pub use phrases::{Class, PhraseFinder};
 pub use termhood::Judge;
+
+/// The double quotation marks. A single one may be an apostrophe.
+pub const QUOTES: [char; 5] = ['"', '“', '”', '«', '»'];

@@ -5,11 +5,10 @@ use std::ops::Range;
 use sensemill_text::{Language, Pos, Relation, Sentence};
 use serde::{Deserialize, Serialize};
 
-use crate::terms::{Class, PhraseFinder};
+use crate::terms::{Class, PhraseFinder, QUOTES};
 
 /// The most tokens of "is also referred to as".
 const NAMING_TOKENS: usize = 7;
-const QUOTES: [char; 5] = ['"', '“', '”', '«', '»'];
 /// A remark in brackets has at most so many tokens.
 const REMARK_TOKENS: usize = 30;
 /// The head of a complement lies within so many tokens of its preposition.

@@ -267,12 +267,22 @@ impl<'a> Compiler<'a> {
             self.hyponymy.below(&word).iter().filter(|it| it.score >= LEAST_BROADER || is_head(&it.word, &word));
         let below = below.filter(|it| is_wider(&it.word, &word)).map(|it| &*it.word);
         let mut below = Vec::from_iter(below.filter(is_term));
+        below.retain(|word| self.names_a_kind(self.terms[*word], &entry));
         below.sort_by_key(|word| self.terms[*word].rank);
         entry.narrower = written(&mut below.into_iter(), NARROWER);
         let neighbors =
             if has("thesaurus") { self.lexicon.neighbors(Word::lemma(&word), NEIGHBORS)? } else { Vec::new() };
         entry.related = written(&mut neighbors.iter().map(|it| it.word.as_str()).filter(is_term), RELATED);
         Ok(entry)
+    }
+
+    /// A term that ends in the entry's word need not be a kind of it: "given path" and "second argument" point at one,
+    /// `ALTER TABLE` is a command, and `to_query` an identifier.
+    fn names_a_kind(&self, term: &StoredTerm, entry: &GlossaryEntry) -> bool {
+        let [first, last] = [term.word.split(' ').next(), term.text.rsplit(' ').next()].map(Option::unwrap_or_default);
+        let points = self.language.patterns.grammar.selects(&term.word) || self.language.digit(first).is_some();
+        let is_code = last.contains('_') || is_in_capitals(last) && !is_in_capitals(&entry.term);
+        !(term.word.ends_with(&entry.word) && (points || is_code))
     }
 
     /// `senses` are the word's, the commonest first.

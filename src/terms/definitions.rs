@@ -23,9 +23,11 @@ const INSIDE_SENTENCE: f32 = 0.5;
 const PARAMETER: f32 = 0.5;
 /// A count noun has a determiner in this share of its uses, of which it takes so many to tell.
 const COUNT_NOUN: (f32, u32) = (0.7, 8);
+/// "Drugs, rest, and surgery, in that order, are treatments": what looks like a remark is the rest of a list.
+const LISTED: f32 = 0.6;
 /// "is a cause of"
 const VACUOUS_KIND: f32 = 0.6;
-/// "is an important tool", "is the most common tumour"
+/// "is an important tool", "is the most common tumour", "is another field"
 const APPRAISING: f32 = 0.7;
 /// "is also a", "is often a"
 const HEDGED: f32 = 0.75;
@@ -120,7 +122,7 @@ impl Definer {
         let predicate = kind.filter(|_| !is_reversed).map_or(0..0, |kind| self.predicate(sentence, term.end..kind));
         let appraises = |at: usize| {
             let (form, pos) = (sentence.form(at), sentence.pos(at));
-            matches!(pos, Pos::Adj | Pos::Adv)
+            (matches!(pos, Pos::Adj | Pos::Adv) || pos == Pos::Det && !self.language.function_words.contains(form))
                 && (grammar.determiners.contains(form)
                     || grammar.compounds && pos == Pos::Adj && folded(form) != sentence.word(at))
         };
@@ -154,7 +156,10 @@ impl Definer {
         let is_bare_naming = is_reversed
             && grammar.definite.contains(&folded(sentence.form(0)))
             && kind.is_some_and(|kind| sentence.pos(kind + 1) == Pos::Aux);
+        let conjuncts =
+            (term.end..last).filter(|&at| sentence.head(at) == Some(head) && sentence.relation(at) == Relation::Conj);
         let doubts = [
+            (!is_reversed && conjuncts.count() > 1 && sentence.form(term.end) == ",", LISTED),
             (is_parameter || lacks_article, PARAMETER),
             (is_bare_naming, DEFINITE),
             (is_definite && !is_name && grammar.compounds, DEFINITE),
@@ -268,6 +273,8 @@ mod tests {
             "A stent is an important tube in surgery.",
             "The stent is a tube that the nurse dropped.",
             "In this trial, a stent is a tube that keeps an artery open.",
+            "A stent is another tube that keeps an artery open.",
+            "Stents, grafts, and shunts, are tubes that carry blood.",
             "format is a string that names a layout of ZIP files.",
         ] {
             assert!(found(doubtful).unwrap().score < 0.8 * plain.score, "{doubtful}");

@@ -56,7 +56,7 @@ struct Row {
 
 impl Kind for Stage {
     const NAME: &str = "definitions";
-    const VERSION: u32 = 3;
+    const VERSION: u32 = 4;
     const INPUTS: &[Input] = model::INPUTS;
     const OUTPUTS: &[&str] = &["definitions"];
     const ROUNDS: usize = 2;

@@ -88,3 +88,16 @@ fn a_piece_of_a_longer_term_and_a_phrase_that_points_get_no_entry() {
     let sheet = std::fs::read_to_string(space.path("glossary.csv")).unwrap();
     assert!(sheet.contains("\nmagnetic resonance imaging,") && !sheet.contains("\nresonance imaging,"), "{sheet}");
 }
+
+#[test]
+fn a_command_and_a_phrase_that_points_are_no_narrower_terms() {
+    let space = Space::new();
+    let terms = ["table", "foreign table", "ALTER TABLE", "second table", "given table", "to_table"];
+    let text = super::PEOPLE.map(|person| String::from_iter(terms.map(|term| format!("The {person} saw a {term}.\n"))));
+    space.write("manual.txt", text.concat() + &"A table holds rows.\n".repeat(99));
+    let edits = terms[1..].iter().map(|term| format!("add-term\t{term}\nadd-hypernym\t{term}\ttable\n"));
+    space.write("edits.tsv", String::from_iter(edits).to_lowercase());
+    space.run("run lexicon --corpus manual.txt --input edits=edits.tsv --set duplicates.drop=false --out out");
+    let entries = Lexicon::open(space.path("out")).unwrap().glossary(GlossaryTerms::Listed(&["table".into()])).unwrap();
+    assert_eq!(entries[0].narrower, ["foreign table"]);
+}

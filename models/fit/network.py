@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow.parquet as pq
@@ -56,6 +57,12 @@ class Network:
     offsets: Floats
     outputs: Floats
     bias: float
+
+    @staticmethod
+    def of_toml(table: dict[str, Any], names: list[str]) -> "Network":
+        inputs = [table["inputs"].get(name, [0] * len(table["offsets"])) for name in names]
+        arrays = [np.array(it, np.float32) for it in (inputs, table["offsets"], table["outputs"])]
+        return Network(arrays[0], arrays[1], arrays[2], table["bias"])
 
     def log_odds(self, figures: Floats) -> Floats:
         return np.asarray(np.maximum(figures @ self.inputs + self.offsets, 0) @ self.outputs + self.bias, np.float32)

@@ -10,6 +10,7 @@ use super::hypernym_edits::{HypernymEdits, PairEditor};
 use crate::build::hypernyms::{read_hypernym_names, read_language};
 use crate::build::subjects::read_sources;
 use crate::taxonomy::{Denoising, HYPERNYM_WEIGHTS, Judge, Reason, Subjects, Verdict};
+use crate::vectors::with_odds_times;
 
 settings! {
     pub struct Stage {
@@ -17,10 +18,13 @@ settings! {
         method: Denoising = Denoising::Evidence,
         /// For `evidence`: the least score of a pair that the table keeps.
         min_score: f32 = 0.15 => 0.0..=1.0,
-        /// For `evidence`: the least score of a pair that commands and exports give. Lower it for more, and more errors.
-        min_shown: f32 = 0.43 => 0.0..=1.0,
+        /// For `evidence`: the least score of a sense's first shown hypernym. Lower it for more, and more errors.
+        min_shown: f32 = 0.37 => 0.0..=1.0,
     }
 }
+
+/// A sense's further hypernyms tell less than its first, so they need so many times its least odds to be shown.
+const FURTHER_ODDS: f32 = 1.7;
 
 pub(super) const INPUTS: &[Input] = &[
     Input::table("noisy_hypernyms"),
@@ -55,7 +59,7 @@ struct Row<'a> {
 /// A round needs all of the one before, so there is one task, which uses every thread.
 impl OneTask for Stage {
     const NAME: &str = "hypernyms";
-    const VERSION: u32 = 5;
+    const VERSION: u32 = 6;
     const INPUTS: &[Input] = INPUTS;
     const OUTPUTS: &[&str] = &["hypernyms", "removed_hypernyms"];
 
@@ -109,6 +113,8 @@ impl Stage {
         let is_shown = |it: &&Verdict| it.accepted && (it.score >= self.min_shown || self.method == Denoising::Classes);
         let mut shown: Vec<&Verdict> = verdicts.iter().filter(is_shown).collect();
         shown.sort_by(|a, b| b.merit.total_cmp(&a.merit));
+        let (least, mut has_first) = (with_odds_times(self.min_shown, FURTHER_ODDS), Set::default());
+        shown.retain(|it| has_first.insert(it.sense) || it.score >= least || self.method == Denoising::Classes);
         let place = |own: &Verdict| shown.iter().filter(|it| it.sense == own.sense).position(|it| *it == own);
         verdicts.iter().map(|verdict| Row { word, verdict: *verdict, place: place(verdict).map(|at| at + 1) }).collect()
     }

@@ -113,6 +113,11 @@ fn respond(block: &Block, figures: &[f32]) -> f32 {
     sums.iter().zip(&block.outputs).map(|(sum, weight)| sum.max(0.0) * weight).sum()
 }
 
+/// The chance whose odds are `factor` times those of `chance`.
+pub fn with_odds_times(chance: f32, factor: f32) -> f32 {
+    chance * factor / (chance * factor + (1.0 - chance)).max(f32::MIN_POSITIVE)
+}
+
 /// About log2(1 + x), in straight pieces between the powers of two. It brings a count to a network's scale.
 #[inline]
 pub fn damped(x: f32) -> f32 {
@@ -125,6 +130,11 @@ mod tests {
 
     figures! { pub struct Inner { b: f32, unused: f32, } }
     figures! { pub struct Outer { a: f32, inner: Inner, } }
+
+    #[test]
+    fn odds_multiply_and_certainty_stays() {
+        assert_eq!([0.0, 0.25, 0.5, 1.0].map(|chance| with_odds_times(chance, 3.0)), [0.0, 0.5, 0.75, 1.0]);
+    }
 
     #[test]
     fn a_network_agrees_with_a_sum_by_hand() {

@@ -117,6 +117,23 @@ fn show_wsd_and_why_give_the_pairs_that_the_table_shows_and_all_adds_the_rest() 
 }
 
 #[test]
+fn a_further_hypernym_needs_higher_odds_than_a_first() {
+    let space = Space::new();
+    space.write("pairs.csv", "hyponym,hypernym,count\noak,tree,40\noak,timber,20\nelm,tree,30\nteak,timber,9\n");
+    let rows = |least: f32| {
+        let settings = format!("--set hypernyms.min_score=0 --set hypernyms.min_shown={least}");
+        space.run(&format!("run lexicon hypernyms --input noisy_hypernyms=pairs.csv {settings} --out out"));
+        let rows = space.rows("out/hypernyms", &["hyponym", "score", "place"]);
+        let of_oak = rows.iter().filter(|row| row[0] == "oak");
+        Vec::from_iter(of_oak.map(|row| (row[1].parse::<f32>().unwrap(), row[2] != "0")))
+    };
+    let [(best, true), (second, true)] = rows(0.0)[..] else { panic!("{:?}", rows(0.0)) };
+    assert_eq!(rows(second - 0.001), [(best, true), (second, false)]);
+    let half_the_odds = second / (2.0 - second);
+    assert_eq!(rows(half_the_odds), [(best, true), (second, true)]);
+}
+
+#[test]
 fn shown_pairs_form_no_cycle() {
     let space = Space::new();
     space.write("pairs.csv", "hyponym,hypernym,count\nrock,stone,40\nstone,mineral,30\nmineral,rock,20\n");

@@ -1,20 +1,28 @@
-//! What the spelling of a pair says against it. Gold resources have few such pairs, so the networks cannot learn this.
+//! What speaks against a pair that gold resources cannot teach the networks: its spelling, and errors such as
+//! "the uterus is an abnormality", whose two words no resource has together.
 
 use super::Grounds;
 use super::subjects::{Subject, Subjects};
+use crate::vectors::{Fitted, Network, with_odds_times};
+
+/// The log-odds that a pair loses because readers would often not grant one like it.
+static READERS: Fitted<Network<Grounds>> = Fitted::new(include_str!("../../../models/weights/hypernym_doubts.toml"));
+/// Below this chance no pair is shown, so none was read.
+const LEAST_READ: f32 = 0.1;
 
 /// What is left of a pair's chance if the hypernym only modifies the term: "heart valve", "heart".
-const MODIFIER: f32 = 0.4;
+const MODIFIER: f32 = 0.35;
 /// If it is a sibling that no sentence puts above the term: "attrition rate", "response rate".
-const UNSTATED_SIBLING: f32 = 0.5;
+const UNSTATED_SIBLING: f32 = 0.43;
 /// If it is a last word that names nothing alone: "angina pectoris", "pectoris".
-const BOUND_HEAD: f32 = 0.4;
+const BOUND_HEAD: f32 = 0.35;
 /// A last word of so few letters is a label, and the words before it are the kind: "hemophilia B".
 const LABEL_LETTERS: usize = 2;
 
 impl Subjects {
     /// `chance` is what a network makes of `grounds`.
     pub(super) fn doubted(&self, chance: f32, subject: &Subject, hypernym: u32, grounds: &Grounds) -> f32 {
+        let chance = as_read(chance, grounds);
         let (word, spelling, likeness) = (self.word(subject), &self.hypernyms()[hypernym], &grounds.likeness);
         let (before, is_stated) = (word.strip_suffix(spelling), grounds.found.weight > 0.0);
         let prefix = before.and_then(|it| it.trim_end_matches('-').rsplit([' ', '-']).next());
@@ -33,5 +41,28 @@ impl Subjects {
             (is_head && before.is_some() && self.sources.bound_words[hypernym as usize], BOUND_HEAD),
         ];
         doubts.iter().filter(|doubt| doubt.0).fold(chance, |chance, doubt| chance * doubt.1)
+    }
+}
+
+/// Only pairs from whole builds were read, and none of a term and its head.
+fn as_read(chance: f32, grounds @ Grounds { subject, likeness, .. }: &Grounds) -> f32 {
+    if chance < LEAST_READ || subject.no_mentions + subject.no_senses + likeness.is_head > 0.0 {
+        return chance;
+    }
+    with_odds_times(chance, READERS.log_odds(grounds).exp())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn readers_only_lower_a_chance_and_least_for_a_pair_that_the_text_states() {
+        let inferred = Grounds::default();
+        let (mut stated, mut head, mut listed) = (inferred, inferred, inferred);
+        (stated.found.word_weight, stated.found.of_related) = (1.0, 0.3);
+        (head.likeness.is_head, listed.subject.no_mentions) = (1.0, 1.0);
+        let [inferred, stated, head, listed] = [inferred, stated, head, listed].map(|it| as_read(0.8, &it));
+        assert!(inferred < stated && stated <= 0.8 && [head, listed] == [0.8; 2], "{inferred} {stated}");
     }
 }

@@ -10,7 +10,7 @@
 # make bench CORPUS=...              print the table of benches/results/performance.md; WITH=--help lists what else it takes
 # make eval CORPUS=... GOLD=...      print the table of benches/results/quality.md
 # make model EWT=...                 retrain the English model
-# make hypernyms-weights ...         refit weights, as models/README.md says; also those of senses, links and types
+# make hypernyms-weights ...         refit weights, as models/README.md says; also those of senses, confidence, links and types
 
 OUT ?= out/lexicon
 PIPELINE ?= lexicon
@@ -37,7 +37,7 @@ inputs = $(if $(CORPUS),--corpus $(call quote,$(CORPUS)) $(if $(filter $(WITHOUT
 wordnet = $(if $(WORDNET),--input wordnet=$(call quote,$(WORDNET)))
 run = $(SENSEMILL) run $(call quote,$(PIPELINE)) $(1) --out $(call quote,$(OUT)) $(inputs) --wait $(FLAGS)
 
-.PHONY: senses-weights hypernyms-weights links-weights types-weights
+.PHONY: senses-weights confidence-weights hypernyms-weights links-weights types-weights
 .PHONY: test rust-test python-test install-test slurm-test python-package wheel tutorial
 .PHONY: demo dictionaries binary lexicon $(PIPELINES) $(TABLES) wikipedia bench eval model
 
@@ -143,8 +143,14 @@ refit = python3 models/fit/$(1) --semcor $(call quote,$(SEMCOR)) --wordnet $(cal
 senses-weights: binary
 	$(call refit,senses.py $(BUILDS) --field $(FIELD) --twsi $(TWSI),models/weights/senses.toml)
 
+confidence-weights: binary
+	python3 models/fit/confidence.py $(OUT) --semcor $(call quote,$(SEMCOR)) --twsi $(TWSI) --wordnet $(call quote,$(WORDNET)) \
+		--sensemill $(SENSEMILL)
+
 hypernyms-weights: binary
 	$(call refit,hypernyms.py $(OUT) $(SMALL) --fields $(FIELDS) --ontologies $(ONTOLOGIES),models/weights/hypernyms.toml)
+	python3 models/fit/doubts.py $(OUT) --fields $(FIELDS) --sensemill $(SENSEMILL) > models/weights/hypernym_doubts.toml.part
+	mv models/weights/hypernym_doubts.toml.part models/weights/hypernym_doubts.toml
 
 links-weights types-weights: %-weights: binary
 	$(call refit,links.py $* $(OUT) $(call given,--fields,$(FIELDS)),models/weights/$*.toml)

@@ -5,9 +5,12 @@ use sensemill_runner::{ByRange, Input, Job, OneTask, Part, settings};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::disambiguation::model;
 use super::hypernym_edits::HypernymEdits;
 use super::{hypernyms, senses, wordnet_links, wordnet_types};
+use crate::build::Tables;
 use crate::formats::terms::read_words;
+use crate::lexicon::wsd::Uses;
 use crate::taxonomy::{Denoiser, Denoising, Grounds};
 use crate::uses::SENSE_WEIGHTS;
 use crate::vectors::Figures;
@@ -17,6 +20,7 @@ use crate::wordnet::{Profiles, Typing};
 #[serde(rename_all = "lowercase")]
 pub enum Claims {
     Senses,
+    Confidence,
     Hypernyms,
     Links,
     Types,
@@ -24,7 +28,7 @@ pub enum Claims {
 
 settings! {
     pub struct Stage {
-        /// `senses`, as `--input weights=FILE` would join them; `hypernyms`, for the round that follows that file's; `links`; or `types`.
+        /// `senses`, as `--input weights=FILE` would join them; `confidence`; `hypernyms`, for the round that follows that file's; `links`; or `types`.
         claims: Claims = Claims::Hypernyms,
     }
 }
@@ -46,6 +50,7 @@ impl OneTask for Stage {
                 .into_iter()
                 .filter(|it| it.name != Input::PREVIOUS.name)
                 .collect(),
+            Claims::Confidence => model::INPUTS.to_vec(),
             Claims::Hypernyms => [hypernyms::INPUTS, &hypernyms::EVIDENCE].concat(),
             Claims::Links => [wordnet_links::INPUTS, &wordnet_links::EVIDENCE].concat(),
             Claims::Types => wordnet_types::INPUTS.to_vec(),
@@ -57,6 +62,7 @@ impl OneTask for Stage {
         let judged: Set<String> = lists.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
         match self.claims {
             Claims::Senses => write_senses(&judged, job, part),
+            Claims::Confidence => write_confidence(&judged, job, part),
             Claims::Hypernyms => write_hypernyms(&judged, job, part),
             Claims::Links => write_links(&judged, job, part),
             Claims::Types => write_types(&judged, job, part),
@@ -68,6 +74,12 @@ fn write_senses(judged: &Set<String>, job: &Job, part: &Part) -> Result<()> {
     let weights = read_weights(job)?.unwrap_or_else(|| SENSE_WEIGHTS.clone());
     let asked = senses::Stage::load(senses::Settings::default(), job)?.questions(judged, &weights, job)?;
     write(&Vec::from_iter(asked.iter().map(|(names, figures)| (names.each_ref().map(String::as_str), *figures))), part)
+}
+
+fn write_confidence(judged: &Set<String>, job: &Job, part: &Part) -> Result<()> {
+    let spreads = Uses::for_corpus(Tables::of_job(model::INPUTS, job)?)?.spreads()?;
+    let rows = spreads.iter().filter(|([word, _], _)| judged.contains(word));
+    write(&Vec::from_iter(rows.map(|([word, sense], spread)| ([word, sense, ""], *spread))), part)
 }
 
 fn write_hypernyms(judged: &Set<String>, job: &Job, part: &Part) -> Result<()> {

@@ -1,20 +1,16 @@
 //! Gives a new use to the sense whose centres it lies nearest to, and says how likely that is to fit.
 
 use sensemill_base::prefetch;
-use serde::Deserialize;
 
 use super::centres::Centre;
+use super::confidence::Spread;
 use super::cues::{FRAME, Model, Use};
 use super::predictor::exponential;
 use super::space::{CueVectors, Direction, PackedPoint, Point, TOPIC_WEIGHT};
-use super::vector::{ZERO, dot};
 use crate::disambiguate;
-use crate::vectors::Fitted;
 
 /// A centre whose cosine is this much greater is e times as likely.
 const TEMPERATURE: f32 = 0.11;
-/// No context is that sure a guide.
-const LEAST_DOUBT: f32 = 0.003;
 /// The confidence where the context has no known word.
 const GUESS: f32 = 0.5;
 /// A noun and the name that is spelled like it may have so many together.
@@ -22,27 +18,14 @@ const MOST_CENTRES: usize = 200;
 /// A length that is divided by is at least this.
 const SHORTEST: f32 = 1e-6;
 
-static WEIGHTS: Fitted<Weights> = Fitted::new(include_str!("../../models/weights/confidence.toml"));
-
-/// The file says what each is for.
-#[derive(Deserialize)]
-struct Weights {
-    bias: f32,
-    margin: f32,
-    focus: f32,
-    share: f32,
-    senses: f32,
-    familiar_above: f32,
-    familiarity: f32,
-}
-
 /// One word's senses.
 pub struct Classifier {
     pub model: Model,
     mean: PackedPoint,
     /// Sense by sense, and then those that were dropped.
     centres: Vec<Placed>,
-    senses: Vec<Spread>,
+    /// Each with the number of its centres.
+    senses: Vec<(usize, Spread)>,
 }
 
 struct Placed {
@@ -55,15 +38,6 @@ struct Placed {
     /// The product of the centre with one of its own uses that was not in the sample.
     usual_fit: f32,
     log_share: f32,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Spread {
-    /// How many of the centres are its.
-    centres: usize,
-    share: f32,
-    /// From 0, for a sense that is used on any topic, to 1.
-    focus: f32,
 }
 
 /// What a use says of each sense.
@@ -80,13 +54,15 @@ impl Classifier {
     pub fn new(model: Model, centres: &[(Centre, Option<usize>)], senses: usize) -> Self {
         let (all, mut mean) = (centres.iter().map(|it| it.0.uses).sum::<f32>(), Point::ORIGIN);
         centres.iter().for_each(|(centre, _)| mean.add(centre.uses / all, &centre.mean.unpacked()));
-        let (mut topics, mut centres) = (vec![(0, 0.0, ZERO); senses], Vec::from_iter(centres));
+        let (mut counts, mut sums) = (vec![0; senses], vec![(0.0, Point::ORIGIN); senses]);
+        let mut centres = Vec::from_iter(centres);
         centres.sort_by_key(|it| it.1.unwrap_or(senses));
         let place = |&(centre, sense): &(Centre, Option<usize>)| {
             let (point, share) = (centre.mean.unpacked(), centre.uses / all);
-            if let Some((count, total, topic)) = sense.map(|sense| &mut topics[sense]) {
-                (*count, *total) = (*count + 1, *total + share);
-                centre.mean.topic.add_to(topic, share / TOPIC_WEIGHT);
+            if let Some(sense) = sense {
+                counts[sense] += 1;
+                sums[sense].0 += share;
+                sums[sense].1.add(share, &point);
             }
             let ((direction, distance), square) = (point.seen_from(&mean), point.dot(&point));
             let usual_fit = centre.without_scatter(square, 1.0 + TOPIC_WEIGHT.powi(2));
@@ -94,12 +70,11 @@ impl Classifier {
             Placed { direction, step, distance, of_mean, usual_fit, log_share: share.ln() }
         };
         let centres = centres.into_iter().map(place).collect();
-        let spread = |&(centres, share, topic): &(_, f32, _)| Spread {
-            centres,
-            share,
-            focus: dot(&topic, &topic).sqrt() / share.max(1e-9),
-        };
-        Self { model, mean: mean.packed(), centres, senses: topics.iter().map(spread).collect() }
+        Self { model, mean: mean.packed(), centres, senses: counts.into_iter().zip(Spread::of_senses(&sums)).collect() }
+    }
+
+    pub fn spreads(&self) -> impl Iterator<Item = Spread> {
+        self.senses.iter().map(|sense| sense.1)
     }
 
     pub fn bytes(&self) -> usize {
@@ -116,19 +91,6 @@ impl Classifier {
     pub fn judge(&self, it: &Use, words: &[&CueVectors], odds: &[f32], explains: bool) -> Evidence {
         judge(self, it, words, odds, explains)
     }
-
-    /// `posterior` is the sense's chance if some centre fits, and `fit` the use's likeness to the nearest.
-    fn confidence(&self, sense: usize, posterior: f32, fit: f32) -> f32 {
-        let (Spread { share, focus, .. }, weights) = (self.senses[sense], &*WEIGHTS);
-        let margin = ((posterior + LEAST_DOUBT) / (1.0 + LEAST_DOUBT - posterior)).ln();
-        let of_sense = weights.focus * focus + weights.share * share + weights.senses * (self.senses.len() as f32).ln();
-        let trust = logistic(weights.bias + weights.margin * margin + of_sense);
-        trust.min(posterior) * logistic((fit - weights.familiar_above) * weights.familiarity)
-    }
-}
-
-fn logistic(x: f32) -> f32 {
-    1.0 / (1.0 + (-x).exp())
 }
 
 #[multiversion::multiversion(targets("x86_64+avx512f+avx512bw+avx512vnni", "x86_64+avx2"))]
@@ -146,22 +108,22 @@ fn judge(word: &Classifier, it: &Use, words: &[&CueVectors], odds: &[f32], expla
         *score = exponential(*score - greatest);
     }
     let (mut likelihoods, mut rest) = (Vec::with_capacity(word.senses.len()), &*scores);
-    for (sense, &odds) in word.senses.iter().zip(odds) {
-        let own = rest.split_off(..sense.centres).unwrap_or_default();
+    for (&(centres, _), &odds) in word.senses.iter().zip(odds) {
+        let own = rest.split_off(..centres).unwrap_or_default();
         likelihoods.push(own.iter().sum::<f32>() * if odds == 0.0 { 1.0 } else { odds.exp() });
     }
     let (total, (best, second)) = (likelihoods.iter().chain(rest).sum::<f32>(), leaders(&likelihoods));
     let nearest = |sense: usize| {
-        let first: usize = word.senses[..sense].iter().map(|it| it.centres).sum();
+        let first: usize = word.senses[..sense].iter().map(|it| it.0).sum();
         // The bits of positive floats rise with them.
-        (first..first + word.senses[sense].centres).max_by_key(|&at| scores[at].to_bits())
+        (first..first + word.senses[sense].0).max_by_key(|&at| scores[at].to_bits())
     };
     let own = &word.centres[nearest(best).expect("a sense with a centre leads")];
     let cosine = whole.dot(&own.direction) as f32 * own.step / Direction::UNIT;
     let fit =
         (point.dot(&mean) + own.distance * (own.of_mean + distance * cosine)) / own.usual_fit.max(f32::MIN_POSITIVE);
     let most = if it.near_count == 0 { GUESS } else { 1.0 };
-    let factor = word.confidence(best, likelihoods[best] / total, fit).min(most) / likelihoods[best];
+    let factor = word.senses[best].1.confidence(likelihoods[best] / total, fit).min(most) / likelihoods[best];
 
     let mut leads = Vec::new();
     if let Some(rival) = second.filter(|_| explains).and_then(nearest).map(|at| &word.centres[at]) {

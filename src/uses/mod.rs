@@ -2,6 +2,7 @@
 
 mod centres;
 mod classifier;
+mod confidence;
 mod cues;
 mod grounding;
 mod groups;
@@ -17,6 +18,7 @@ mod vector;
 
 pub use centres::{Centre, find_centres};
 pub use classifier::{Classifier, Evidence};
+pub use confidence::Spread;
 pub use cues::{CueWord, Model, Use};
 pub use grounding::{Breadth, Grounder, Grouping, Question, SENSE_WEIGHTS, SenseWeights, Split, WordUses};
 pub use means::{SenseMean, Sides, centre, centre_means};

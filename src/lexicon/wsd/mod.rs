@@ -27,3 +27,4 @@ pub use open::corpus_model;
 pub use parsed::Passage;
 pub use pool::Pool;
 pub use tagger::Tagger;
+pub use uses::Uses;

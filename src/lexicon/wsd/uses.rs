@@ -12,7 +12,7 @@ use super::model::{Choice, Decision, Model};
 use crate::build::uses::{centres_of, cue_vectors, read_cue_vectors};
 use crate::build::{Lazy, Tables};
 use crate::disambiguate::{Case, Reason, Target, Verdict};
-use crate::uses::{self, Classifier, CueVectors, CueWord, Evidence, Use, UseReader, prefetch_cues};
+use crate::uses::{self, Classifier, CueVectors, CueWord, Evidence, Spread, Use, UseReader, prefetch_cues};
 
 /// When the centres are read once and in order, little of them need be kept.
 const SEQUENTIAL_CACHE: usize = 32 << 20;
@@ -49,6 +49,16 @@ impl Uses {
         model.catalog.read_all()?;
         model.catalog.words().par_iter().try_for_each(|word| model.classifier(word).map(drop))?;
         Ok(model)
+    }
+
+    /// What the confidence in each sense depends on, with its word and its name. Only for a model of a corpus.
+    pub fn spreads(&self) -> Result<Vec<([String; 2], Spread)>> {
+        let mut all = Vec::new();
+        for word in self.catalog.words().iter() {
+            let names = word.senses.iter().map(|sense| [word.spelling.clone(), sense.name.clone()]);
+            all.extend(names.zip(self.classifier(word)?.iter().flat_map(Classifier::spreads)));
+        }
+        Ok(all)
     }
 
     fn classifier<'a>(&self, word: &'a Word<Option<Classifier>>) -> Result<&'a Option<Classifier>> {

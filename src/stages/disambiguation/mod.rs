@@ -2,7 +2,7 @@
 
 pub mod definitions;
 pub mod feature_thesaurus;
-mod model;
+pub(super) mod model;
 pub(super) mod placed;
 pub mod sense_examples;
 pub mod sense_profiles;

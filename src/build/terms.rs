@@ -18,6 +18,8 @@ pub struct StoredTerm {
     pub score: f32,
     pub rank: u32,
     pub is_fixed: bool,
+    /// The share of its occurrences that stand as a noun does in prose; 0 if the table does not say.
+    pub in_prose: f32,
     /// The most frequent first.
     pub variants: Vec<StoredVariant>,
 }
@@ -53,10 +55,13 @@ pub fn read_terminology(terms: &Table, variants: &Table) -> Result<Vec<StoredTer
         }
     }
     let mut all = Vec::with_capacity(terms.rows());
-    for batch in terms.batches(&["word", "term", "head", "pos", "count", "score", "rank", "fixed"]) {
+    let in_prose = terms.has_column("in_prose").then_some("in_prose");
+    let columns = [&["word", "term", "head", "pos", "count", "score", "rank", "fixed"], in_prose.as_slice()].concat();
+    for batch in terms.batches(&columns) {
         let batch = batch?;
         let ([words, texts, tags], counts) = (["word", "term", "pos"].map(|it| batch.text(it)), batch.int64("count"));
         let (scores, ranks) = (batch.float32("score"), batch.int32("rank"));
+        let in_prose = in_prose.map(|name| batch.int64(name));
         all.extend((0..batch.len()).map(|row| StoredTerm {
             word: words.get(row).into(),
             text: texts.get(row).into(),
@@ -66,6 +71,7 @@ pub fn read_terminology(terms: &Table, variants: &Table) -> Result<Vec<StoredTer
             score: scores[row],
             rank: ranks[row] as u32,
             is_fixed: batch.int32("fixed")[row] != 0,
+            in_prose: in_prose.map_or(0.0, |uses| uses[row] as f32 / counts[row].max(1) as f32),
             variants: of_word.remove(words.get(row)).unwrap_or_default(),
         }));
     }

@@ -29,6 +29,8 @@ const NEIGHBORS: usize = 15;
 const LEAST_TERM: f32 = 0.5;
 const LEAST_DEFINITION: f32 = 0.7;
 const LEAST_FIT: f32 = 0.7;
+/// Among so many uses of a term, some sentence looks like a definition by chance, so one needs this score.
+const FREQUENT_DEFINITION: (u64, f32) = (1000, 0.72);
 /// A glossary is handed on without its scores, so it asks more of a broader term than `show` does, unless that is the head.
 const LEAST_BROADER: f32 = 0.6;
 /// A head is a broader term if it has so many uses for each of the term's.
@@ -38,6 +40,8 @@ const LEAST_SHARE: f32 = 0.25;
 
 /// Definitions in so many documents make a short form the term's, whatever else it stands for.
 const SURE_COUNT: u64 = 3;
+/// A term is taken for code, as `const char` is, if it stands in prose less than this times as often as the best so many do.
+const LEAST_PROSE: (f32, usize) = (0.22, 500);
 /// Of a term that is this frequent, a variant that comes once is a slip.
 const SLIPS_FROM: u64 = 20;
 
@@ -164,6 +168,8 @@ struct Compiler<'a> {
     /// By the word of the long form, and by that of the short one.
     meanings: [Map<String, Vec<&'a Meaning>>; 2],
     hyponymy: &'a Hyponymy,
+    /// The least share of a term's uses that are in prose. Languages differ in it.
+    least_prose: f32,
 }
 
 impl<'a> Compiler<'a> {
@@ -196,17 +202,20 @@ impl<'a> Compiler<'a> {
             .values_mut()
             .chain(by_short.values_mut())
             .for_each(|list| list.sort_by_key(|it| std::cmp::Reverse(it.count)));
-        Ok(Self { lexicon, language, terms, meanings: [by_long, by_short], hyponymy: lexicon.hyponymy()? })
+        let best = &all[..all.len().min(LEAST_PROSE.1)];
+        let least_prose = LEAST_PROSE.0 * best.iter().map(|term| term.in_prose).sum::<f32>() / best.len().max(1) as f32;
+        Ok(Self { lexicon, language, terms, meanings: [by_long, by_short], hyponymy: lexicon.hyponymy()?, least_prose })
     }
 
-    /// A name that the text neither defines nor abbreviates is mostly a person's or a place's.
+    /// A name, or a noun outside prose, that the text neither defines nor abbreviates is mostly a person, a place or code.
     fn is_headword(&self, term: &StoredTerm) -> Result<bool> {
         let is_abbreviated = self.meanings.iter().any(|meanings| meanings.contains_key(&term.word));
-        let is_passing = !term.is_fixed && self.language.patterns.grammar.selects(&term.word);
+        let is_passing = self.language.patterns.grammar.selects(&term.word);
         // Only an edit gives the score 1.
-        Ok(term.pos == Pos::Noun && !term.is_fragment() && !is_passing
+        let is_noun = term.pos == Pos::Noun && !term.is_fragment() && (term.is_fixed || !is_passing);
+        Ok(is_noun && !is_passing && term.in_prose >= self.least_prose
             || term.score == 1.0
-            || term.pos == Pos::Propn && (is_abbreviated || self.definition(&term.word, &[])?.is_some()))
+            || (is_noun || term.pos == Pos::Propn) && (is_abbreviated || self.definition(&term.word, &[])?.is_some()))
     }
 
     fn listed(&self, text: &str) -> Result<GlossaryEntry> {
@@ -260,7 +269,7 @@ impl<'a> Compiler<'a> {
         let broader = nearest.into_iter().chain(own.filter(|it| is_head(&word, &it.word)));
         entry.broader = written(&mut broader.map(|it| it.word.as_str()), usize::MAX);
         let is_term = |word: &&str| {
-            let term = self.terms.get(*word).filter(|term| !term.is_fragment());
+            let term = self.terms.get(*word).filter(|term| !term.is_fragment() && term.in_prose >= self.least_prose);
             term.is_some_and(|term| term.score >= LEAST_TERM && term.is_fixed && term.pos != Pos::Adj)
         };
         let below =
@@ -295,8 +304,10 @@ impl<'a> Compiler<'a> {
         let texts = rows.text("sense").zip(rows.text("sentence").zip(rows.text("document")));
         let cells = texts.zip(rows.float32("score").zip(rows.int32("shard").zip(rows.int32("shard_line"))));
         let place = |sense: &str| senses.iter().position(|own| own == sense).unwrap_or(0);
+        let is_frequent = self.terms.get(word).is_some_and(|term| term.count >= FREQUENT_DEFINITION.0);
+        let least = if is_frequent { FREQUENT_DEFINITION.1 } else { LEAST_DEFINITION };
         let best = cells
-            .filter(|row| row.1.0 >= LEAST_DEFINITION)
+            .filter(|row| row.1.0 >= least)
             .min_by(|a, b| place(a.0.0).cmp(&place(b.0.0)).then(b.1.0.total_cmp(&a.1.0)));
         let Some(((sense, (sentence, document)), (_, (shard, line)))) = best else { return Ok(None) };
         let (file, line) =

@@ -67,7 +67,7 @@ struct Row<'a> {
 
 impl Kind for Stage {
     const NAME: &str = "terminology";
-    const VERSION: u32 = 7;
+    const VERSION: u32 = 8;
     const INPUTS: &[Input] = &[
         corpus::SENTENCES,
         corpus::TOKEN_TYPES,
@@ -162,6 +162,7 @@ impl Kind for Stage {
             .float32("score", |row| row.score)
             .int32("rank", |row| row.rank)
             .int32("fixed", |row| judge.is_fixed(row.term).into())
+            .int64("in_prose", |row| row.term.count(Sign::InProse).into())
             .write()?;
         write_variants(&rows, language, part)?;
         if self.settings.keep_evidence { write_evidence(&rows, &judge, part) } else { Ok(()) }

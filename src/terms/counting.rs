@@ -44,6 +44,8 @@ pub enum Sign {
     /// With a participle or a comparative: "increased risk", "higher score".
     Described,
     Inflected,
+    /// Inflected, or after a determiner or a preposition, as a noun in prose mostly is and a piece of code is not.
+    InProse,
     /// In a sentence with a verb, and not in a heading or a table.
     InClause,
 }
@@ -67,7 +69,7 @@ pub struct Variant {
     pub signs: Signs,
 }
 
-/// All that counting touches of a variant, in one line of the cache.
+/// All that counting touches of a variant.
 struct Tally {
     signs: Signs,
     phrase: u32,
@@ -184,6 +186,7 @@ impl<'a> Counter<'a> {
                 };
                 let (start, end) = (phrase.tokens.start, phrase.tokens.end);
                 let is_initial = start == 0 || start == 1 && pos(0) == Pos::Punct;
+                let before = (0..start).rev().map(pos).find(|&pos| pos != Pos::Adj);
                 let holds: [bool; size_of::<Signs>() / 4] = [
                     true,
                     is_repeated[start..end].contains(&false),
@@ -199,6 +202,7 @@ impl<'a> Counter<'a> {
                     last.is_some_and(|last| span.start - last <= NEARBY_TOKENS),
                     tokens.iter().any(describes),
                     is_inflected[sentence.tokens[*head] as usize],
+                    is_inflected[sentence.tokens[*head] as usize] || matches!(before, Some(Pos::Det | Pos::Adp)),
                     in_clause,
                 ];
                 tally.signs.iter_mut().zip(holds).for_each(|(count, holds)| *count += u32::from(holds));

@@ -122,9 +122,11 @@ impl Definer {
         let predicate = kind.filter(|_| !is_reversed).map_or(0..0, |kind| self.predicate(sentence, term.end..kind));
         let appraises = |at: usize| {
             let (form, pos) = (sentence.form(at), sentence.pos(at));
-            (matches!(pos, Pos::Adj | Pos::Adv) || pos == Pos::Det && !self.language.function_words.contains(form))
-                && (grammar.determiners.contains(form)
-                    || grammar.compounds && pos == Pos::Adj && folded(form) != sentence.word(at))
+            let is_degree = grammar.compounds && pos == Pos::Adj && folded(form) != sentence.word(at);
+            let is_article = self.language.function_words.contains(form);
+            is_degree
+                || grammar.appraising.contains(form)
+                || matches!(pos, Pos::Adj | Pos::Adv | Pos::Det) && !is_article && grammar.determiners.contains(form)
         };
         let points = |at: usize| {
             matches!(sentence.pos(at), Pos::Det | Pos::Pron)
@@ -158,6 +160,9 @@ impl Definer {
             && kind.is_some_and(|kind| sentence.pos(kind + 1) == Pos::Aux);
         let conjuncts =
             (term.end..last).filter(|&at| sentence.head(at) == Some(head) && sentence.relation(at) == Relation::Conj);
+        let kind_word = kind.map_or("", |at| sentence.word(at));
+        // A term such as "risk period" is one token.
+        let is_role = kind_word.split(' ').any(|word| grammar.appraising.contains(word));
         let doubts = [
             (!is_reversed && conjuncts.count() > 1 && sentence.form(term.end) == ",", LISTED),
             (is_parameter || lacks_article, PARAMETER),
@@ -166,7 +171,7 @@ impl Definer {
             (after_field, AFTER_FIELD),
             (!after_heading && !after_field, INSIDE_SENTENCE),
             (kind.is_some_and(|at| is_vacuous(at) && !grammar.classifiers.contains(sentence.word(at))), VACUOUS_KIND),
-            (predicate.clone().any(appraises), APPRAISING),
+            (is_role || predicate.clone().any(appraises), APPRAISING),
             (!predicate.is_empty() && sentence.pos(predicate.start) == Pos::Adv, HEDGED),
             (kind.is_some_and(|kind| kind + 1 >= last), BARE_KIND),
             ((term.end..last).any(points), POINTING),
@@ -181,10 +186,9 @@ impl Definer {
             false => self.language.fold(&sentence.text(term.clone())),
         };
         let text = sentence.text(if after_heading { start } else { 0 }..sentence.len());
-        let kind = kind.map_or("", |at| sentence.word(at)).into();
         (word.chars().nth(1).is_some() && word.contains(char::is_alphabetic)).then_some(Definition {
             word,
-            kind,
+            kind: kind_word.into(),
             sentence: index,
             tokens: term,
             text,
@@ -273,6 +277,8 @@ mod tests {
             "A stent is an important tube in surgery.",
             "The stent is a tube that the nurse dropped.",
             "In this trial, a stent is a tube that keeps an artery open.",
+            "A stent is a component of many operations on the heart.",
+            "A stent is an effective tube in surgery.",
             "A stent is another tube that keeps an artery open.",
             "Stents, grafts, and shunts, are tubes that carry blood.",
             "format is a string that names a layout of ZIP files.",

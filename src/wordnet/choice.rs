@@ -123,7 +123,7 @@ impl<'a> Profiles<'a> {
 
     /// Each sense's likeliest synset, if it has at least this chance and the sense has anything in common with it.
     pub(super) fn link(&self, threshold: f32) -> Vec<Option<Link>> {
-        self.of_each_sense(|_, candidates| {
+        self.of_each_sense(|sense, candidates| {
             let odds = |(synset, grounds): &(u32, LinkGrounds)| {
                 Scored::new(*synset, WEIGHTS.log_odds(grounds).min(60.0).exp())
             };
@@ -138,7 +138,7 @@ impl<'a> Profiles<'a> {
             // Doubt between near twins does little harm, unlike doubt whether any synset is meant.
             let twins = odds.iter().filter(|it| self.wordnet.shared_lineage(it.id, best.id) >= TWINS_LINEAGE);
             let with_twins = twins.map(|it| it.score).sum::<f32>() * unlinked;
-            let least = with_odds_times(threshold, 1.0 + MINOR_SENSE * (1.0 - own.share));
+            let least = with_odds_times(threshold, 1.0 + MINOR_SENSE * (1.0 - self.pcz.share(sense).unwrap_or(1.0)));
             let is_likely = score.max(TWINS_SHARE * with_twins) >= least && unlinked <= MOST_UNLINKED;
             (is_likely && is_borne_out).then_some(Link { synset: best.id, score, iteration: 1 })
         })

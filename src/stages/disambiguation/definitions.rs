@@ -28,6 +28,11 @@ settings! {
 /// The share of its doubt that a definition loses if all the others name the same kind of thing.
 const AGREEMENT: f32 = 0.6;
 
+/// A word that so many sentences say different things of is one that the text uses, and does not define: "Participants are".
+const MANY_KINDS: usize = 8;
+/// What is then left of the score of a definition that under this share of them agree with.
+const DISPUTED: (f32, f32) = (0.7, 0.2);
+
 pub struct Stage {
     settings: Settings,
     corpus: Corpus,
@@ -56,7 +61,7 @@ struct Row {
 
 impl Kind for Stage {
     const NAME: &str = "definitions";
-    const VERSION: u32 = 4;
+    const VERSION: u32 = 5;
     const INPUTS: &[Input] = model::INPUTS;
     const OUTPUTS: &[&str] = &["definitions"];
     const ROUNDS: usize = 2;
@@ -140,9 +145,11 @@ impl Stage {
                 .filter(|row| !row.kind.is_empty())
                 .for_each(|row| *kinds.entry(&row.kind).or_default() += 1.0);
             let agreeing = |row: &Row| kinds.get(&*row.kind).map_or(0.0, |count| (count - 1.0) / rivals.len() as f32);
-            let mut scored = Vec::from_iter(
-                rivals.iter().map(|row| (row, row.score + (1.0 - row.score) * AGREEMENT * agreeing(row))),
-            );
+            let score = |row: &Row| match agreeing(row) {
+                share if kinds.len() >= MANY_KINDS && share < DISPUTED.1 => row.score * DISPUTED.0,
+                share => row.score + (1.0 - row.score) * AGREEMENT * share,
+            };
+            let mut scored = Vec::from_iter(rivals.iter().map(|row| (row, score(row))));
             scored.sort_by(|a, b| b.1.total_cmp(&a.1).then((a.0.shard, a.0.line).cmp(&(b.0.shard, b.0.line))));
             rows.extend(
                 scored

@@ -101,3 +101,16 @@ fn a_command_and_a_phrase_that_points_are_no_narrower_terms() {
     let entries = Lexicon::open(space.path("out")).unwrap().glossary(GlossaryTerms::Listed(&["table".into()])).unwrap();
     assert_eq!(entries[0].narrower, ["foreign table"]);
 }
+
+#[test]
+fn a_word_that_only_code_uses_gets_no_entry() {
+    let space = Space::new();
+    let text =
+        super::PEOPLE.map(|person| format!("The {person} closed the filehandle.\n\n{person} = ( char argv )\n\n"));
+    space.write("manual.txt", text.concat());
+    space.run("run lexicon --corpus manual.txt --out out");
+    let entries = Lexicon::open(space.path("out")).unwrap().glossary(GlossaryTerms::Top(99)).unwrap();
+    let words = Vec::from_iter(entries.iter().map(|entry| entry.word.as_str()));
+    assert!(super::lines(&space, "terminology", &["word", "pos"]).iter().any(|line| line.contains("argv")));
+    assert!(words.contains(&"filehandle") && !words.iter().any(|word| word.contains("argv")), "{words:?}");
+}

@@ -22,6 +22,8 @@ pub struct Grammar {
     pub definite: WordList,
     /// Modifiers that mostly pick out some things, and make no kind of them: "the new row", but "new moon".
     pub selecting: WordList,
+    /// Nouns and adjectives that say how much a thing matters to another, and so define nothing: "a leading predictor of".
+    pub appraising: WordList,
     pub conjunctions: WordList,
     /// Prefixes that deny what follows them: a non-smoker is no smoker.
     pub negations: WordList,
@@ -61,6 +63,7 @@ impl Grammar {
         self.capitalized_nouns |= other.capitalized_nouns;
         self.determiners.extend(other.determiners);
         self.selecting.extend(other.selecting);
+        self.appraising.extend(other.appraising);
         self.definite.extend(other.definite);
         self.conjunctions.extend(other.conjunctions);
         self.negations.extend(other.negations);

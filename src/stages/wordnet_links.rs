@@ -25,7 +25,7 @@ settings! {
     pub struct Stage {
         /// `profile`: a chance, by the sense's relatives, uses and hypernyms, and the resource's order. `overlap`: shared words, as published.
         similarity: Similarity = Linking::BEST.similarity,
-        /// The least score of a link; for `profile`, of a word's only sense. Raise it for fewer, surer links.
+        /// The least score of a link. Raise it for fewer, surer links.
         threshold: f32 = Linking::BEST.threshold => 0.0..=1.0,
         /// For `overlap`: the passes after the first. Each uses the links of those before it.
         passes: u32 = Linking::BEST.passes => 1..=100,
@@ -55,7 +55,7 @@ pub(super) const EVIDENCE: [Input; 7] = [
 /// A published pass needs all links of the one before, so there is one task, which uses every thread.
 impl OneTask for Stage {
     const NAME: &str = "wordnet_links";
-    const VERSION: u32 = 8;
+    const VERSION: u32 = 7;
     const INPUTS: &[Input] = INPUTS;
     const OUTPUTS: &[&str] = &["wordnet_links"];
 

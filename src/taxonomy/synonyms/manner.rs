@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sensemill_text::{Language, Pos, Relation, Sentence};
+use sensemill_text::{Language, Pos, Relation, Sentence, folded};
 use serde::{Deserialize, Serialize};
 
 use crate::terms::{Class, PhraseFinder, QUOTES};
@@ -103,7 +103,7 @@ impl Scene<'_> {
                 _ => Manner::Loose,
             },
             _ if is_bracketed && is_close => Manner::Apart,
-            Some(at) if is_in_list || self.language.coordinators.contains(form(at)) => Manner::Listed,
+            Some(at) if is_in_list || !self.gives_choice(at) => Manner::Listed,
             Some(_) if is_defined && first.tokens.len() + second.tokens.len() == 2 => Manner::Apposed,
             Some(at)
                 if are_whole
@@ -136,6 +136,12 @@ impl Scene<'_> {
 
     fn is_conjunction(&self, at: usize) -> bool {
         self.is(at, Pos::Cconj) || self.language.patterns.grammar.conjunctions.contains(self.form(at))
+    }
+
+    /// "or" does, and neither "and" nor "but".
+    fn gives_choice(&self, at: usize) -> bool {
+        let (form, language) = (folded(self.form(at)), self.language);
+        language.patterns.grammar.conjunctions.contains(&form) && !language.coordinators.contains(&form)
     }
 
     /// Whether the parse coordinates the two, and whether with a third.
@@ -205,6 +211,7 @@ mod tests {
             ("Disorders involving inflammation are called rheumatism.", ["inflammation", "rheumatism"], Manner::Apart),
             ("Motor and sensory neuropathy, also called CMT, is rare.", ["cmt", "sensory neuropathy"], Manner::Apart),
             ("Deafness with microdontia (also called LAMM) is rare.", ["lamm", "microdontia"], Manner::Loose),
+            ("The leaves are hairy when young, but later hairless.", ["hairless", "hairy"], Manner::Listed),
             ("The boys and girls played.", ["boy", "girl"], Manner::Listed),
         ];
         for (text, pair, manner) in cases {

@@ -111,6 +111,7 @@ class SenseEntry(Sense):
     examples: list[Example]
     types: list[Synset]
     unlinked: str | None
+    doubtful_link: Synset | None
 
 
 @dataclass(slots=True)

@@ -51,6 +51,9 @@ pub struct Sense {
     pub class: Option<ClassEntry>,
     /// Its synset in WordNet.
     pub link: Option<Synset>,
+    /// The link that the table has and does not show.
+    #[serde(skip)]
+    pub(crate) doubtful_link: Option<Synset>,
     /// Where the senses are WordNet's own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sense_key: Option<String>,
@@ -116,7 +119,8 @@ pub fn starting_with(tables: &Tables, prefix: &str, detail: Detail) -> Result<Ve
     let summary = of("sense_summary", &["label", "share", "size"])?;
     // Senses from uses have counted shares already, and those include the uses inside terms, which have no tags.
     let counts = if tables.has("sense_centres") { Rows::default() } else { of("sense_counts", &["share"])? };
-    let links = of("wordnet_links", &["synset", "score"])?;
+    let marks = tables.has_column("wordnet_links", "shown")?.then_some("shown");
+    let links = of("wordnet_links", &[&["synset", "score"], marks.as_slice()].concat())?;
     // Links had no chances before types had.
     let has_chances = !tables.has("wordnet_types") || tables.has_column("wordnet_types", "probability")?;
     let with_ids = if tables.has("sense_summary") { "sense_summary" } else { "senses" };
@@ -126,7 +130,8 @@ pub fn starting_with(tables: &Tables, prefix: &str, detail: Detail) -> Result<Ve
     let sizes = by_sense(&summary, summary.int32("size"));
     let summary = by_sense(&summary, summary.text("label").zip(summary.float32("share")));
     let (counted, ids) = (by_sense(&counts, counts.float32("share")), by_sense(&ids, ids.int64("sense_id")));
-    let links = by_sense(&links, links.text("synset").zip(links.float32("score")));
+    let shown = marks.into_iter().flat_map(|column| links.int32(column)).chain(std::iter::repeat(1));
+    let links = by_sense(&links, links.text("synset").zip(links.float32("score")).zip(shown));
     let mut hypernyms = hypernyms_by_sense(tables, prefix, detail.hypernyms)?;
 
     let mut senses = Vec::new();
@@ -139,6 +144,10 @@ pub fn starting_with(tables: &Tables, prefix: &str, detail: Detail) -> Result<Ve
         let class = classes.zip(detail.class_words).and_then(|(classes, words)| classes.of_sense(name, near, words));
         // Supplied senses have no summary.
         let label = label.or(cells.first().map(String::as_str)).unwrap_or_default().to_owned();
+        let link = |is_shown: bool| {
+            let own = links.get(name).filter(|(_, shown)| (*shown != 0) == is_shown);
+            own.map(|&((synset, score), _)| Synset::read(tables, synset, has_chances.then_some(score))).transpose()
+        };
         cells.truncate(detail.members);
         scores.truncate(detail.members);
         senses.push(Sense {
@@ -156,10 +165,8 @@ pub fn starting_with(tables: &Tables, prefix: &str, detail: Detail) -> Result<Ve
             member_scores: scores,
             hypernyms,
             hypernym_scores,
-            link: links
-                .get(name)
-                .map(|&(synset, score)| Synset::read(tables, synset, has_chances.then_some(score)))
-                .transpose()?,
+            link: link(true)?,
+            doubtful_link: link(false)?,
             sense_key: None,
         });
     }
@@ -222,6 +229,7 @@ impl Sense {
                 score: None,
             }),
             label,
+            doubtful_link: None,
             sense_key: None,
         }
     }

@@ -20,7 +20,7 @@ pub struct Args {
     /// Also its frequency, senses and collocates for each value of this field of the documents
     #[arg(long, value_name = "FIELD")]
     by: Option<String>,
-    /// List the doubtful hypernyms too, with their scores
+    /// List the doubtful hypernyms and links too, with their scores
     #[arg(long)]
     all: bool,
     #[command(flatten)]
@@ -46,6 +46,7 @@ pub fn run(args: Args) -> Result<()> {
 
 fn without_doubtful(mut entry: Entry) -> Entry {
     entry.hypernyms.retain(|hypernym| hypernym.shown);
+    entry.senses.iter_mut().for_each(|sense| sense.doubtful_link = None);
     Entry { others: entry.others.into_iter().map(without_doubtful).collect(), ..entry }
 }
 
@@ -120,7 +121,8 @@ impl Display for SenseEntry {
         let Some(unlinked) = self.unlinked else { return Ok(()) };
         let why = if unlinked == Unlinked::WordMissing { "not there" } else { "no link found" };
         let kind = self.types.first().map(|it| format!("; a kind of {} {}", it.synset, scored(&it.lemmas, it.score)));
-        writeln!(out, "  {:<11}{why}{}", "WordNet", kind.unwrap_or_default())
+        writeln!(out, "  {:<11}{why}{}", "WordNet", kind.unwrap_or_default())?;
+        self.doubtful_link.iter().try_for_each(|synset| writeln!(out, "  {:<11}{synset}", "perhaps"))
     }
 }
 

@@ -92,10 +92,10 @@ fn of_word(tables: &Tables, word: &str, count: i64) -> Result<Vec<Doubt>> {
     let synonyms =
         all_synonyms(tables, word)?.into_iter().map(|it| doubt("synonym", None, it.word, it.score, it.shown));
     let links = senses.iter().filter(|sense| sense.pos.is_nominal()).filter_map(|sense| {
-        let link = sense.link.clone()?;
+        let link = sense.link.clone().or(sense.doubtful_link.clone())?;
         Some(Doubt {
             gloss: Some(link.gloss),
-            ..doubt("link", Some(sense.name.clone()), link.synset, link.score?, true)
+            ..doubt("link", Some(sense.name.clone()), link.synset, link.score?, sense.link.is_some())
         })
     });
     let mut kinds: [Vec<Doubt>; 3] = [hypernyms.collect(), synonyms.collect(), links.collect()];

@@ -55,7 +55,7 @@ pub(super) const EVIDENCE: [Input; 7] = [
 /// A published pass needs all links of the one before, so there is one task, which uses every thread.
 impl OneTask for Stage {
     const NAME: &str = "wordnet_links";
-    const VERSION: u32 = 7;
+    const VERSION: u32 = 10;
     const INPUTS: &[Input] = INPUTS;
     const OUTPUTS: &[&str] = &["wordnet_links"];
 
@@ -84,6 +84,7 @@ impl OneTask for Stage {
             .text("synset", |(_, link)| &wordnet.ids[link.synset])
             .float32("score", |(_, link)| link.score)
             .int32("iteration", |(_, link)| link.iteration as i32)
+            .int32("shown", |(_, link)| link.is_shown.into())
             .write()
     }
 }
@@ -152,7 +153,7 @@ fn edit(links: &mut [Option<Link>], wordnet: &Wordnet, job: &Job) -> Result<()> 
             if !rule.action.adds() {
                 matched |= link.take_if(|link| rule.object.is_empty() || Some(link.synset) == synset).is_some();
             } else if let Some(synset) = synset {
-                (*link, matched) = (Some(Link { synset, score: 1.0, iteration: 0 }), true);
+                (*link, matched) = (Some(Link { synset, score: 1.0, iteration: 0, is_shown: true }), true);
             }
         }
         if !matched {

@@ -11,7 +11,7 @@ use super::{Link, Pcz, Topics, Wordnet, profiles};
 use crate::graph::Graph;
 use crate::senses::SenseName;
 use crate::uses::Sides;
-use crate::vectors::{Fitted, Network, add_scaled, damped, figures};
+use crate::vectors::{Fitted, Network, add_scaled, damped, figures, with_odds_times};
 
 static WEIGHTS: Fitted<Network<LinkGrounds>> = Fitted::new(include_str!("../../models/weights/links.toml"));
 
@@ -27,6 +27,11 @@ const MOST_KEYNESS: f32 = 250.0;
 const TWINS_LINEAGE: f32 = 0.7;
 /// Of the chance of a synset and its twins together, this part counts against the threshold.
 const TWINS_SHARE: f32 = 0.6;
+/// A low chance is doubt among shades of one meaning for a word's main sense, but often another meaning for a minor one.
+/// So a link is shown from the threshold's odds times this, less the sense's share.
+const SHOWN_ODDS: f32 = 1.8;
+/// A noun's is also shown if its relatives fit the synset's this well, as those of a homonym's rare sense do.
+const TELLING_PROFILE: f32 = 0.07;
 /// A sense that is likelier than this to mean none of its word's synsets gets no link.
 const MOST_UNLINKED: f32 = 0.33;
 /// The number of `Fit`s in `LinkGrounds`.
@@ -120,7 +125,7 @@ impl<'a> Profiles<'a> {
 
     /// Each sense's likeliest synset, if it has at least this chance and the sense has anything in common with it.
     pub(super) fn link(&self, threshold: f32) -> Vec<Option<Link>> {
-        self.of_each_sense(|_, candidates| {
+        self.of_each_sense(|sense, candidates| {
             let odds = |(synset, grounds): &(u32, LinkGrounds)| {
                 Scored::new(*synset, WEIGHTS.log_odds(grounds).min(60.0).exp())
             };
@@ -135,8 +140,11 @@ impl<'a> Profiles<'a> {
             // Doubt between near twins does little harm, unlike doubt whether any synset is meant.
             let twins = odds.iter().filter(|it| self.wordnet.shared_lineage(it.id, best.id) >= TWINS_LINEAGE);
             let with_twins = twins.map(|it| it.score).sum::<f32>() * unlinked;
-            let is_likely = score.max(TWINS_SHARE * with_twins) >= threshold && unlinked <= MOST_UNLINKED;
-            (is_likely && is_borne_out).then_some(Link { synset: best.id, score, iteration: 1 })
+            let chance = score.max(TWINS_SHARE * with_twins);
+            let is_likely = chance >= threshold && unlinked <= MOST_UNLINKED;
+            let is_shown = chance >= with_odds_times(threshold, SHOWN_ODDS - self.pcz.share(sense).unwrap_or(1.0))
+                || self.pcz.name(sense).pos.is_nominal() && own.profile.own >= TELLING_PROFILE;
+            (is_likely && is_borne_out).then_some(Link { synset: best.id, score, iteration: 1, is_shown })
         })
     }
 

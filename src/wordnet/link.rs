@@ -4,4 +4,6 @@ pub struct Link {
     pub synset: u32,
     pub score: f32,
     pub iteration: u32,
+    /// Whether commands and exports give it.
+    pub is_shown: bool,
 }

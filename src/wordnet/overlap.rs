@@ -58,7 +58,12 @@ pub(super) fn link(pcz: &Pcz, wordnet: &Wordnet, threshold: f32, passes: u32) ->
                 return None;
             }
             let (synset, score) = linker.single_best(sense, candidates, &links, marks)?;
-            (score >= threshold && (iteration == 0 || score > 0.0)).then_some(Link { synset, score, iteration })
+            (score >= threshold && (iteration == 0 || score > 0.0)).then_some(Link {
+                synset,
+                score,
+                iteration,
+                is_shown: true,
+            })
         };
         let next: Vec<Option<Link>> = (pcz.senses().into_par_iter().with_min_len(1024))
             .map_init(
@@ -116,7 +121,7 @@ mod tests {
         let links = link(&pcz, &wordnet, 0.0, 1).unwrap();
         let link = |name| links[pcz.names.id(name).unwrap() as usize];
         // `rat` is linked first and brings `rodent`: of rat, rodent, vole and small, the synset has all but vole.
-        assert_eq!(link("mouse#NOUN#0"), Some(Link { synset: 0, score: 0.75, iteration: 1 }));
+        assert_eq!(link("mouse#NOUN#0"), Some(Link { synset: 0, score: 0.75, iteration: 1, is_shown: true }));
         assert_eq!(link("pad#NOUN#0"), None);
     }
 }

@@ -185,6 +185,24 @@ fn homonyms_get_their_own_synsets_and_what_the_resource_lacks_is_a_gap() {
 }
 
 #[test]
+fn a_link_that_is_not_shown_is_only_listed_with_the_doubtful() {
+    let space = linked_toy("");
+    let rows = ["trout,1", "eel,0"].map(|row| {
+        let (word, shown) = row.split_once(',').unwrap();
+        format!("{word}#NOUN#0,{word},NOUN,{word}.fish,0.4,1,{shown}\n")
+    });
+    space.write("links.csv", format!("sense,word,pos,synset,score,iteration,shown\n{}", rows.concat()));
+    let inputs = "--input senses=senses.csv --input wordnet=topics.tsv --input wordnet_links=links.csv";
+    space.run(&format!("run lexicon wordnet_types {inputs} --out marked"));
+    let links = |words: &str| {
+        let sense = &space.json(&format!("show {words} --out marked"))["senses"][0];
+        ["link", "doubtful_link"].map(|key| sense[key]["synset"].as_str().unwrap_or("-").to_owned()).join(" ")
+    };
+    assert_eq!(["trout", "eel", "eel --all"].map(links), ["trout.fish -", "- -", "- eel.fish"]);
+    assert!(space.run("show eel --all --out marked").stdout.contains("perhaps    eel.fish"));
+}
+
+#[test]
 fn a_name_is_no_common_noun_and_an_adjective_no_kind_of_anything() {
     let space = Space::new();
     let others = "rome\tRome\t\nwet\twet\tfish\n";

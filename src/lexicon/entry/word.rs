@@ -69,6 +69,8 @@ pub struct SenseEntry {
     pub types: Vec<Synset>,
     /// Why it has no link, in a build that has links.
     pub unlinked: Option<Unlinked>,
+    /// A link that is too unsure to be its `link`.
+    pub doubtful_link: Option<Synset>,
 }
 
 /// Why a sense has no synset.
@@ -185,6 +187,7 @@ impl SenseEntry {
     pub(super) fn new(core: Sense, nearest: Vec<String>) -> Self {
         Self {
             sense: core.name.clone(),
+            doubtful_link: core.doubtful_link.clone(),
             core,
             clues: Vec::new(),
             nearest,

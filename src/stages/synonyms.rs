@@ -43,7 +43,7 @@ pub enum Task {
 
 impl Kind for Stage {
     const NAME: &str = "synonyms";
-    const VERSION: u32 = 10;
+    const VERSION: u32 = 11;
     const INPUTS: &[Input] = &[
         Input::table("thesaurus"),
         corpus::SENTENCES.optional(),

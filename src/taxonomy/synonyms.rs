@@ -161,6 +161,8 @@ impl Candidate {
             _ if support == 0 && !self.pos.is_nominal() => false,
             // Only an "or" joins them, which between two made-up phrases is a choice: "an existing branch or a new branch".
             _ if support == 0 && (self.likeness == Likeness::Modifier || self.counts.contains(&0)) => false,
+            // Beside a phrase it is mostly one too, or the two share a head: "a smudge or clean filter".
+            _ if support + meetings.count(Manner::Loose) == 0 && self.words.iter().any(|it| it.contains(' ')) => false,
             _ => (is_stated || support > meetings.count(Manner::Named)) && support >= contrast,
         }
     }

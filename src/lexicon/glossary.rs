@@ -207,13 +207,19 @@ impl<'a> Compiler<'a> {
         Ok(Self { lexicon, language, terms, meanings: [by_long, by_short], hyponymy: lexicon.hyponymy()?, least_prose })
     }
 
+    /// A rare term may miss prose by chance, and a long one is seldom code.
+    fn is_code(&self, term: &StoredTerm) -> bool {
+        let is_telling = term.count as f32 * self.least_prose >= 1.0 && term.word.split(' ').count() <= 2;
+        is_telling && term.in_prose < self.least_prose
+    }
+
     /// A name, or a noun outside prose, that the text neither defines nor abbreviates is mostly a person, a place or code.
     fn is_headword(&self, term: &StoredTerm) -> Result<bool> {
         let is_abbreviated = self.meanings.iter().any(|meanings| meanings.contains_key(&term.word));
         let is_passing = self.language.patterns.grammar.selects(&term.word);
         // Only an edit gives the score 1.
         let is_noun = term.pos == Pos::Noun && !term.is_fragment() && (term.is_fixed || !is_passing);
-        Ok(is_noun && !is_passing && term.in_prose >= self.least_prose
+        Ok(is_noun && !is_passing && !self.is_code(term)
             || term.score == 1.0
             || (is_noun || term.pos == Pos::Propn) && (is_abbreviated || self.definition(&term.word, &[])?.is_some()))
     }
@@ -269,7 +275,7 @@ impl<'a> Compiler<'a> {
         let broader = nearest.into_iter().chain(own.filter(|it| is_head(&word, &it.word)));
         entry.broader = written(&mut broader.map(|it| it.word.as_str()), usize::MAX);
         let is_term = |word: &&str| {
-            let term = self.terms.get(*word).filter(|term| !term.is_fragment() && term.in_prose >= self.least_prose);
+            let term = self.terms.get(*word).filter(|term| !term.is_fragment() && !self.is_code(term));
             term.is_some_and(|term| term.score >= LEAST_TERM && term.is_fixed && term.pos != Pos::Adj)
         };
         let below =

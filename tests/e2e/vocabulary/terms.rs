@@ -73,7 +73,7 @@ fn a_short_form_has_all_its_meanings_and_a_term_its_definition() {
 fn a_definition_scores_less_where_many_others_disagree() {
     let space = Space::new();
     let best = |kinds: &str| {
-        let text = kinds.split(' ').map(|kind| format!("A subject is a {kind} who signs the form.\n\n"));
+        let text = kinds.split(' ').map(|kind| format!("A volunteer is a {kind} who signs the form.\n\n"));
         space.write("text.txt", String::from_iter(text));
         space.run("run lexicon definitions --corpus text.txt --out out");
         space.rows("out/definitions", &["score"]).iter().map(|row| row[0].parse::<f32>().unwrap()).fold(0.0, f32::max)

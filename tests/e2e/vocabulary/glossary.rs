@@ -105,8 +105,8 @@ fn a_command_and_a_phrase_that_points_are_no_narrower_terms() {
 #[test]
 fn a_word_that_only_code_uses_gets_no_entry() {
     let space = Space::new();
-    let text =
-        super::PEOPLE.map(|person| format!("The {person} closed the filehandle.\n\n{person} = ( char argv )\n\n"));
+    let text = super::PEOPLE
+        .map(|person| format!("The {person} closed the filehandle.\n\n{person} = ( char argv ) + ( char argv )\n\n"));
     space.write("manual.txt", text.concat());
     space.run("run lexicon --corpus manual.txt --out out");
     let entries = Lexicon::open(space.path("out")).unwrap().glossary(GlossaryTerms::Top(99)).unwrap();

@@ -5,7 +5,7 @@ use sensemill_text::Shard;
 
 use super::decision::{Case, leaders, softmax};
 use super::{Candidate, Reason, Target, Verdict};
-use crate::vectors::{add_scaled, cosine, dot, norm};
+use crate::vectors::{add_scaled, cosine, dot, logistic, norm};
 
 /// The tokens on each side whose words count.
 const REACH: usize = 10;
@@ -72,8 +72,7 @@ impl Nearness {
     fn spread(&self, fits: &[f32]) -> f32 {
         let (least, most) =
             fits.iter().fold((f32::MAX, f32::MIN), |(least, most), &fit| (least.min(fit), most.max(fit)));
-        let sigmoid = |fit: f32| 1.0 / (1.0 + (-fit).exp());
-        if self.measure == Measure::Cosine { most - least } else { sigmoid(most) - sigmoid(least) }
+        if self.measure == Measure::Cosine { most - least } else { logistic(most) - logistic(least) }
     }
 }
 

@@ -217,8 +217,8 @@ impl<'a> Compiler<'a> {
     fn is_headword(&self, term: &StoredTerm) -> Result<bool> {
         let is_abbreviated = self.meanings.iter().any(|meanings| meanings.contains_key(&term.word));
         let is_passing = self.language.patterns.grammar.selects(&term.word);
-        // Only an edit gives the score 1.
         let is_noun = term.pos == Pos::Noun && !term.is_fragment() && (term.is_fixed || !is_passing);
+        // Only an edit gives the score 1.
         Ok(is_noun && !is_passing && !self.is_code(term)
             || term.score == 1.0
             || (is_noun || term.pos == Pos::Propn) && (is_abbreviated || self.definition(&term.word, &[])?.is_some()))
@@ -296,8 +296,8 @@ impl<'a> Compiler<'a> {
     fn names_a_kind(&self, term: &StoredTerm, entry: &GlossaryEntry) -> bool {
         let [first, last] = [term.word.split(' ').next(), term.text.rsplit(' ').next()].map(Option::unwrap_or_default);
         let points = self.language.patterns.grammar.selects(&term.word) || self.language.digit(first).is_some();
-        let is_code = last.contains('_') || is_in_capitals(last) && !is_in_capitals(&entry.term);
-        !(term.word.ends_with(&entry.word) && (points || is_code))
+        let is_label = last.contains('_') || is_in_capitals(last) && !is_in_capitals(&entry.term);
+        !(term.word.ends_with(&entry.word) && (points || is_label))
     }
 
     /// `senses` are the word's, the commonest first.

@@ -17,6 +17,7 @@ use crate::build::Corpus;
 use crate::build::hypernyms::read_language;
 use crate::curation::Rules;
 use crate::terms::{Counted, Counter, Frequencies, Grouper, Judge, Sign, Term, Variant};
+use crate::vectors::logistic;
 
 settings! {
     pub struct Settings {
@@ -145,7 +146,7 @@ impl Kind for Stage {
         let judged = terms.par_iter().map(|term| {
             let (log_odds, frequency) = (judge.log_odds(term), (term.count(Sign::Fresh) as f32).ln_1p());
             let importance = log_odds.min(MOST_PER_FREQUENCY * frequency) + FREQUENCY_WEIGHT * frequency;
-            Row { term, score: 1.0 / (1.0 + (-log_odds).exp()), importance, rank: 0 }
+            Row { term, score: logistic(log_odds), importance, rank: 0 }
         });
         let mut rows: Vec<Row> = judged.collect();
         edit(&mut rows, &edits::rules(job, edits::TERM_EDITS)?, language, job);

@@ -17,7 +17,7 @@ pub use short_forms::{acronyms, join, restrain};
 
 use self::manner::Manner;
 use super::spelling::Likeness;
-use crate::vectors::Fitted;
+use crate::vectors::{Fitted, logistic};
 
 static WEIGHTS: Fitted<BTreeMap<String, f32>> = Fitted::new(include_str!("../../models/weights/synonyms.toml"));
 
@@ -137,7 +137,7 @@ impl Candidate {
     pub fn score(&self, meetings: &Meetings) -> f32 {
         let terms =
             self.features(meetings).into_iter().map(|(name, value)| WEIGHTS.get(name).map_or(0.0, |it| it * value));
-        1.0 / (1.0 + (-terms.sum::<f32>()).exp())
+        logistic(terms.sum())
     }
 
     /// Whether anything that the text may yet show could give it such a score.

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::space::{Point, TOPIC_WEIGHT};
 use super::vector::{dot, to_unit};
-use crate::vectors::{Fitted, figures};
+use crate::vectors::{Fitted, figures, logistic};
 
 /// No context is that sure a guide.
 const LEAST_DOUBT: f32 = 0.003;
@@ -69,10 +69,6 @@ impl Spread {
         };
         logistic(trust).min(posterior) * logistic((fit - weights.familiar_above) * weights.familiarity)
     }
-}
-
-fn logistic(x: f32) -> f32 {
-    1.0 / (1.0 + (-x).exp())
 }
 
 #[cfg(test)]

@@ -22,7 +22,7 @@ pub use hogwild::Hogwild;
 pub use kernels::{add_scaled, cosine, dot, norm, normalize, products};
 pub use kmeans::{kmeans, nearest_centroids};
 pub(crate) use network::figures;
-pub use network::{Figures, Network, damped, with_odds_times};
+pub use network::{Figures, Network, damped, logistic, with_odds_times};
 pub use poincare::{Poincare, poincare_distance, reconstruction};
 pub use pooling::Pooling;
 pub use projection::{Hyponym, Projection, ProjectionTrainer, Regularizer};

@@ -97,7 +97,7 @@ impl<F: Figures> Network<F> {
     }
 
     pub fn chance(&self, figures: &F) -> f32 {
-        1.0 / (1.0 + (-self.log_odds(figures)).exp())
+        logistic(self.log_odds(figures))
     }
 }
 
@@ -111,6 +111,12 @@ fn respond(block: &Block, figures: &[f32]) -> f32 {
         }
     }
     sums.iter().zip(&block.outputs).map(|(sum, weight)| sum.max(0.0) * weight).sum()
+}
+
+/// The chance that has these log-odds.
+#[inline]
+pub fn logistic(log_odds: f32) -> f32 {
+    1.0 / (1.0 + (-log_odds).exp())
 }
 
 /// The chance whose odds are `factor` times those of `chance`.

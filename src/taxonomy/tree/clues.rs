@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::Support;
 use super::compounds::Part;
-use crate::vectors::Fitted;
+use crate::vectors::{Fitted, logistic};
 
 pub static WEIGHTS: Fitted<Weights> = Fitted::new(include_str!("../../../models/weights/taxonomy.toml"));
 
@@ -107,6 +107,6 @@ impl Clues {
         let log_odds =
             weights.bias + weights.named * f32::from(is_named) + against + clues.iter().map(|clue| clue.0).sum::<f32>();
         let strongest = clues.into_iter().filter(|clue| clue.0 != 0.0).min_by(|a, b| b.0.total_cmp(&a.0));
-        (1.0 / (1.0 + (-log_odds).exp()), strongest.map_or(Reason::Embedding, |clue| clue.1))
+        (logistic(log_odds), strongest.map_or(Reason::Embedding, |clue| clue.1))
     }
 }

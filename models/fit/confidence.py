@@ -23,7 +23,7 @@ TWSI_WEIGHT = 2
 PENALTY = 0.001
 # The fit gives a word's rare meanings as much weight as its common one, and the labels are finer than a reader's. This
 # line takes its log-odds to those at which the mean confidence is the share of right answers.
-SLOPE, INTERCEPT = 2.0, 0.9
+SLOPE, INTERCEPT = 2.0, 0.6
 
 
 @dataclass

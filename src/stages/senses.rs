@@ -50,7 +50,7 @@ settings! {
         /// With `from_uses`: two clusters of uses are one sense if the chance of that is above this. Raise it for finer senses.
         join_above: f32 = 0.55 => 0.0..=1.0,
         /// With `from_uses`: the least chance of being ambiguous that a word needs to keep several senses.
-        min_ambiguity: f32 = 0.26 => 0.0..=1.0,
+        min_ambiguity: f32 = 0.22 => 0.0..=1.0,
         /// With `from_uses`: the most senses of a word, or of a noun and the name that is spelled like it.
         max_senses: usize = 6 => 1..=200,
         /// With `from_uses`: two senses that share more of their ten best members are one meaning twice.
@@ -89,7 +89,7 @@ struct Tools<'a> {
 
 impl ByRange for Stage {
     const NAME: &str = "senses";
-    const VERSION: u32 = 7;
+    const VERSION: u32 = 8;
     const INPUTS: &[Input] = &[
         Input::table("thesaurus"),
         Input::table("words").optional(),

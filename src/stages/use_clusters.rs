@@ -45,7 +45,7 @@ pub enum Task {
 
 impl Kind for Stage {
     const NAME: &str = "use_clusters";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
     const INPUTS: &[Input] = &[
         corpus::SENTENCES,
         corpus::TOKEN_TYPES,

@@ -50,9 +50,19 @@ impl Centre {
         }
     }
 
-    /// The squared length that its mean would have over all its uses, from that over the sample and that of one use.
-    pub(super) fn without_scatter(&self, square: f32, of_use: f32) -> f32 {
-        (square - (of_use - square) / (self.sampled - 1.0).max(1.0)).max(0.3 * square)
+    /// The squared length that its mean would have over all its uses, from that over the sample and their variance.
+    pub(super) fn without_scatter(&self, square: f32, variance: f32) -> f32 {
+        (square - variance / (self.sampled - 1.0).max(1.0)).max(0.3 * square)
+    }
+
+    /// That of a word, from all its centres.
+    #[inline(always)]
+    pub(super) fn mean_use<'a>(centres: impl Iterator<Item = &'a Self> + Clone) -> Point {
+        let (all, mut mean) = (centres.clone().map(|it| it.uses).sum::<f32>(), Point::ORIGIN);
+        for centre in centres {
+            mean.add(centre.uses / all, &centre.mean.unpacked());
+        }
+        mean
     }
 }
 

@@ -7,10 +7,13 @@ use super::confidence::Spread;
 use super::cues::{FRAME, Model, Use};
 use super::predictor::exponential;
 use super::space::{CueVectors, Direction, PackedPoint, Point, TOPIC_WEIGHT};
+use super::vector::to_unit;
 use crate::disambiguate;
 
 /// A centre whose cosine is this much greater is e times as likely.
 const TEMPERATURE: f32 = 0.11;
+/// The log odds that a sense gains for a use which lies just where its mean does. One centre alone is a noisy guide.
+const PULL: f32 = 3.0;
 /// The confidence where the context has no known word.
 const GUESS: f32 = 0.5;
 /// A noun and the name that is spelled like it may have so many together.
@@ -38,6 +41,8 @@ struct Placed {
     /// The product of the centre with one of its own uses that was not in the sample.
     usual_fit: f32,
     log_share: f32,
+    /// Its part in the direction of its sense's mean.
+    part: f32,
 }
 
 /// What a use says of each sense.
@@ -52,22 +57,28 @@ pub struct Evidence {
 impl Classifier {
     /// Takes each centre with its place among so many senses. At least one has a place.
     pub fn new(model: Model, centres: &[(Centre, Option<usize>)], senses: usize) -> Self {
-        let (all, mut mean) = (centres.iter().map(|it| it.0.uses).sum::<f32>(), Point::ORIGIN);
-        centres.iter().for_each(|(centre, _)| mean.add(centre.uses / all, &centre.mean.unpacked()));
+        let (all, mean) =
+            (centres.iter().map(|it| it.0.uses).sum::<f32>(), Centre::mean_use(centres.iter().map(|it| &it.0)));
         let (mut counts, mut sums) = (vec![0; senses], vec![(0.0, Point::ORIGIN); senses]);
+        for (centre, sense) in centres.iter().filter_map(|(centre, sense)| Some((centre, (*sense)?))) {
+            counts[sense] += 1;
+            sums[sense].0 += centre.uses / all;
+            sums[sense].1.add(centre.uses / all, &centre.mean.unpacked());
+        }
+        let is_choice = counts.iter().filter(|&&count| count > 0).count() > 1;
+        let per_length = Vec::from_iter(sums.iter().map(|&(share, mut sum)| {
+            sum.add(-share, &mean);
+            if is_choice { to_unit(sum.dot(&sum)) } else { 0.0 }
+        }));
         let mut centres = Vec::from_iter(centres);
         centres.sort_by_key(|it| it.1.unwrap_or(senses));
         let place = |&(centre, sense): &(Centre, Option<usize>)| {
             let (point, share) = (centre.mean.unpacked(), centre.uses / all);
-            if let Some(sense) = sense {
-                counts[sense] += 1;
-                sums[sense].0 += share;
-                sums[sense].1.add(share, &point);
-            }
             let ((direction, distance), square) = (point.seen_from(&mean), point.dot(&point));
-            let usual_fit = centre.without_scatter(square, 1.0 + TOPIC_WEIGHT.powi(2));
+            let usual_fit = centre.without_scatter(square, 1.0 + TOPIC_WEIGHT.powi(2) - square);
             let (of_mean, (direction, step)) = (direction.dot(&mean), Direction::coarse(&direction));
-            Placed { direction, step, distance, of_mean, usual_fit, log_share: share.ln() }
+            let part = sense.map_or(0.0, |sense| share * distance * per_length[sense]);
+            Placed { direction, step, distance, of_mean, usual_fit, log_share: share.ln(), part }
         };
         let centres = centres.into_iter().map(place).collect();
         Self { model, mean: mean.packed(), centres, senses: counts.into_iter().zip(Spread::of_senses(&sums)).collect() }
@@ -97,20 +108,20 @@ impl Classifier {
 fn judge(word: &Classifier, it: &Use, words: &[&CueVectors], odds: &[f32], explains: bool) -> Evidence {
     let ((point, lengths), mean) = (Point::of(it, word.model, words), word.mean.unpacked());
     let (direction, distance) = point.seen_from(&mean);
-    let (whole, mut scores) = (Direction::of(&direction), [0.0; MOST_CENTRES]);
+    let (whole, [mut scores, mut pulls]) = (Direction::of(&direction), [[0.0; MOST_CENTRES]; 2]);
     let (scores, mut greatest) = (&mut scores[..word.centres.len()], f32::MIN);
-    for (centre, score) in word.centres.iter().zip(&mut *scores) {
+    for ((centre, score), pull) in word.centres.iter().zip(&mut *scores).zip(&mut pulls) {
         let cosine = whole.dot(&centre.direction) as f32 * centre.step / Direction::UNIT;
-        *score = centre.log_share + cosine / TEMPERATURE;
+        (*score, *pull) = (centre.log_share + cosine / TEMPERATURE, PULL * centre.part * cosine);
         greatest = if *score > greatest { *score } else { greatest };
     }
     for score in &mut *scores {
         *score = exponential(*score - greatest);
     }
-    let (mut likelihoods, mut rest) = (Vec::with_capacity(word.senses.len()), &*scores);
+    let (mut likelihoods, mut rest, mut pulls) = (Vec::with_capacity(word.senses.len()), &*scores, pulls.iter());
     for (&(centres, _), &odds) in word.senses.iter().zip(odds) {
         let own = rest.split_off(..centres).unwrap_or_default();
-        likelihoods.push(own.iter().sum::<f32>() * if odds == 0.0 { 1.0 } else { odds.exp() });
+        likelihoods.push(own.iter().sum::<f32>() * exponential(odds + pulls.by_ref().take(centres).sum::<f32>()));
     }
     let (total, (best, second)) = (likelihoods.iter().chain(rest).sum::<f32>(), leaders(&likelihoods));
     let nearest = |sense: usize| {

@@ -34,7 +34,7 @@ const CORPUS_USES: [f32; 2] = [1e6, 4e7];
 const VOCABULARIES: [f64; 2] = [5000.0, 9000.0];
 /// Within a field, one meaning is used on topics that seem far apart. So its bars move by these log-odds.
 const FIELD_JOINING: f32 = 1.1;
-const FIELD_AMBIGUITY: f32 = 0.3;
+const FIELD_AMBIGUITY: f32 = 0.8;
 /// Beyond these, a word's uses and its share of all uses say no more.
 const MOST_USES: f32 = 2e4;
 const MOST_SHARE: f32 = 1e-3;

@@ -4,7 +4,7 @@ use sensemill_base::Scored;
 
 use super::centres::Centre;
 use super::predictor::exponential;
-use super::space::TOPIC_WEIGHT;
+use super::space::{Point, TOPIC_WEIGHT};
 use super::vector::{Vector, dot, long_dot, scale, to_unit};
 use crate::vectors::figures;
 
@@ -12,6 +12,8 @@ use crate::vectors::figures;
 const SHARPNESS: f32 = 0.8;
 /// A group is a name's if more of its uses are names.
 const NAME_SHARE: f32 = 0.6;
+/// A group that has nearly all the uses lies at their mean, and has no direction from it.
+const LEAST_SQUARE: f32 = 1e-4;
 
 figures! {
     /// The mean products of the uses of two groups, in one respect.
@@ -30,6 +32,9 @@ figures! {
         topic: Products,
         slot: Products,
         substitutes: Products,
+        /// As seen from the word's mean use, which leaves out what all its uses have in common.
+        own_topic: Products,
+        own_slot: Products,
         /// The cosine of their centres' topics plus the overlap of their substitutes, as a mean over their uses.
         of_centres: f32,
         is_verb: f32,
@@ -68,10 +73,13 @@ impl Group {
     }
 }
 
+/// Those of `Likeness`, in its order: each `Products::across`, and `of_centres`.
+type Means = [f32; 6];
+
 pub struct Groups {
     pub groups: Vec<Group>,
-    /// For each two groups, the means that `Likeness` starts with.
-    products: Vec<Vec<[f32; 4]>>,
+    /// For each two groups.
+    products: Vec<Vec<Means>>,
     /// Has the figures that are the same for all pairs.
     word: Likeness,
 }
@@ -91,13 +99,13 @@ impl Groups {
 
     pub fn likeness(&self, [a, b]: [usize; 2]) -> Likeness {
         let (across, one, other) = (self.products[a][b], self.products[a][a], self.products[b][b]);
-        let [topic, slot, substitutes] = [0, 1, 2].map(|at| Products {
+        let [topic, slot, substitutes, own_topic, own_slot] = std::array::from_fn(|at| Products {
             across: across[at],
             lesser: one[at].min(other[at]),
             greater: one[at].max(other[at]),
-            cosine: across[at] * to_unit(one[at] * other[at]),
+            cosine: (across[at] * to_unit(one[at].max(LEAST_SQUARE) * other[at].max(LEAST_SQUARE))).clamp(-1.2, 1.2),
         });
-        Likeness { topic, slot, substitutes, of_centres: across[3], ..self.word }
+        Likeness { topic, slot, substitutes, own_topic, own_slot, of_centres: across[5], ..self.word }
     }
 
     /// Joins the two with the best `score` for as long as that is above the bar, or there are more than `most` groups.
@@ -120,9 +128,8 @@ impl Groups {
         let Self { groups, products, .. } = self;
         let other = groups.remove(b);
         let share = other.uses / (groups[a].uses + other.uses);
-        let mix = |own: &mut [f32; 4], other: [f32; 4]| {
-            *own = std::array::from_fn(|at| own[at] + share * (other[at] - own[at]))
-        };
+        let mix =
+            |own: &mut Means, other: Means| *own = std::array::from_fn(|at| own[at] + share * (other[at] - own[at]));
         groups[a].absorb(&other);
         let others = products.remove(b);
         products[a].iter_mut().zip(others).for_each(|(own, other)| mix(own, other));
@@ -139,22 +146,39 @@ pub fn pairs(count: usize) -> impl Iterator<Item = [usize; 2]> {
 }
 
 #[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn products(centres: &[(&Centre, bool)], groups: &[Group]) -> Vec<Vec<[f32; 4]>> {
-    let points = Vec::from_iter(centres.iter().map(|it| it.0.mean.unpacked()));
+fn products(centres: &[(&Centre, bool)], groups: &[Group]) -> Vec<Vec<Means>> {
+    let (mean, mut points) = (Centre::mean_use(centres.iter().map(|it| it.0)), Vec::with_capacity(centres.len()));
+    for (centre, _) in centres {
+        let mut seen = [centre.mean.unpacked(); 2];
+        seen[1].add(-1.0, &mean);
+        points.push(seen);
+    }
     // Their products are Bhattacharyya's coefficients.
     let roots = Vec::from_iter(groups.iter().map(|it| Vec::from_iter(it.substitutes.iter().map(|it| it.sqrt()))));
-    let mut products = vec![vec![[0.0; 4]; centres.len()]; centres.len()];
+    let mut products = vec![vec![[0.0; 6]; centres.len()]; centres.len()];
     for (b, (other, (centre, _))) in points.iter().zip(centres).enumerate() {
         // The mean of a few uses is longer than the true one by their scatter, and would seem unlike any other.
-        let topic = centre.without_scatter(dot(&other.topic, &other.topic) / TOPIC_WEIGHT.powi(2), 1.0);
-        products[b][b] = [topic, centre.without_scatter(dot(&other.slot, &other.slot), 1.0), 1.0, 2.0];
+        let squares = by_side(other, other);
+        let [topic, slot, own_topic, own_slot] =
+            std::array::from_fn(|at| centre.without_scatter(squares[at], 1.0 - squares[at % 2]));
+        products[b][b] = [topic, slot, 1.0, own_topic, own_slot, 2.0];
         for (a, one) in points[..b].iter().enumerate() {
-            let (across, overlap) =
-                (dot(&one.topic, &other.topic) / TOPIC_WEIGHT.powi(2), long_dot(&roots[a], &roots[b]));
+            let ([across, slot, own_topic, own_slot], overlap) = (by_side(one, other), long_dot(&roots[a], &roots[b]));
             let cosine = across * to_unit(topic * products[a][a][0]);
-            products[a][b] = [across, dot(&one.slot, &other.slot), overlap, cosine + overlap];
+            products[a][b] = [across, slot, overlap, own_topic, own_slot, cosine + overlap];
             products[b][a] = products[a][b];
         }
+    }
+    products
+}
+
+/// The products of the topics and of the slots, for the first of each one's points and then for the second.
+#[inline(always)]
+fn by_side(one: &[Point; 2], other: &[Point; 2]) -> [f32; 4] {
+    let mut products = [0.0; 4];
+    for at in 0..2 {
+        products[2 * at] = dot(&one[at].topic, &other[at].topic) / TOPIC_WEIGHT.powi(2);
+        products[2 * at + 1] = dot(&one[at].slot, &other[at].slot);
     }
     products
 }
@@ -183,9 +207,9 @@ mod tests {
     fn a_joined_group_s_likeness_is_the_mean_over_the_pairs_of_its_uses() {
         let mut rng = fastrand::Rng::with_seed(1);
         let uses: Vec<f32> = (0..12).map(|_| 1.0 + 50.0 * rng.f32()).collect();
-        let mut start = vec![vec![[1.0; 4]; 12]; 12];
+        let mut start = vec![vec![[1.0; 6]; 12]; 12];
         for [a, b] in pairs(12) {
-            start[a][b] = [rng.f32(); 4];
+            start[a][b] = [rng.f32(); 6];
             start[b][a] = start[a][b];
         }
         let group = |at: usize| Group { centres: vec![at], uses: uses[at], name_uses: 0.0, substitutes: Vec::new() };

@@ -32,7 +32,10 @@ impl SenseMean {
         let merged = Centre::merged(centres);
         let (point, mut filling) = (merged.mean.unpacked(), merged.mean.slot.unpacked());
         scale(&mut filling, merged.slot_length);
-        let focus = |side, of_use: f32| merged.without_scatter(dot(side, side), of_use * of_use).sqrt() / of_use;
+        let focus = |side, of_use: f32| {
+            let square = dot(side, side) / of_use.powi(2);
+            merged.without_scatter(square, 1.0 - square).sqrt()
+        };
         Self {
             topic: Packed::unit(point.topic),
             slot: Packed::unit(point.slot),

@@ -15,6 +15,7 @@ mod sample;
 mod space;
 mod training;
 mod vector;
+mod whitening;
 
 pub use centres::{Centre, find_centres};
 pub use classifier::{Classifier, Evidence};

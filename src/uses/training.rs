@@ -8,6 +8,7 @@ use super::cues::{CueWord, Model, NEAR, Use};
 use super::predictor::{NEGATIVES, Predictor};
 use super::space::Entry;
 use super::vector::{Packed, Vector, ZERO, add, unit};
+use super::whitening::Whitening;
 use crate::vectors::Sampler;
 
 /// A small corpus is gone through several times to reach the first, and a large one is thinned to the second.
@@ -22,6 +23,8 @@ const MOST_ARCS: usize = 200_000;
 /// Steps that are fetched together, and share their chance words.
 const BATCH: usize = 8;
 const BATCH_NEGATIVES: usize = 16;
+/// About so many uses show how the topics spread.
+const WHITENING_USES: usize = 40_000;
 
 /// The vector of a cue.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -84,11 +87,13 @@ impl<'a> Training<'a> {
         let mut predictor = Predictor::new(near_rows + arcs.len(), self.steps.len(), rng)?;
         let (noise, mut done) = (Sampler::new(self.steps.iter().map(|&steps| steps.into())), 0.0);
         let (mut is_met, mut cues) = (vec![false; near_rows], [const { Vec::new() }; BATCH]);
+        let (mut witnesses, stride) = (Vec::new(), 1 + all as usize / WHITENING_USES);
         for _ in 0..self.passes {
             sample(&mut |uses| {
                 let mut order: Vec<&Use> =
                     uses.iter().filter(|it| rng.f32() < self.targets[it.word as usize].1).collect();
                 rng.shuffle(&mut order);
+                witnesses.extend(order.iter().step_by(stride).copied());
                 for (index, batch) in order.chunks(BATCH).enumerate() {
                     order.iter().skip((index + 1) * BATCH).take(BATCH).for_each(|&next| prefetch(next));
                     let negatives = [(); BATCH_NEGATIVES].map(|()| noise.draw(rng));
@@ -110,7 +115,7 @@ impl<'a> Training<'a> {
         }
         let near = (0..near_rows).filter(|&word| is_met[word]);
         Ok(match self.model {
-            Model::Topic => (self.topic_vectors(&predictor, &near.collect::<Vec<_>>()), Vec::new()),
+            Model::Topic => (self.topic_vectors(&predictor, &near.collect::<Vec<_>>(), &witnesses), Vec::new()),
             model => {
                 let near = near.map(|word| record(word as CueWord, model.key(NEAR, 0), &predictor.inputs[word]));
                 let arcs = arcs.iter().zip(&predictor.inputs[near_rows..]).map(|(arc, row)| record(arc.0, arc.1, row));
@@ -151,7 +156,8 @@ impl<'a> Training<'a> {
     }
 
     /// A word's topic is its direction as a cue plus that as a predicted word, less what all words have in common.
-    fn topic_vectors(&self, predictor: &Predictor, words: &[usize]) -> Vec<CueRecord> {
+    /// It is then whitened by the topics of the `witnesses`.
+    fn topic_vectors(&self, predictor: &Predictor, words: &[usize], witnesses: &[Use]) -> Vec<CueRecord> {
         let directions = |word: usize| {
             let is_predicted = self.steps[word] > 0.0;
             [unit(predictor.inputs[word]), if is_predicted { unit(predictor.outputs[word]) } else { ZERO }]
@@ -162,14 +168,22 @@ impl<'a> Training<'a> {
         for &word in words {
             means.iter_mut().zip(directions(word)).for_each(|(mean, own)| add(mean, weight(word) / total, &own));
         }
-        let topic = |&word: &usize| {
+        let mut topics = vec![ZERO; self.sampling.cue_words.len()];
+        for &word in words {
             let mut sum = ZERO;
             for (own, mean) in directions(word).iter().zip(&means).filter(|(own, _)| **own != ZERO) {
                 add(&mut sum, 1.0, own);
                 add(&mut sum, -1.0, mean);
             }
-            record(word as CueWord, Model::Topic.key(NEAR, 0), &unit(sum))
+            topics[word] = unit(sum);
+        }
+        let of_use = |it: &Use| {
+            let (mut sum, cues) = (ZERO, it.near_cues(|word| self.sampling.rarities[usize::from(word)]));
+            cues.for_each(|cue| add(&mut sum, cue.weight, &topics[usize::from(cue.word)]));
+            sum
         };
+        let whitening = Whitening::of(&Vec::from_iter(witnesses.iter().map(of_use)));
+        let topic = |&word: &usize| record(word as CueWord, Model::Topic.key(NEAR, 0), &whitening.apply(&topics[word]));
         words.iter().map(topic).collect()
     }
 }

@@ -58,7 +58,7 @@ struct Draw {
 
 impl Kind for Stage {
     const NAME: &str = "sense_examples";
-    const VERSION: u32 = 5;
+    const VERSION: u32 = 6;
     const INPUTS: &[Input] = model::INPUTS;
     const OUTPUTS: &[&str] = &["sense_examples"];
     const ROUNDS: usize = 2;

@@ -33,7 +33,7 @@ struct Tag {
 
 impl Kind for Stage {
     const NAME: &str = "sense_tags";
-    const VERSION: u32 = 5;
+    const VERSION: u32 = 6;
     const INPUTS: &[Input] = model::INPUTS;
     const OUTPUTS: &[&str] = &["sense_tags", "sense_counts"];
     type Settings = Settings;

@@ -13,7 +13,7 @@ import gold
 import numpy as np
 import plain_text
 import pyarrow.parquet as pq
-from network import Floats, Network, Rows, fit_chances, logistic, read_rows
+from network import Floats, Network, Rows, fit_chances, logistic, mean_of, read_rows
 
 HEADER = """# Written by models/fit/hypernyms.py. Each round is a network that gives the log-odds of a sense's hypernym.
 # src/taxonomy/denoising/grounds.rs says what the figures are.
@@ -38,7 +38,9 @@ stated = 0.3
 related = 0.2
 below_another = 0.1
 """
-ROUNDS, UNITS, DECAY, STEPS = 2, 48, 1.5e-5, 40_000
+ROUNDS, UNITS, DECAY, STEPS = 2, 32, 1.5e-5, 30_000
+# A round is the mean of so many fits. Each alone favours a few hypernyms by chance, and gives them hundreds of hyponyms.
+FITS = 4
 # True of nearly everything, and so never right. The same as in `sensemill eval`.
 VACUOUS = "entity abstraction object thing whole unit group matter part form type kind sort example one way item piece"
 VACUOUS += " variety number set member portion something"
@@ -236,7 +238,8 @@ def fit_round(rows: list[Rows], judged: list[Floats]) -> Network:
         figures.append(np.asarray(np.tile(own.figures, (copies, 1)) + jitter, np.float32))
         answers.append(np.tile(verdict * [1, 1, 1 / copies], (copies, 1)))
     _, truths, shares = np.concatenate(answers, dtype=np.float32).T
-    return fit_chances(np.concatenate(figures), truths, shares, UNITS, DECAY, STEPS)
+    joined = np.concatenate(figures)
+    return mean_of([fit_chances(joined, truths, shares, UNITS, DECAY, STEPS, seed) for seed in range(FITS)])
 
 
 def main() -> None:

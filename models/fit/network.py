@@ -110,7 +110,9 @@ def fit(
     return Network(scaled, offsets - mean @ scaled, outputs, float(bias[0]))
 
 
-def fit_chances(figures: Floats, truths: Floats, weights: Floats, units: int, decay: float, steps: int) -> Network:
+def fit_chances(
+    figures: Floats, truths: Floats, weights: Floats, units: int, decay: float, steps: int, seed: int = 0
+) -> Network:
     """For claims that are each right or wrong alone. Rows are drawn by their weights."""
-    drawn = np.random.default_rng(0).choice(len(truths), (steps, 512), p=weights.astype(float) / weights.sum(dtype=float))
-    return fit(figures, list(drawn), lambda odds, rows: (logistic(odds) - truths[rows]) / len(rows), units, decay, steps)
+    drawn = np.random.default_rng(seed).choice(len(truths), (steps, 512), p=weights.astype(float) / weights.sum(dtype=float))
+    return fit(figures, list(drawn), lambda odds, rows: (logistic(odds) - truths[rows]) / len(rows), units, decay, steps, seed)

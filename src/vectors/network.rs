@@ -40,7 +40,8 @@ macro_rules! figures {
 }
 pub(crate) use figures;
 
-const UNITS: usize = 16;
+const UNITS: usize = 64;
+const LANES: usize = 8;
 type Units = [f32; UNITS];
 
 /// As a file of weights has it. A figure that it does not name counts for nothing.
@@ -102,7 +103,7 @@ impl<F: Figures> Network<F> {
 }
 
 /// Each unit sums in a fixed order, so every processor gives the same bits.
-#[multiversion::multiversion(targets("x86_64+avx2"))]
+#[multiversion::multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 fn respond(block: &Block, figures: &[f32]) -> f32 {
     let mut sums = block.offsets;
     for (weights, figure) in block.inputs.iter().zip(figures) {
@@ -110,7 +111,13 @@ fn respond(block: &Block, figures: &[f32]) -> f32 {
             *sum += weight * figure;
         }
     }
-    sums.iter().zip(&block.outputs).map(|(sum, weight)| sum.max(0.0) * weight).sum()
+    let mut totals = [0.0; LANES];
+    for (sums, weights) in sums.as_chunks::<LANES>().0.iter().zip(block.outputs.as_chunks::<LANES>().0) {
+        for lane in 0..LANES {
+            totals[lane] += sums[lane].max(0.0) * weights[lane];
+        }
+    }
+    totals.iter().sum()
 }
 
 /// The chance that has these log-odds.

@@ -104,6 +104,9 @@ figures! {
         short_prefix: f32,
         /// It is another term with the same last word, as a sibling is.
         same_head: f32,
+        /// The subject qualifies it in a term, and the vote of the related senses that do: "heart defect", "kidney defect".
+        is_qualified: f32,
+        qualified_by_related: f32,
         /// How much more frequent it is.
         commoner: f32,
     }
@@ -128,7 +131,7 @@ figures! {
 pub struct Gatherer<'a> {
     subjects: &'a Subjects,
     beliefs: &'a Beliefs,
-    ballots: [Ballot; 13],
+    ballots: [Ballot; 14],
     /// Over the subjects: those that are related to the present one.
     relatives: Ballot,
 }
@@ -146,8 +149,22 @@ impl<'a> Gatherer<'a> {
         self.count_votes(id);
         let (about, word, pairs) = (self.about(id), subjects.word(subject), subjects.pairs(subject.word));
         let totals = [findings.iter().map(|it| it.weight).sum(), pairs.iter().map(|it| it.weight).sum()];
-        let [near, related, sure, class, short, long, head, above, above_related, own, others, kin, near_kin] =
-            &self.ballots;
+        let [
+            near,
+            related,
+            sure,
+            class,
+            short,
+            long,
+            head,
+            above,
+            above_related,
+            own,
+            others,
+            kin,
+            near_kin,
+            qualified,
+        ] = &self.ballots;
         // "quality of life" is no life.
         let ends_in_head = subject.head.is_none_or(|head| word.ends_with(&subjects.hypernyms()[head]));
         for &Scored { id: hypernym, score: attested } in candidates {
@@ -208,6 +225,8 @@ impl<'a> Gatherer<'a> {
                     cuts_term: (before.is_some() && word.contains(' ')).into(),
                     short_prefix: before.map_or(0.0, |rest| 1.0 / rest.len() as f32),
                     same_head: same_head.into(),
+                    is_qualified: chance_in(&subjects.qualified[subject.word], hypernym),
+                    qualified_by_related: vote(qualified),
                     commoner: (standing.uses - about.uses).clamp(-3.0, 3.0),
                 },
                 usage: mean.map_or_else(Usage::default, |own| usage(subjects, own, hypernym)),
@@ -222,8 +241,22 @@ impl<'a> Gatherer<'a> {
     fn count_votes(&mut self, id: u32) {
         let (subjects, Beliefs { held, parents, families, .. }) = (self.subjects, self.beliefs);
         self.ballots.iter_mut().chain([&mut self.relatives]).for_each(Ballot::clear);
-        let [near, related, sure, class, short, long, head, above, above_related, own, others, kin, near_kin] =
-            &mut self.ballots;
+        let [
+            near,
+            related,
+            sure,
+            class,
+            short,
+            long,
+            head,
+            above,
+            above_related,
+            own,
+            others,
+            kin,
+            near_kin,
+            qualified,
+        ] = &mut self.ballots;
         let (subject, voters) = (subjects.get(id), &subjects.related[id]);
         let as_hypernym = |(place, it): (usize, &Scored)| {
             Some(Scored::new(subjects.get(it.id).as_hypernym?, 1.0 / (1.0 + place as f32 / 2.0)))
@@ -233,6 +266,7 @@ impl<'a> Gatherer<'a> {
         related.spread(voters, held, 1.0 / all);
         for voter in voters {
             sure.add(held.first(voter.id, 3).iter().map(|it| Scored::new(it.id, it.score.powi(3))), voter.score / all);
+            qualified.add(subjects.qualified[subjects.get(voter.id).word].iter().copied(), voter.score / all);
         }
         for (ballot, family) in [class, short, long].into_iter().zip(families) {
             ballot.add(family.votes(id, subject.share, &held[id]), 1.0);

@@ -1,5 +1,7 @@
 //! What can have a hypernym: a noun's or name's sense, or a word that has none. Each comes with what is known of it.
 
+use std::collections::BTreeSet;
+
 use sensemill_base::{Interner, Result, Scored};
 use sensemill_text::Pos;
 use sensemill_text::language::{Grammar, WordList};
@@ -76,6 +78,8 @@ pub struct Subjects {
     finding_starts: Vec<usize>,
     /// For each hypernym, the subjects that it means as a common noun, with their shares, the largest first.
     pub meanings: Graph,
+    /// For each word, the hypernyms that it qualifies in a term: "defect" for "heart".
+    pub qualified: Graph,
     pub(super) negations: WordList,
 }
 
@@ -101,7 +105,8 @@ impl Subjects {
         let (related, meanings) = (related.finish()?, meanings.finish()?);
         sources.related = RowsBuilder::default().finish()?;
         let (findings, finding_starts, negations) = (Vec::new(), vec![0], grammar.negations.clone());
-        let mut subjects = Self { sources, all, related, findings, finding_starts, meanings, negations };
+        let qualified = qualified_heads(&all, &sources.pairs.hypernyms)?;
+        let mut subjects = Self { sources, all, related, findings, finding_starts, meanings, qualified, negations };
         subjects.all.ids().for_each(|word| subjects.add_findings(word));
         subjects.sources.findings.iter_mut().for_each(|read| *read = Lists::default());
         Ok(subjects)
@@ -186,6 +191,20 @@ impl Subjects {
     }
 }
 
+fn qualified_heads(all: &Lists<Subject>, hypernyms: &Interner) -> Result<Graph> {
+    let edge = |term: u32| {
+        let head = all[term].first()?.head?;
+        Some((all.names.id(qualifier(&all.names[term], &hypernyms[head])?)?, head))
+    };
+    let edges = BTreeSet::from_iter(all.ids().filter_map(edge));
+    Graph::from_edges(all.names.len(), edges.iter().map(|&(word, head)| (word, Scored::new(head, 1.0))))
+}
+
+/// What stands before a term's head, or else its last word.
+fn qualifier<'a>(term: &'a str, head: &str) -> Option<&'a str> {
+    term.strip_suffix(head).map(str::trim_end).or_else(|| term.rsplit(' ').next())
+}
+
 fn list_subjects(sources: &Sources, grammar: &Grammar) -> Lists<Subject> {
     let Sources { senses, words, pairs, .. } = sources;
     let parse = |(id, name)| SenseName::parse(name).and_then(|name| Some((words.id(name.word)?, id, name)));
@@ -225,4 +244,16 @@ fn list_subjects(sources: &Sources, grammar: &Grammar) -> Lists<Subject> {
         }
     }
     all
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_head_is_qualified_from_either_side() {
+        assert_eq!(qualifier("heart valve defect", "defect"), Some("heart valve"));
+        assert_eq!(qualifier("defect of the heart", "defect"), Some("heart"));
+        assert_eq!(qualifier("malformation du cœur", "malformation"), Some("cœur"));
+    }
 }

@@ -19,10 +19,10 @@ struct Entry {
     name: bool,
     compound: bool,
     listed: bool,
-    /// It is a written form of a term, whose head may stand anywhere.
-    form: bool,
     /// If it is a term, its place in `TermMerger::terms`.
     term: u32,
+    /// The term of which it is a written form, whose head may stand anywhere. "Coral Reefs" may be a name as well.
+    form_of: Option<u32>,
 }
 
 /// The known terms, as a trie of hashes.
@@ -79,11 +79,7 @@ impl TermMerger {
             _ => entry.listed = true,
         }
         for form in forms.split_terminator('\t') {
-            let entry = self.entry_of(form);
-            if !(entry.listed || entry.name || entry.compound || entry.form) {
-                entry.term = id;
-            }
-            entry.form = true;
+            self.entry_of(form).form_of.get_or_insert(id);
         }
     }
 
@@ -205,18 +201,20 @@ impl TermMerger {
         let spelling = |at: usize| &spellings.types[sentence.tokens[at] as usize];
         let mut best = None;
         self.walk(sentence, spellings, start, |at, [as_written, as_lemma]| {
-            let (entry, pos) = match () {
+            let (term, pos) = match as_written.form_of {
                 _ if at == start => return,
-                _ if as_written.listed => (as_written, None),
-                _ if as_lemma.listed => (as_lemma, None),
+                _ if as_written.listed => (as_written.term, None),
+                _ if as_lemma.listed => (as_lemma.term, None),
                 _ if as_written.name && spelling(start).capitalised && spelling(at).capitalised => {
-                    (as_written, Some(Pos::Propn))
+                    (as_written.term, Some(Pos::Propn))
                 }
-                _ if as_written.form && is_nominal(sentence, start..at + 1) => (as_written, Some(Pos::Noun)),
-                _ if as_lemma.compound && spelling(at).pos == Pos::Noun => (as_lemma, Some(Pos::Noun)),
+                Some(term) if is_nominal(sentence, start..at + 1) => {
+                    (if as_written.compound { as_written.term } else { term }, Some(Pos::Noun))
+                }
+                _ if as_lemma.compound && spelling(at).pos == Pos::Noun => (as_lemma.term, Some(Pos::Noun)),
                 _ => return,
             };
-            best = Some(Match { range: start..at + 1, term: Some(entry.term), pos });
+            best = Some(Match { range: start..at + 1, term: Some(term), pos });
         });
         best
     }
@@ -250,4 +248,22 @@ fn is_nominal(sentence: Sentence, phrase: Range<usize>) -> bool {
 /// A bit for each of a phrase's last tokens that a space precedes.
 fn spaces(sentence: Sentence, phrase: &Range<usize>) -> u64 {
     (phrase.start..phrase.end - 1).fold(0, |bits, at| bits << 1 | u64::from(sentence.link(at).space_after))
+}
+
+#[cfg(test)]
+mod tests {
+    use sensemill_text::{Model, annotate};
+
+    use super::*;
+
+    #[test]
+    fn a_term_s_plural_stays_the_term_though_a_name_is_spelled_like_it() {
+        let text = ["Fish live on coral reefs.", "She read Coral Reefs twice."];
+        let (shard, mut terms) = (annotate(&text, Some(Model::english())), TermMerger::default());
+        terms.add_with_forms("coral reef", Pos::Noun, "coral reefs\tcoral reef");
+        terms.add("coral reefs", Pos::Propn);
+        let types = terms.merges(&shard).types;
+        let found = Vec::from_iter(types.words.iter().zip(types.pos));
+        assert_eq!(found, [("coral reef", Pos::Noun), ("coral reefs", Pos::Propn)]);
+    }
 }

@@ -40,7 +40,7 @@ struct Form<'a> {
 
 impl Kind for Stage {
     const NAME: &str = "words";
-    const VERSION: u32 = 4;
+    const VERSION: u32 = 5;
     const INPUTS: &[Input] = &[corpus::SENTENCES, corpus::TOKEN_TYPES, corpus::DUPLICATES, corpus::TERMS];
     const OUTPUTS: &[&str] = &["words", "forms", "lemmas", "term_places"];
     const ROUNDS: usize = 2;

@@ -22,7 +22,7 @@ settings! {
 
 impl OneTask for Stage {
     const NAME: &str = "triples";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
     const INPUTS: &[Input] = &[corpus::SENTENCES, corpus::TOKEN_TYPES, corpus::DUPLICATES, corpus::TERMS];
     const OUTPUTS: &[&str] = &["triples"];
 

@@ -8,6 +8,7 @@ use sensemill_text::Pos;
 use super::terms::read_terms;
 use crate::build::resource::{WORDNET_TABLES, read_wordnet};
 use crate::formats::graphs::read_edges;
+use crate::senses::SenseName;
 use crate::taxonomy::tree::{Evidence, Support, Terms};
 use crate::wordnet::{Wordnet, word_of};
 
@@ -27,7 +28,7 @@ const REMOVED: f32 = 0.01;
 
 impl OneTask for Stage {
     const NAME: &str = "term_pairs";
-    const VERSION: u32 = 5;
+    const VERSION: u32 = 6;
     const INPUTS: &[Input] = &[
         Input::table("taxonomy_terms"),
         Input::files("evidence").optional(),
@@ -48,15 +49,17 @@ impl OneTask for Stage {
         let judged = job.optional_table("hypernyms")?;
         if let Some(table) = job.optional_table("noisy_hypernyms")? {
             let denoised = if judged.is_some() { REMOVED } else { 0.0 };
-            found.add_table(&table, "count", |batch, row| Support {
+            found.add_table(&table, &["count"], |batch, row| Support {
                 denoised,
                 ..counted(batch.int64("count")[row] as f32)
             })?;
         }
         if let Some(table) = judged {
-            found.add_table(&table, "score", |batch, row| Support {
-                denoised: batch.float32("score")[row],
-                ..Support::default()
+            found.add_table(&table, &["score", "sense"], |batch, row| {
+                // The name "Giants" is no plural of the term "giant".
+                let sense = SenseName::parse(batch.text("sense").get(row));
+                let is_other = sense.is_some_and(|it| it.pos == Pos::Propn && !terms.spells(it.word));
+                Support { denoised: if is_other { REMOVED } else { batch.float32("score")[row] }, ..Support::default() }
             })?;
         }
         if let Some((classes, labels)) = job.optional_table("classes")?.zip(job.optional_table("class_labels")?) {
@@ -111,11 +114,11 @@ impl Gatherer<'_> {
     fn add_table(
         &mut self,
         table: &Table,
-        column: &str,
+        columns: &[&str],
         support: impl Fn(&Batch, usize) -> Support + Sync,
     ) -> Result<()> {
         let terms = self.terms;
-        let found = table.scan(&["hyponym", "hypernym", column], |batch| {
+        let found = table.scan(&[&["hyponym", "hypernym"], columns].concat(), |batch| {
             let [narrow, broad] = ["hyponym", "hypernym"].map(|column| batch.text(column).map(|word| terms.like(word)));
             let rows = (0..batch.len()).filter(|&row| !narrow[row].is_empty() && !broad[row].is_empty());
             Ok(rows.map(|row| (narrow[row], broad[row], support(&batch, row))).collect::<Vec<_>>())

@@ -51,6 +51,11 @@ impl Terms {
         self.names.id(text).or_else(|| self.like(text).first().copied())
     }
 
+    /// Whether a term differs from `word` in case alone.
+    pub fn spells(&self, word: &str) -> bool {
+        self.like(word).iter().any(|&term| self.language.fold(&self[term]).replace('_', " ") == word)
+    }
+
     pub(super) fn words(&self, term: u32) -> Vec<String> {
         words_of(&self[term], self.language)
     }

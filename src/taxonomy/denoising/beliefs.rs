@@ -15,6 +15,9 @@ const LEAST_CHANCE: f32 = 0.02;
 const ENDINGS: [usize; 2] = [3, 5];
 /// In tokens. No larger one was fitted on.
 const LARGEST_CORPUS: f32 = 9e7;
+/// A poll starts with so many voters who disagree, so a few statements are not trusted. In most corpora so many of them agree.
+const ASSUMED_POLLED: u64 = 20;
+const USUALLY_AGREEING: u64 = 8;
 
 figures! {
     /// What kind of hypernym a word makes, whatever its hyponym. A role such as "factor" differs from a kind in most.
@@ -68,6 +71,8 @@ pub struct Beliefs {
     pub parents: Graph,
     pub standings: Vec<Standing>,
     pub climate: Climate,
+    /// The same for a term's head. That rests on no statement, so it loses nothing where there are few to compare.
+    pub climate_of_heads: Climate,
     /// By class, and by each of `ENDINGS`.
     pub families: [Families; 3],
 }
@@ -103,7 +108,8 @@ impl Beliefs {
             || (standings(subjects, &held, &parents), Families::new(subjects, &held, class)),
             || (ending(ENDINGS[0]), ending(ENDINGS[1])),
         );
-        Ok(Self { climate: climate(subjects, &held), held, parents, standings, families: [by_class?, short?, long?] })
+        let [climate, climate_of_heads] = climates(subjects, &held);
+        Ok(Self { climate, climate_of_heads, held, parents, standings, families: [by_class?, short?, long?] })
     }
 }
 
@@ -154,15 +160,17 @@ pub fn chance_in(beliefs: &[Scored], hypernym: u32) -> f32 {
     beliefs.iter().find(|it| it.id == hypernym).map_or(0.0, |it| it.score)
 }
 
-fn climate(subjects: &Subjects, held: &Graph) -> Climate {
-    let (mut agreeing, mut polled) = (0u64, 20u64);
+fn climates(subjects: &Subjects, held: &Graph) -> [Climate; 2] {
+    let (mut agreeing, mut polled) = (0u64, ASSUMED_POLLED);
     for (id, best) in held.nodes().filter_map(|id| Some((id, held[id].first()?))) {
         for theirs in subjects.related.first(id, HELD).iter().map(|it| &held[it.id]).filter(|it| !it.is_empty()) {
             (agreeing, polled) = (agreeing + u64::from(chance_in(theirs, best.id) > 0.0), polled + 1);
         }
     }
     let size = damped((subjects.sources.tokens as f32).min(LARGEST_CORPUS) / 1e6);
-    Climate { size, agreement: (agreeing as f32 / polled as f32).sqrt() }
+    // With no senses nobody can be polled, and the networks know that.
+    let assumed = if subjects.sources.senses.is_empty() { 0 } else { USUALLY_AGREEING };
+    [agreeing, agreeing + assumed].map(|agreeing| Climate { size, agreement: (agreeing as f32 / polled as f32).sqrt() })
 }
 
 /// What a hypernym's figures are means of.

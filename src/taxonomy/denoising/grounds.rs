@@ -188,7 +188,7 @@ impl<'a> Gatherer<'a> {
                 (ends_in_head && ends_it, starts_it, last_words.is_some_and(|(own, other)| own.1 == other.1))
             };
             let grounds = Grounds {
-                corpus: beliefs.climate,
+                corpus: if is_head { beliefs.climate_of_heads } else { beliefs.climate },
                 subject: about,
                 hypernym: standing,
                 found: Found {

@@ -8,6 +8,7 @@ mod beliefs;
 mod candidates;
 mod doubts;
 mod grounds;
+mod strays;
 mod subjects;
 mod usage;
 mod verdicts;

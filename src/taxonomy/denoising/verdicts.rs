@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use sensemill_base::{Result, Set};
 
 use super::beliefs::chance_in;
+use super::strays::Support;
 use super::subjects::{Subject, Subjects};
 use super::{Denoiser, Grounds, HypernymWeights, Nearness};
 use crate::taxonomy::tree::{self, Edge, Hierarchy};
@@ -89,8 +90,15 @@ pub struct Verdict<'a> {
 struct Judged {
     hypernym: u32,
     score: f32,
-    merit: f32,
+    /// What it gains over its score in the order of showing.
+    nearness: f32,
+    vote: f32,
+    part: f32,
     reason: Reason,
+}
+
+fn find(judged: &[Judged], hypernym: u32) -> Option<Judged> {
+    judged.binary_search_by_key(&hypernym, |it| it.hypernym).ok().map(|at| judged[at])
 }
 
 /// The last round's chances, and what rules a pair out whatever its chance.
@@ -118,20 +126,35 @@ impl<'a> Judge<'a> {
         let judge = |subject, hypernym, grounds: &Grounds| {
             let chance = last.map_or(0.0, |network| network.chance(grounds));
             let score = subjects.doubted(chance, subjects.get(subject), hypernym, grounds);
-            let merit =
-                score + nearness.stated * grounds.found.share + nearness.related * grounds.likeness.related_to_near;
             (score >= min_score || grounds.found.word_weight > 0.0).then(|| Judged {
                 hypernym,
                 score,
-                merit,
+                nearness: nearness.stated * grounds.found.share + nearness.related * grounds.likeness.related_to_near,
+                vote: grounds.votes.related.powi(2),
+                part: grounds.found.part,
                 reason: Reason::of(grounds, score >= min_score),
             })
         };
         let judged = denoiser.next_round(judge, Vec::into_boxed_slice);
         let vacuous = subjects.hypernyms().iter().map(is_vacuous).collect();
         let mut judge = Self { denoiser, judged, objections: BTreeMap::new(), vacuous, min_score, min_shown, nearness };
+        judge.doubt_strays();
         judge.break_cycles();
         Ok(judge)
+    }
+
+    /// A term's head is no stray, whichever sense has it.
+    fn doubt_strays(&mut self) {
+        let subjects = self.denoiser.subjects;
+        let support = |Judged { score, vote, part, .. }| Support { score, vote, part };
+        for senses in subjects.all.ids().map(|word| subjects.all.span(word)).filter(|senses| senses.len() > 1) {
+            let (head, judged) = (subjects.get(senses.start as u32).head, &mut self.judged[senses]);
+            let before = judged.to_vec();
+            for it in judged.iter_mut().flatten().filter(|it| Some(it.hypernym) != head) {
+                it.score =
+                    support(*it).score_beside(before.iter().filter_map(|own| find(own, it.hypernym)).map(support));
+            }
+        }
     }
 
     /// No two words are kept as each other's hypernym, and those that are shown form no cycle at all.
@@ -170,14 +193,14 @@ impl<'a> Judge<'a> {
         for (subject, judged) in subjects.all[word].iter().zip(judged) {
             let kept = judged.iter().filter(|it| it.score >= self.min_score && objection(it.hypernym).is_none());
             let shown = kept.clone().filter(|it| it.score >= self.min_shown);
-            verdicts.extend(kept.map(|&Judged { hypernym, score, merit, reason }| {
+            verdicts.extend(kept.map(|&Judged { hypernym, score, nearness, reason, .. }| {
                 let above = shown.clone().map(|other| chance_in(&beliefs.parents[hypernym], other.hypernym));
                 Verdict {
                     hypernym,
                     sense: subjects.sense_name(subject),
                     hypernym_sense: subjects.sense_of_hypernym(subject, hypernym),
                     score,
-                    merit: merit + self.nearness.below_another * above.fold(0.0, f32::max),
+                    merit: score + nearness + self.nearness.below_another * above.fold(0.0, f32::max),
                     count: Pair::find(pairs, hypernym).map(|pair| pair.count),
                     accepted: true,
                     reason,
@@ -185,10 +208,8 @@ impl<'a> Judge<'a> {
             }));
         }
         with_removals(verdicts, pairs, |pair| {
-            let of_pair = |judged: &'_ [Judged]| {
-                judged.binary_search_by_key(&pair.hypernym, |it| it.hypernym).ok().map(|at| judged[at])
-            };
-            let best = judged.iter().filter_map(|it| of_pair(it)).max_by(|a, b| a.score.total_cmp(&b.score));
+            let best =
+                judged.iter().filter_map(|it| find(it, pair.hypernym)).max_by(|a, b| a.score.total_cmp(&b.score));
             let (score, reason) = best.map_or((0.0, Reason::Unconfirmed), |it| (it.score, it.reason));
             let reversed = (pair.reverse > pair.weight).then_some(Reason::Reversed);
             (score, objection(pair.hypernym).or(reversed).unwrap_or(reason))

@@ -23,7 +23,7 @@ pub struct Linking {
 }
 
 impl Linking {
-    pub const BEST: Self = Self { similarity: Similarity::Profile, threshold: 0.33, passes: 5 };
+    pub const BEST: Self = Self { similarity: Similarity::Profile, threshold: 0.36, passes: 5 };
     pub const PUBLISHED: Self = Self { similarity: Similarity::Overlap, threshold: 0.0, ..Self::BEST };
 
     /// Each sense's link, if it has one.

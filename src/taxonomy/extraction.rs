@@ -15,7 +15,7 @@ use super::patterns::{Match, Matcher, Phrase};
 // What is left of a pattern's weight when a phrase has a doubtful shape.
 /// "The result is a tree" tells of one result, not of results.
 const DEFINITE: f32 = 0.55;
-/// "attack", from "diseases such as a sudden heart attack".
+/// "attack", from "diseases such as a sudden heart attack", and "animal", from "toys such as stuffed animals".
 const HEAD_ALONE: f32 = 0.55;
 /// "loss", from "symptoms such as loss of memory".
 const CUT_SHORT: f32 = 0.65;
@@ -159,7 +159,9 @@ impl Extractor {
                 let hypernym = words.push(hypernym);
                 for x in found.x.iter().filter(|x| names_a_kind(x)) {
                     let (hyponym, is_name) = (words.push_with(|text| spell(sentence, x, text)), x.is_name);
+                    let is_bare = !is_name && x.tokens.len() == 1 && x.lacks_participle(sentence);
                     let weight = self.patterns[pattern].weight
+                        * doubt(is_bare, HEAD_ALONE)
                         * doubt(place > 0, LATER_PREDICATE)
                         * doubt(x.definite, DEFINITE)
                         * doubt(x.cut_short && !is_name, CUT_SHORT)
@@ -169,6 +171,7 @@ impl Extractor {
                         definite: x.definite.into(),
                         inflected: x.is_inflected(sentence).into(),
                         cut_short: x.cut_short.into(),
+                        head_alone: is_bare.into(),
                         ..shape
                     };
                     let (index, position) = (found.sentence_index, x.head());
@@ -323,6 +326,7 @@ mod tests {
         let weight = |text| weighted("en", &tagged(text))[0].1;
         let plain = weight("A/DET kea/NOUN is/AUX a/DET bird/NOUN");
         assert_eq!(weight("The/DET kea/NOUN is/AUX a/DET bird/NOUN"), plain * DEFINITE);
+        assert_eq!(weight("A/DET stuffed/VERB kea/NOUN is/AUX a/DET toy/NOUN"), plain * HEAD_ALONE);
         assert_eq!(discount_repeats(8.0 * plain, 8), 4.0 * plain);
     }
 

@@ -58,6 +58,11 @@ impl Phrase {
         self.tokens.end - 1
     }
 
+    /// Whether a participle before it was left out: "stuffed animals".
+    pub fn lacks_participle(&self, sentence: Sentence) -> bool {
+        self.opening < self.tokens.start && sentence.pos(self.tokens.start - 1) == Pos::Verb
+    }
+
     /// Whether its head is written otherwise than its lemma, as a plural is.
     pub fn is_inflected(&self, sentence: Sentence) -> bool {
         let (form, lemma) = (sentence.form(self.head()), sentence.word(self.head()));

@@ -87,7 +87,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("general", type=Path, help="a lexicon of much English text")
     parser.add_argument("--fields", type=Path, required=True, help="a folder with a build of each field of shown_pairs.toml")
-    parser.add_argument("--min-shown", type=float, default=0.37, help="for the report")
+    parser.add_argument("--min-shown", type=float, default=0.35, help="for the report")
     parser.add_argument("--sensemill", default="sensemill")
     args = parser.parse_args()
     fields = list(read_fields(args.sensemill, args.general, args.fields))

@@ -19,12 +19,12 @@ settings! {
         /// For `evidence`: the least score of a pair that the table keeps.
         min_score: f32 = 0.15 => 0.0..=1.0,
         /// For `evidence`: the least score of a sense's first shown hypernym. Lower it for more, and more errors.
-        min_shown: f32 = 0.37 => 0.0..=1.0,
+        min_shown: f32 = 0.35 => 0.0..=1.0,
     }
 }
 
 /// A sense's further hypernyms tell less than its first, so they need so many times its least odds to be shown.
-const FURTHER_ODDS: f32 = 1.7;
+const FURTHER_ODDS: f32 = 1.85;
 
 pub(super) const INPUTS: &[Input] = &[
     Input::table("noisy_hypernyms"),

@@ -59,7 +59,7 @@ struct Row<'a> {
 /// A round needs all of the one before, so there is one task, which uses every thread.
 impl OneTask for Stage {
     const NAME: &str = "hypernyms";
-    const VERSION: u32 = 8;
+    const VERSION: u32 = 11;
     const INPUTS: &[Input] = INPUTS;
     const OUTPUTS: &[&str] = &["hypernyms", "removed_hypernyms"];
 

@@ -140,7 +140,9 @@ impl Extractor {
         // "three feet" is an amount, and "his father" is nobody in particular.
         let names_a_kind =
             |x: &Phrase| x.is_name || !(x.counted || x.definite && self.vacuous.contains(sentence.word(x.head())));
-        let written = found.y.iter().filter(|y| !y.is_name).map(|y| (Some(y), sentence.word(y.head())));
+        // A model that was trained on little text may not know that "Themen" is the plural of "Thema".
+        let is_kind = |y: &&Phrase| !y.is_name && !self.vacuous.contains(&folded(sentence.form(y.head())));
+        let written = found.y.iter().filter(is_kind).map(|y| (Some(y), sentence.word(y.head())));
         let implied = self.patterns[pattern].hypernym.as_deref().map(|term| (None, term));
         for (place, (y, term)) in written.chain(implied).enumerate() {
             let hypernyms = [Some(term).filter(|term| self.is_informative(term)), self.compound_head(term, None)];

@@ -19,10 +19,14 @@ const BOUND_HEAD: f32 = 0.35;
 /// A last word of so few letters is a label, and the words before it are the kind: "hemophilia B".
 const LABEL_LETTERS: usize = 2;
 
+/// A hypernym may be believed of more words than it is stated of, by so many doublings: at least, and if all the senses
+/// that are like its hyponyms have it. Each further one leaves a quarter of an inferred pair's odds.
+const SPREAD: [f32; 2] = [2.0, 7.0];
+
 impl Subjects {
     /// `chance` is what a network makes of `grounds`.
     pub(super) fn doubted(&self, chance: f32, subject: &Subject, hypernym: u32, grounds: &Grounds) -> f32 {
-        let chance = as_read(chance, grounds);
+        let chance = within_reach(as_read(chance, grounds), grounds);
         let (word, spelling, likeness) = (self.word(subject), &self.hypernyms()[hypernym], &grounds.likeness);
         let (before, is_stated) = (word.strip_suffix(spelling), grounds.found.weight > 0.0);
         let prefix = before.and_then(|it| it.trim_end_matches('-').rsplit([' ', '-']).next());
@@ -52,9 +56,25 @@ fn as_read(chance: f32, grounds @ Grounds { subject, likeness, .. }: &Grounds) -
     with_odds_times(chance, READERS.log_odds(grounds).exp())
 }
 
+/// Where senses are noisy, their votes can carry a hypernym from a few words to hundreds that have nothing in common.
+fn within_reach(chance: f32, Grounds { subject, hypernym, found, likeness, .. }: &Grounds) -> f32 {
+    let excess = hypernym.breadth - hypernym.found - SPREAD[0].max(SPREAD[1] * hypernym.coherence);
+    let is_voted = subject.no_senses + found.word_weight + likeness.is_head == 0.0;
+    if is_voted && excess > 0.0 { with_odds_times(chance, 0.25f32.powf(excess)) } else { chance }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_hypernym_that_has_spread_to_unlike_words_is_doubted_where_it_is_not_stated() {
+        let mut spread = Grounds::default();
+        (spread.hypernym.found, spread.hypernym.breadth) = (2.0, 5.0);
+        let (mut coherent, mut stated) = (spread, spread);
+        (coherent.hypernym.coherence, stated.found.word_weight) = (0.6, 1.0);
+        assert_eq!([spread, coherent, stated].map(|it| within_reach(0.5, &it)), [0.2, 0.5, 0.5]);
+    }
 
     #[test]
     fn readers_only_lower_a_chance_and_least_for_a_pair_that_the_text_states() {

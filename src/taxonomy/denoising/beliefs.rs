@@ -15,8 +15,9 @@ const LEAST_CHANCE: f32 = 0.02;
 const ENDINGS: [usize; 2] = [3, 5];
 /// In tokens. No larger one was fitted on.
 const LARGEST_CORPUS: f32 = 9e7;
-/// A poll starts with so many voters who disagree, so a few statements are not trusted. In most corpora so many of them agree.
+/// A poll starts with so many voters who disagree, so a few statements are not trusted.
 const ASSUMED_POLLED: u64 = 20;
+/// So many of them would agree in most corpora.
 const USUALLY_AGREEING: u64 = 8;
 
 figures! {

@@ -19,9 +19,12 @@ const BOUND_HEAD: f32 = 0.35;
 /// A last word of so few letters is a label, and the words before it are the kind: "hemophilia B".
 const LABEL_LETTERS: usize = 2;
 
-/// A hypernym may be believed of more words than it is stated of, by so many doublings: at least, and if all the senses
-/// that are like its hyponyms have it. Each further one leaves a quarter of an inferred pair's odds.
-const SPREAD: [f32; 2] = [2.0, 7.0];
+/// A hypernym may be believed of more words than it is stated of, by so many doublings.
+const FREE_SPREAD: f32 = 2.0;
+/// Or by so many, if all the senses that are like its hyponyms have it too.
+const COHERENT_SPREAD: f32 = 7.0;
+/// What each further doubling leaves of an inferred pair's odds.
+const OVERSPREAD: f32 = 0.25;
 
 impl Subjects {
     /// `chance` is what a network makes of `grounds`.
@@ -58,9 +61,9 @@ fn as_read(chance: f32, grounds @ Grounds { subject, likeness, .. }: &Grounds) -
 
 /// Where senses are noisy, their votes can carry a hypernym from a few words to hundreds that have nothing in common.
 fn within_reach(chance: f32, Grounds { subject, hypernym, found, likeness, .. }: &Grounds) -> f32 {
-    let excess = hypernym.breadth - hypernym.found - SPREAD[0].max(SPREAD[1] * hypernym.coherence);
+    let excess = hypernym.breadth - hypernym.found - FREE_SPREAD.max(COHERENT_SPREAD * hypernym.coherence);
     let is_voted = subject.no_senses + found.word_weight + likeness.is_head == 0.0;
-    if is_voted && excess > 0.0 { with_odds_times(chance, 0.25f32.powf(excess)) } else { chance }
+    if is_voted && excess > 0.0 { with_odds_times(chance, OVERSPREAD.powf(excess)) } else { chance }
 }
 
 #[cfg(test)]

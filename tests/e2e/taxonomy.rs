@@ -130,7 +130,7 @@ fn a_name_does_not_place_the_term_whose_plural_it_looks_like() {
     let space = Space::new();
     space.write("terms.txt", "giant\nYankees\nteam\n");
     let rows = ["giants", "yankees"].map(|name| format!("{name},{name}#PROPN#0,team,team#NOUN#0,0.9,kept\n"));
-    space.write("isa.csv", &format!("hyponym,sense,hypernym,hypernym_sense,score,origin\n{}", rows.concat()));
+    space.write("isa.csv", format!("hyponym,sense,hypernym,hypernym_sense,score,origin\n{}", rows.concat()));
     space.run("run taxonomy --input domain_terms=terms.txt --input hypernyms=isa.csv --out out");
     assert_eq!(space.rows("out/taxonomy", &["term", "parent"]), [["Yankees", "team"]]);
 }

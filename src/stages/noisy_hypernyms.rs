@@ -68,7 +68,7 @@ struct Row<'a> {
 
 impl Kind for Stage {
     const NAME: &str = "noisy_hypernyms";
-    const VERSION: u32 = 11;
+    const VERSION: u32 = 12;
     const INPUTS: &[Input] = &[
         corpus::SENTENCES,
         corpus::TOKEN_TYPES,

@@ -170,7 +170,8 @@ impl Search<'_> {
 
     fn fill(&mut self, slot: &Slot, rest: &[Element], position: usize, direction: Direction) -> bool {
         let text = self.text;
-        let Some(mut last) = text.phrase(position, direction).filter(|phrase| self.meets(slot, phrase)) else {
+        let Some(mut last) = text.phrase(position, direction).filter(|phrase| self.meets(slot, phrase, direction))
+        else {
             return false;
         };
         if let Some(side) = slot.side {
@@ -190,7 +191,7 @@ impl Search<'_> {
     }
 
     /// A condition that needs lemmas or a parse holds in text that has none.
-    fn meets(&self, slot: &Slot, phrase: &Phrase) -> bool {
+    fn meets(&self, slot: &Slot, phrase: &Phrase, direction: Direction) -> bool {
         let (sentence, head) = (self.text.sentence, phrase.head());
         let untagged = sentence.pos(head) == Pos::X;
         slot.conditions.iter().all(|condition| match condition {
@@ -199,6 +200,12 @@ impl Search<'_> {
             Condition::Plural => untagged || phrase.is_inflected(sentence),
             Condition::Singular => untagged || !phrase.is_inflected(sentence),
             Condition::Generic => untagged || !phrase.definite || phrase.is_inflected(sentence),
+            Condition::Bare => (phrase.opening..head).all(|at| self.text.token(at).pos == Pos::Det),
+            Condition::Listed => {
+                let mut items = vec![phrase.clone()];
+                self.text.extend_list(&mut items, direction);
+                items.len() > 1
+            }
             Condition::Relation(relation) => untagged || sentence.relation(head) == *relation,
             Condition::Words(words) => words.iter().any(|word| word == sentence.word(head)),
         })

@@ -50,6 +50,10 @@ pub enum Condition {
     Singular,
     /// It does not point at one thing, as "the body" does.
     Generic,
+    /// Nothing but a determiner comes before its head.
+    Bare,
+    /// It is listed with others.
+    Listed,
     Relation(Relation),
     /// The head is one of these lemmas.
     Words(Vec<String>),
@@ -145,9 +149,12 @@ impl Condition {
             "plural" => Self::Plural,
             "singular" => Self::Singular,
             "generic" => Self::Generic,
+            "bare" => Self::Bare,
+            "listed" => Self::Listed,
             _ if let Some(words) = text.strip_prefix('=') => Self::Words(words.split('|').map(folded).collect()),
             _ => Self::Relation(Relation::from_name(text).ok_or_else(|| {
-                format!("`{text}` is not name, common, plural, singular, generic, =words or a relation such as appos")
+                let known = "name, common, plural, singular, generic, bare, listed, =words";
+                format!("`{text}` is not {known} or a relation such as appos")
             })?),
         })
     }

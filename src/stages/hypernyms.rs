@@ -19,7 +19,7 @@ settings! {
         /// For `evidence`: the least score of a pair that the table keeps.
         min_score: f32 = 0.15 => 0.0..=1.0,
         /// For `evidence`: the least score of a sense's first shown hypernym. Lower it for more, and more errors.
-        min_shown: f32 = 0.35 => 0.0..=1.0,
+        min_shown: f32 = 0.34 => 0.0..=1.0,
     }
 }
 
@@ -59,7 +59,7 @@ struct Row<'a> {
 /// A round needs all of the one before, so there is one task, which uses every thread.
 impl OneTask for Stage {
     const NAME: &str = "hypernyms";
-    const VERSION: u32 = 11;
+    const VERSION: u32 = 12;
     const INPUTS: &[Input] = INPUTS;
     const OUTPUTS: &[&str] = &["hypernyms", "removed_hypernyms"];
 
@@ -70,9 +70,8 @@ impl OneTask for Stage {
     fn run(&self, job: &Job, part: &Part) -> Result<()> {
         let editor = PairEditor::new(HypernymEdits::read(job)?, job)?;
         let (subjects, language) = read_subjects(job, &editor.edits, self.method)?;
-        let (least, is_vacuous) = ([self.min_score, self.min_shown], |word: &str| language.patterns.is_vacuous(word));
         let judge = (self.method == Denoising::Evidence)
-            .then(|| Judge::new(&subjects, &HYPERNYM_WEIGHTS, least, is_vacuous))
+            .then(|| Judge::new(&subjects, &HYPERNYM_WEIGHTS, [self.min_score, self.min_shown], language))
             .transpose()?;
         job.go_on()?;
         let of_word = |word| judge.as_ref().map_or_else(|| subjects.class_verdicts(word), |it| it.verdicts(word));

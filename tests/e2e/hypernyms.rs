@@ -212,6 +212,26 @@ fn a_pair_that_its_own_spelling_speaks_against_is_not_shown() {
 }
 
 #[test]
+fn a_group_is_not_one_of_its_members_and_a_spelling_is_no_hypernym() {
+    let space = Space::new();
+    let list = "nurse,person football_team,person team,nurse team,organization football_team,team colour,color \
+                sd,standard_deviation sub-group,person";
+    let rows = String::from_iter(list.split(' ').map(|pair| pair.replace('_', " ") + ",30\n"));
+    space.write("pairs.csv", format!("hyponym,hypernym,count\n{rows}"));
+    space.run("run lexicon hypernyms --input noisy_hypernyms=pairs.csv --out out");
+    let removed = space.rows("out/removed_hypernyms", &["hyponym", "hypernym", "reason"]);
+    let expected = [
+        "colour: color: the two words are the same",
+        "football team: person: a group is not one of its members",
+        "sd: standard deviation: the two words are the same",
+        "sub-group: person: a group is not one of its members",
+        "team: nurse: a group is not one of its members",
+    ];
+    assert_eq!(Vec::from_iter(removed.iter().map(|row| row.join(": "))), expected);
+    assert!(pairs(&space, "out/hypernyms").contains(&"team>organization".into()));
+}
+
+#[test]
 fn a_user_s_patterns_join_the_built_in_ones_or_serve_a_new_language() {
     let space = Space::new();
     space.write("text.txt", "kissa kuuluu luokkaan eläin\nmetals such as tin\n");

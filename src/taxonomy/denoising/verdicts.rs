@@ -3,16 +3,20 @@
 use std::collections::BTreeMap;
 
 use sensemill_base::{Result, Set};
+use sensemill_text::Language;
 
 use super::beliefs::chance_in;
 use super::strays::Support;
 use super::subjects::{Subject, Subjects};
 use super::{Denoiser, Grounds, HypernymWeights, Nearness};
+use crate::taxonomy::spelling::{Likeness, likeness, respellings};
 use crate::taxonomy::tree::{self, Edge, Hierarchy};
 use crate::taxonomy::{Pair, StoredLabel};
 
 /// A vote below this confirms nothing.
 const FAINT: f32 = 0.1;
+/// From this chance on, a hypernym is taken for a kind of a group's members: a musician is a person.
+const LIKELY_MEMBER: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Reason {
@@ -24,6 +28,7 @@ pub enum Reason {
     Ending,
     SameWord,
     Vacuous,
+    Collective,
     Reversed,
     Cycle,
     Unconfirmed,
@@ -44,6 +49,7 @@ impl Reason {
             "words that end alike have it",
             "the two words are the same",
             "the hypernym is vacuous",
+            "a group is not one of its members",
             "the opposite pair is stronger",
             "it would close a cycle of stronger pairs",
             "seldom found, and nothing confirms it",
@@ -108,6 +114,7 @@ pub struct Judge<'a> {
     judged: Vec<Box<[Judged]>>,
     objections: BTreeMap<[u32; 2], Reason>,
     vacuous: Vec<bool>,
+    language: &'a Language,
     min_score: f32,
     min_shown: f32,
     nearness: Nearness,
@@ -119,7 +126,7 @@ impl<'a> Judge<'a> {
         subjects: &'a Subjects,
         weights: &HypernymWeights,
         [min_score, min_shown]: [f32; 2],
-        is_vacuous: impl Fn(&str) -> bool,
+        language: &'a Language,
     ) -> Result<Self> {
         let (last, nearness) = (weights.rounds.last(), weights.nearness);
         let denoiser = Denoiser::after(subjects, weights, weights.rounds.len().saturating_sub(1))?;
@@ -136,8 +143,9 @@ impl<'a> Judge<'a> {
             })
         };
         let judged = denoiser.next_round(judge, Vec::into_boxed_slice);
-        let vacuous = subjects.hypernyms().iter().map(is_vacuous).collect();
-        let mut judge = Self { denoiser, judged, objections: BTreeMap::new(), vacuous, min_score, min_shown, nearness };
+        let vacuous = subjects.hypernyms().iter().map(|word| language.patterns.is_vacuous(word)).collect();
+        let objections = BTreeMap::new();
+        let mut judge = Self { denoiser, judged, objections, vacuous, language, min_score, min_shown, nearness };
         judge.doubt_strays();
         judge.break_cycles();
         Ok(judge)
@@ -180,13 +188,28 @@ impl<'a> Judge<'a> {
         }
     }
 
+    /// Whether the hypernym names one thing of this kind, and not a body of them.
+    fn names_one(&self, hypernym: u32, kind: u32) -> bool {
+        let Denoiser { subjects, ref beliefs, .. } = self.denoiser;
+        let is_of_kind = hypernym == kind || chance_in(&beliefs.parents[hypernym], kind) >= LIKELY_MEMBER;
+        is_of_kind && self.language.patterns.grammar.members_of(&subjects.hypernyms()[hypernym]).is_none()
+    }
+
     /// A verdict for each hypernym of each of the word's senses, and for each other pair that patterns found.
     pub fn verdicts(&self, word: u32) -> Vec<Verdict<'a>> {
         let Denoiser { subjects, ref beliefs, .. } = self.denoiser;
         let (pairs, itself) = (subjects.pairs(word), subjects.all[word][0].as_hypernym);
+        let (spelling, hypernyms) = (&subjects.all.names[word], subjects.hypernyms());
+        let respelled = Vec::from_iter(respellings(spelling, self.language));
+        let is_same = |other: &str| {
+            matches!(likeness(spelling, other), Likeness::Spacing | Likeness::Initials)
+                || respelled.iter().any(|it| it == other)
+        };
+        let members = self.language.patterns.grammar.members_of(spelling).and_then(|kind| hypernyms.id(kind));
         let objection = |hypernym: u32| match self.vacuous[hypernym as usize] {
             true => Some(Reason::Vacuous),
-            false if itself == Some(hypernym) => Some(Reason::SameWord),
+            false if is_same(&hypernyms[hypernym]) => Some(Reason::SameWord),
+            false if members.is_some_and(|kind| self.names_one(hypernym, kind)) => Some(Reason::Collective),
             false => self.objections.get(&[itself?, hypernym]).copied(),
         };
         let (judged, mut verdicts) = (&self.judged[subjects.all.span(word)], Vec::new());

@@ -33,6 +33,8 @@ pub struct Grammar {
     pub of: WordList,
     /// The clitics that make an owner of the phrase before them.
     pub possessives: WordList,
+    /// For a kind of thing, the nouns for a body of such things: a team is no person.
+    pub collectives: BTreeMap<String, WordList>,
     /// For untagged text: function words by tag.
     pub words: BTreeMap<Pos, WordList>,
     /// For untagged text: endings by tag.
@@ -53,6 +55,12 @@ impl Grammar {
         term.split_once(' ').is_some_and(|(first, _)| self.selecting.contains(first))
     }
 
+    /// The kind of thing that a word or a term's head names a body of: "person" for "football team".
+    pub fn members_of(&self, term: &str) -> Option<&str> {
+        let head = self.head_of(term).unwrap_or(term).rsplit('-').next()?;
+        self.collectives.iter().find(|(_, bodies)| bodies.contains(head)).map(|(kind, _)| kind.as_str())
+    }
+
     pub fn has_heads_first(&self) -> bool {
         matches!(self.heads, Some(Side::First))
     }
@@ -70,6 +78,7 @@ impl Grammar {
         self.classifiers.extend(other.classifiers);
         self.of.extend(other.of);
         self.possessives.extend(other.possessives);
+        other.collectives.into_iter().for_each(|(kind, words)| self.collectives.entry(kind).or_default().extend(words));
         for (ours, theirs) in [(&mut self.words, other.words), (&mut self.endings, other.endings)] {
             theirs.into_iter().for_each(|(tag, words)| ours.entry(tag).or_default().extend(words));
         }

@@ -24,7 +24,7 @@ HEADER = """# Written by models/fit/senses.py. `same` gives the log-odds that tw
 # Before anything is fitted, groups are joined by their mean likeness.
 FIRST_SAME = "\n[same]\nbias = -10\noffsets = [9]\noutputs = [1]\ninputs = { of_centres = [1] }\n"
 ALL_AMBIGUOUS = "\n[ambiguous]\nbias = 99\noffsets = []\noutputs = []\ninputs = {}\n"
-JOINING_NOTHING = "join_above=1 min_ambiguity=0 max_senses=200 max_shared_members=10 min_size=1 members=1"
+JOINING_NOTHING = "join_above=1 min_ambiguity=0 max_senses=200 max_shared_members=10 max_kinship=1 min_size=1 members=1"
 ROUNDS, STEPS = 2, 4000
 LETTERS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 # WordNet's files do not sort adjectives and adverbs by meaning, so two of their synsets count as this much the same.

@@ -27,7 +27,7 @@ pub struct Granularity {
 
 /// A word's neighbours, less those that score far below its best. In a small vocabulary or a tight class, such as the
 /// months, the rest of the list is filled with whatever shares a feature.
-pub(super) fn close_neighbors(thesaurus: &Graph, word: u32) -> &[Scored] {
+pub fn close_neighbors(thesaurus: &Graph, word: u32) -> &[Scored] {
     let bar = thesaurus.first(word, 5).last().map_or(0.0, |fifth| fifth.score * CLOSE);
     &thesaurus[word][..thesaurus[word].partition_point(|near| near.score >= bar)]
 }

@@ -14,7 +14,7 @@ pub use classes::classes;
 pub use clues::CluePooler;
 pub use cluster::{Cluster, label, spelled};
 pub use egvi::AntiEdgeInducer;
-pub use induction::{EgoNetworks, Granularity, Inducer};
+pub use induction::{EgoNetworks, Granularity, Inducer, close_neighbors};
 pub use inventory::{Inventory, SenseName};
 pub use matcher::SenseMatcher;
 pub use refinement::{Refiner, SenseTests};

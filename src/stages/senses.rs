@@ -55,6 +55,9 @@ settings! {
         max_senses: usize = 6 => 1..=200,
         /// With `from_uses`: two senses that share more of their ten best members are one meaning twice.
         max_shared_members: usize = 5 => 0..=10,
+        /// With `from_uses`: two senses of a name or a term are one if their members are more akin. Other words' bars
+        /// follow from it, and 1 joins none.
+        max_kinship: f32 = 0.6 => 0.0..=1.0,
     }
 }
 
@@ -89,7 +92,7 @@ struct Tools<'a> {
 
 impl ByRange for Stage {
     const NAME: &str = "senses";
-    const VERSION: u32 = 8;
+    const VERSION: u32 = 9;
     const INPUTS: &[Input] = &[
         Input::table("thesaurus"),
         Input::table("words").optional(),
@@ -184,11 +187,12 @@ impl ByRange for Stage {
 impl Stage {
     fn tools<'a>(&'a self, weights: &'a SenseWeights) -> Tools<'a> {
         let Settings { min_size, merge_above, min_support, min_uses, .. } = self.settings;
-        let Settings { join_above, min_ambiguity, max_senses, max_shared_members, .. } = self.settings;
+        let Settings { join_above, min_ambiguity, max_senses, max_shared_members, max_kinship, .. } = self.settings;
         let (words, tests) = (&self.words, SenseTests { min_size, merge_above, min_support, min_uses });
-        let grouping = Grouping { join_above, min_ambiguity, max_senses, max_shared_members, min_size };
+        let grouping = Grouping { join_above, min_ambiguity, max_senses, max_shared_members, max_kinship, min_size };
         let grounder = |Uses { vectors, corpus, .. }: &'a Uses| Grounder {
             words,
+            thesaurus: &self.networks.thesaurus,
             vectors,
             corpus: *corpus,
             grouping,

@@ -11,10 +11,11 @@ use super::centres::Centre;
 use super::cues::Model;
 use super::groups::{Group, Groups, Likeness, pairs};
 use super::members::{Neighbors, are_borrowed};
-use super::repeats::{Listing, leftover, twins};
+use super::repeats::{Listing, kindred, leftover, twins};
 use super::vector::{Packed, long_dot, to_unit};
 use crate::counts::Vocabulary;
-use crate::senses::Cluster;
+use crate::graph::Graph;
+use crate::senses::{Cluster, close_neighbors};
 use crate::vectors::{Fitted, Network, damped, figures};
 
 pub static SENSE_WEIGHTS: Fitted<SenseWeights> = Fitted::new(include_str!("../../models/weights/senses.toml"));
@@ -24,8 +25,12 @@ const LEAST_UNCLUSTERED_CENTRES: usize = 3;
 /// A group with fewer uses, or a smaller share of them, does not show that a word is ambiguous.
 const LEAST_TELLING_USES: f32 = 15.0;
 const LEAST_TELLING_SHARE: f32 = 0.03;
-/// A sense of a noun or a name with less of their uses needs members of its own.
+/// A sense with less of the uses needs members of its own.
 const MINOR_SHARE: f32 = 0.1;
+/// A member is akin to so many of its neighbours.
+const KIN: usize = 50;
+/// Where true senses often have kindred members, the bar of kinship falls only this part of the way from 1.
+const LENIENT: f32 = 0.5;
 /// A group is at home in a cluster of neighbours that has this part of its substitutes.
 const HOME_MASS: f32 = 0.4;
 /// The uses of content words in the least and the greatest corpus that the weights were fitted on.
@@ -70,6 +75,8 @@ pub struct Grouping {
     pub max_senses: usize,
     /// Of two senses' ten best.
     pub max_shared_members: usize,
+    /// Of two senses of a name or a term, or of a verb's minor sense and another.
+    pub max_kinship: f32,
     pub min_size: usize,
 }
 
@@ -112,6 +119,7 @@ pub struct WordUses<'a> {
 
 pub struct Grounder<'a> {
     pub words: &'a Vocabulary,
+    pub thesaurus: &'a Graph,
     /// For each of `words`, the vector by which it is predicted.
     pub vectors: &'a [Packed],
     /// The uses of all words.
@@ -192,11 +200,39 @@ impl Grounder<'_> {
             let listed = Vec::from_iter(
                 groups.iter().map(|it| Listing { share: it.uses / all, members: members(it).collect() }),
             );
-            let Some([kept, joined]) = twins(&listed, most).or_else(|| leftover(&listed, most, minor)) else { break };
+            let bar = |[a, b]: [usize; 2]| {
+                self.kinship_bar(word, [&groups[a], &groups[b]], listed[a].share.min(listed[b].share))
+            };
+            let repeat = twins(&listed, most).or_else(|| leftover(&listed, most, minor));
+            let repeat = repeat.or_else(|| kindred(&listed, bar, |&member, &other| self.is_near(word, member, other)));
+            let Some([kept, joined]) = repeat else { break };
             let other = groups.remove(joined);
             groups[kept - usize::from(kept > joined)].absorb(&other);
         }
         groups
+    }
+
+    /// The kinship above which two groups are one, of which the lesser has this share of the uses.
+    ///
+    /// A name or a term seldom means two things of one kind: France is one country in history and in sport. Nor does a
+    /// verb in its minor uses. Other words often do, as "bass" is a voice and an instrument, though less so within a field.
+    fn kinship_bar(&self, word: u32, [a, b]: [&Group; 2], share: f32) -> f32 {
+        let strictness = match share < MINOR_SHARE {
+            _ if a.is_name() != b.is_name() => 0.0,
+            _ if a.is_name() || self.words.word(word).contains(' ') => 1.0,
+            true if self.words.pos(word) == Pos::Verb => 1.0,
+            true => LENIENT,
+            false => LENIENT * self.corpus.narrowness,
+        };
+        1.0 - strictness * (1.0 - self.grouping.max_kinship)
+    }
+
+    /// Whether a word that is spelled as `member`, and could stand for `word`, has `other` among its nearest.
+    fn is_near(&self, word: u32, member: u32, other: u32) -> bool {
+        let class = |word| Model::of_slot(self.words.pos(word)) as u8;
+        let nearest = |word| close_neighbors(self.thesaurus, word).iter().take(KIN);
+        let alike = self.words.with_spelling(member).filter(|&it| class(it) == class(word));
+        alike.flat_map(nearest).any(|near| self.words.spelling(near.id) == other)
     }
 
     /// The figures that are the same for all of a word's groups.

@@ -135,6 +135,26 @@ fn a_name_does_not_place_the_term_whose_plural_it_looks_like() {
     assert_eq!(space.rows("out/taxonomy", &["term", "parent"]), [["Yankees", "team"]]);
 }
 
+#[test]
+fn a_heading_gathers_the_loose_terms_whose_main_sense_is_shown_under_it() {
+    let space = Space::new();
+    space.write("terms.txt", "Kidneys\nliver\nheart\nspleen\nplant\naspirin\nasthma\ndisease\n");
+    let rows = "asthma#NOUN#0,disease,1 asthma#NOUN#0,organ,1 kidney#NOUN#0,organ,1 liver#NOUN#0,organ,1 heart#NOUN#1,organ,1 \
+                spleen#NOUN#0,organ,0 plant#NOUN#0,factory,0 plant#PROPN#0,organ,1 aspirin#NOUN#0,drug,1";
+    let row = |row: &str| format!("{},{row},,0.9,kept\n", row.split('#').next().unwrap());
+    let rows = String::from_iter(rows.split(' ').map(row));
+    space.write("isa.csv", format!("hyponym,sense,hypernym,shown,hypernym_sense,score,origin\n{rows}"));
+    let run = "run taxonomy --input domain_terms=terms.txt --input hypernyms=isa.csv --out out";
+    space.run(run);
+    assert_eq!(edges(&space), "asthma>disease>class");
+    space.run(&format!("{run} --set taxonomy.headings=2 --set taxonomy.root=medicine"));
+    assert_eq!(
+        edges(&space),
+        "Kidneys>organ>heading, asthma>disease>class, disease>medicine>root, liver>organ>heading, organ>medicine>root"
+    );
+    assert_eq!(space.rows("out/unplaced_terms", &["term"]).concat(), ["aspirin", "heart", "plant", "spleen"]);
+}
+
 fn refine(space: &Space, more: &str) {
     space.write(
         "draft.taxo",

@@ -5,10 +5,9 @@ use sensemill_runner::{Input, Job, OneTask, Part, settings};
 use sensemill_table::{Batch, Table};
 use sensemill_text::Pos;
 
-use super::terms::read_terms;
+use super::terms::{is_other_word, read_terms};
 use crate::build::resource::{WORDNET_TABLES, read_wordnet};
 use crate::formats::graphs::read_edges;
-use crate::senses::SenseName;
 use crate::taxonomy::tree::{Evidence, Support, Terms};
 use crate::wordnet::{Wordnet, word_of};
 
@@ -56,9 +55,7 @@ impl OneTask for Stage {
         }
         if let Some(table) = judged {
             found.add_table(&table, &["score", "sense"], |batch, row| {
-                // The name "Giants" is no plural of the term "giant".
-                let sense = SenseName::parse(batch.text("sense").get(row));
-                let is_other = sense.is_some_and(|it| it.pos == Pos::Propn && !terms.spells(it.word));
+                let is_other = is_other_word(batch.text("sense").get(row), &terms);
                 Support { denoised: if is_other { REMOVED } else { batch.float32("score")[row] }, ..Support::default() }
             })?;
         }

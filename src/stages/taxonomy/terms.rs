@@ -8,6 +8,7 @@ use sensemill_text::{Language, Pos};
 use crate::build::read_texts;
 use crate::formats::taxonomies::read_taxonomy;
 use crate::formats::terms::read_domain_terms;
+use crate::senses::SenseName;
 use crate::taxonomy::tree::Terms;
 
 settings! {
@@ -27,6 +28,11 @@ pub fn read_edges(job: &Job, input: Input) -> Result<Vec<[String; 2]>> {
 
 pub fn read_terms(job: &Job) -> Result<Terms> {
     Ok(terms_of(read_texts(&job.table("taxonomy_terms")?, ["term"])?.as_flattened()))
+}
+
+/// The name "Giants" is no plural of the term "giant".
+pub fn is_other_word(sense: &str, terms: &Terms) -> bool {
+    SenseName::parse(sense).is_some_and(|it| it.pos == Pos::Propn && !terms.spells(it.word))
 }
 
 /// The clues of compounds were weighed on English terms, so those of any language are taken apart as English ones.

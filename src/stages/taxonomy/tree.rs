@@ -5,9 +5,12 @@ use sensemill_runner::{Input, Job, OneTask, Part, settings};
 use sensemill_table::Matrix;
 use serde::{Deserialize, Serialize};
 
+use super::headings::read_offers;
 use super::terms::{DRAFT, PINS, read_edges, read_terms};
 use crate::build::{Vectors, read_texts};
-use crate::taxonomy::tree::{Edge, Evidence, Nearness, Placed, Placer, Support, Terms};
+use crate::taxonomy::tree::{
+    Edge, Evidence, Headed, Nearness, Placed, Placer, Reason, Support, Terms, choose_headings,
+};
 use crate::wordnet::Wordnet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,6 +27,8 @@ settings! {
         root: String = String::new(),
         /// With no draft: the least chance that a term is a kind of each of its ancestors.
         min_path: f32 = 0.35 => 0.0..=1.0,
+        /// Add a shown hypernym that the list lacks as a heading, if it gathers so many terms that have no place. 0 adds none.
+        headings: usize = 0,
         /// With no draft: give each term its likeliest parent all the same, however unlikely the paths become.
         forced: bool = false,
         /// With a draft, or if forced: what ranks a term's possible parents: `poincare`, `word2vec` or `none`.
@@ -44,11 +49,12 @@ impl OneTask for Stage {
     const OUTPUTS: &[&str] = &["taxonomy", "unplaced_terms", "taxonomy_changes"];
 
     fn more_inputs(&self) -> Vec<Input> {
-        match self.embedding {
-            Embedding::Poincare => vec![Input::table("poincare_vectors")],
-            Embedding::Word2vec => vec![Input::table("vectors")],
-            Embedding::None => Vec::new(),
-        }
+        let embedding = match self.embedding {
+            Embedding::Poincare => Some("poincare_vectors"),
+            Embedding::Word2vec => Some("vectors"),
+            Embedding::None => None,
+        };
+        embedding.into_iter().chain((self.headings > 0).then_some("hypernyms")).map(Input::table).collect()
     }
 
     fn run(&self, job: &Job, part: &Part) -> Result<()> {
@@ -65,7 +71,8 @@ impl OneTask for Stage {
         let (given, pins, evidence) = (edges(DRAFT)?, edges(PINS)?, read_evidence(job, &terms)?);
         let (&Self { head_first, trust, min_score, .. }, root) = (self, root.and_then(|root| terms.find(root)));
         let placer = Placer { terms: &terms, evidence: &evidence, root, pins: &pins, head_first, trust, min_score };
-        let (draft, placed) = self.arrange(&placer, given, job)?;
+        let (draft, mut placed) = self.arrange(&placer, given, job)?;
+        let headed = self.add_headings(&mut placed, &terms, job)?;
         if root.is_none() {
             job.note("there is no root, so the result is a forest; name one with --set taxonomy.root=TERM");
         }
@@ -73,14 +80,14 @@ impl OneTask for Stage {
         if unplaced > 0 {
             job.note(format!("{unplaced} of {all} terms found no place; `unplaced_terms` lists them"));
         }
-        if unplaced > all / 2 {
+        if unplaced > all / 2 && self.headings == 0 {
             job.note(
-                "only evidence that joins two of the terms counts: list broader terms too, or add text, \
-                 --input evidence=FILE, or --input wordnet=PATH with --set term_pairs.wordnet=true",
+                "only evidence that joins two of the terms counts: list broader terms too, or add --set taxonomy.headings=2, \
+                 text, --input evidence=FILE, or --input wordnet=PATH with --set term_pairs.wordnet=true",
             );
         }
         write_changes(&draft, &placed, &terms, job, part)?;
-        write(&placed, &terms, part)
+        write(&placed, &headed, &placer, part)
     }
 }
 
@@ -95,6 +102,15 @@ impl Stage {
             if given.is_empty() { pairs(&placer.place(&[], &[], &Nearness::default())?) } else { given.clone() };
         let placed = placer.place(&given, &draft, &self.nearness(job, placer.terms, &draft)?)?;
         Ok((draft, placed))
+    }
+
+    fn add_headings(&self, placed: &mut Placed, terms: &Terms, job: &Job) -> Result<Vec<Headed>> {
+        let Some(hypernyms) = job.optional_table("hypernyms")? else { return Ok(Vec::new()) };
+        let loose = Set::from_iter(placed.unplaced.iter().map(|it| it.0));
+        let headed = choose_headings(read_offers(&hypernyms, terms, &loose)?, self.headings);
+        let found = Set::from_iter(headed.iter().map(|it| it.term));
+        placed.unplaced.retain(|it| !found.contains(&it.0));
+        Ok(headed)
     }
 
     fn nearness(&self, job: &Job, terms: &Terms, draft: &[[u32; 2]]) -> Result<Nearness> {
@@ -137,14 +153,20 @@ fn read_evidence(job: &Job, terms: &Terms) -> Result<Evidence> {
     Ok(evidence)
 }
 
-fn write(placed: &Placed, terms: &Terms, part: &Part) -> Result<()> {
-    let mut edges: Vec<Edge> = placed.hierarchy.edges().collect();
-    edges.sort_by_key(|edge| (edge.term, edge.parent));
+fn write(placed: &Placed, headed: &[Headed], &Placer { terms, root, .. }: &Placer, part: &Part) -> Result<()> {
+    let spelled = |edge: Edge| ([&terms[edge.term], &terms[edge.parent]], edge.score, edge.reason);
+    let mut edges = Vec::from_iter(placed.hierarchy.edges().map(spelled));
+    for Headed { term, heading, score } in headed {
+        edges.push(([&terms[*term], heading], *score, Reason::Heading));
+        edges.extend(root.map(|root| ([heading, &terms[root]], 0.0, Reason::Root)));
+    }
+    edges.sort_by_key(|edge| edge.0);
+    edges.dedup_by_key(|edge| edge.0);
     part.rows("taxonomy", &edges)
-        .text("term", |edge| &terms[edge.term])
-        .text("parent", |edge| &terms[edge.parent])
-        .float32("score", |edge| edge.score)
-        .text("reason", |edge| edge.reason.name())
+        .text("term", |edge| edge.0[0])
+        .text("parent", |edge| edge.0[1])
+        .float32("score", |edge| edge.1)
+        .text("reason", |edge| edge.2.name())
         .write()?;
     part.rows("unplaced_terms", &placed.unplaced)
         .text("term", |row| &terms[row.0])

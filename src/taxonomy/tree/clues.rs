@@ -41,12 +41,13 @@ pub enum Reason {
     Pattern,
     Class,
     Embedding,
+    Heading,
     Root,
 }
 
 impl Reason {
     pub fn name(self) -> &'static str {
-        ["pinned", "draft", "compound", "pattern", "class", "embedding", "root"][self as usize]
+        ["pinned", "draft", "compound", "pattern", "class", "embedding", "heading", "root"][self as usize]
     }
 }
 

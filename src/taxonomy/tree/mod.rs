@@ -4,6 +4,7 @@ mod clues;
 mod compounds;
 mod evidence;
 mod forest;
+mod headings;
 mod hierarchy;
 mod nearness;
 mod placing;
@@ -11,6 +12,7 @@ mod terms;
 
 pub use clues::Reason;
 pub use evidence::{Evidence, Support};
+pub use headings::{Headed, choose_headings};
 pub use hierarchy::{Edge, Hierarchy};
 pub use nearness::Nearness;
 pub use placing::{Placed, Placer};

@@ -1,5 +1,6 @@
 //! A field's terms, each with all that the build knows of it.
 
+mod pointers;
 mod sentences;
 
 use std::path::PathBuf;
@@ -10,6 +11,7 @@ use sensemill_base::{Map, Result, Set};
 use sensemill_text::{Language, Pos};
 use serde::Serialize;
 
+use self::pointers::{Pointer, pointers};
 use super::Lexicon;
 use super::entry::groups::Hyponymy;
 use super::entry::spelling::Word;
@@ -160,6 +162,12 @@ fn bare_entry(term: &StoredTerm) -> GlossaryEntry {
     }
 }
 
+/// `ALTER TABLE` and `to_query` end in an entry's word, and are no kinds of it.
+fn is_command(term: &StoredTerm, entry: &GlossaryEntry) -> bool {
+    let last = term.text.rsplit(' ').next().unwrap_or_default();
+    term.word.ends_with(&entry.word) && (last.contains('_') || is_in_capitals(last) && !is_in_capitals(&entry.term))
+}
+
 struct Compiler<'a> {
     lexicon: &'a Lexicon,
     language: &'static Language,
@@ -170,6 +178,8 @@ struct Compiler<'a> {
     hyponymy: &'a Hyponymy,
     /// The least share of a term's uses that are in prose. Languages differ in it.
     least_prose: f32,
+    /// By their words.
+    pointers: Map<&'a str, Pointer>,
 }
 
 impl<'a> Compiler<'a> {
@@ -204,7 +214,14 @@ impl<'a> Compiler<'a> {
             .for_each(|list| list.sort_by_key(|it| std::cmp::Reverse(it.count)));
         let best = &all[..all.len().min(LEAST_PROSE.1)];
         let least_prose = LEAST_PROSE.0 * best.iter().map(|term| term.in_prose).sum::<f32>() / best.len().max(1) as f32;
-        Ok(Self { lexicon, language, terms, meanings: [by_long, by_short], hyponymy: lexicon.hyponymy()?, least_prose })
+        let neighbors = |word: &str| {
+            let rows = lexicon.tables().rows("thesaurus", word, &["neighbor", "rank"])?;
+            let nearest = rows.text("neighbor").zip(rows.int32("rank")).filter(|row| row.1 as usize <= NEIGHBORS);
+            Ok(nearest.map(|row| row.0.to_owned()).collect())
+        };
+        let pointers = pointers(all.iter().map(|term| &*term.word), language, neighbors)?;
+        let (meanings, hyponymy) = ([by_long, by_short], lexicon.hyponymy()?);
+        Ok(Self { lexicon, language, terms, meanings, hyponymy, least_prose, pointers })
     }
 
     /// A rare term may miss prose by chance, and a long one is seldom code.
@@ -215,13 +232,19 @@ impl<'a> Compiler<'a> {
 
     /// A name, or a noun outside prose, that the text neither defines nor abbreviates is mostly a person, a place or code.
     fn is_headword(&self, term: &StoredTerm) -> Result<bool> {
-        let is_abbreviated = self.meanings.iter().any(|meanings| meanings.contains_key(&term.word));
-        let is_passing = self.language.patterns.grammar.selects(&term.word);
-        let is_noun = term.pos == Pos::Noun && !term.is_fragment() && (term.is_fixed || !is_passing);
+        let (pointer, is_noun) = (self.pointers.get(&*term.word), term.pos == Pos::Noun && !term.is_fragment());
         // Only an edit gives the score 1.
-        Ok(is_noun && !is_passing && !self.is_code(term)
-            || term.score == 1.0
-            || (is_noun || term.pos == Pos::Propn) && (is_abbreviated || self.definition(&term.word, &[])?.is_some()))
+        if term.score == 1.0 || is_noun && pointer.is_none() && !self.is_code(term) {
+            return Ok(true);
+        }
+        let may_be_one = match pointer {
+            Some(Pointer::Label) => false,
+            _ if term.pos == Pos::Propn => true,
+            Some(Pointer::Place) => is_noun && term.is_fixed,
+            None => is_noun,
+        };
+        let is_abbreviated = self.meanings.iter().any(|meanings| meanings.contains_key(&term.word));
+        Ok(may_be_one && (is_abbreviated || self.definition(&term.word, &[])?.is_some()))
     }
 
     fn listed(&self, text: &str) -> Result<GlossaryEntry> {
@@ -276,28 +299,20 @@ impl<'a> Compiler<'a> {
         entry.broader = written(&mut broader.map(|it| it.word.as_str()), usize::MAX);
         let is_term = |word: &&str| {
             let term = self.terms.get(*word).filter(|term| !term.is_fragment() && !self.is_code(term));
+            let term = term.filter(|term| !self.pointers.contains_key(&*term.word));
             term.is_some_and(|term| term.score >= LEAST_TERM && term.is_fixed && term.pos != Pos::Adj)
         };
         let below =
             self.hyponymy.below(&word).iter().filter(|it| it.score >= LEAST_BROADER || is_head(&it.word, &word));
         let below = below.filter(|it| is_wider(&it.word, &word)).map(|it| &*it.word);
         let mut below = Vec::from_iter(below.filter(is_term));
-        below.retain(|word| self.names_a_kind(self.terms[*word], &entry));
+        below.retain(|word| !is_command(self.terms[*word], &entry));
         below.sort_by_key(|word| self.terms[*word].rank);
         entry.narrower = written(&mut below.into_iter(), NARROWER);
         let neighbors =
             if has("thesaurus") { self.lexicon.neighbors(Word::lemma(&word), NEIGHBORS)? } else { Vec::new() };
         entry.related = written(&mut neighbors.iter().map(|it| it.word.as_str()).filter(is_term), RELATED);
         Ok(entry)
-    }
-
-    /// A term that ends in the entry's word need not be a kind of it: "given path" and "second argument" point at one,
-    /// `ALTER TABLE` is a command, and `to_query` an identifier.
-    fn names_a_kind(&self, term: &StoredTerm, entry: &GlossaryEntry) -> bool {
-        let [first, last] = [term.word.split(' ').next(), term.text.rsplit(' ').next()].map(Option::unwrap_or_default);
-        let points = self.language.patterns.grammar.selects(&term.word) || self.language.digit(first).is_some();
-        let is_label = last.contains('_') || is_in_capitals(last) && !is_in_capitals(&entry.term);
-        !(term.word.ends_with(&entry.word) && (points || is_label))
     }
 
     /// `senses` are the word's, the commonest first.

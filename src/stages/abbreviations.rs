@@ -35,7 +35,7 @@ pub enum Task {
 
 impl Kind for Stage {
     const NAME: &str = "abbreviations";
-    const VERSION: u32 = 6;
+    const VERSION: u32 = 7;
     const INPUTS: &[Input] =
         &[corpus::SENTENCES, corpus::TOKEN_TYPES, corpus::DUPLICATES, corpus::SHARDS, corpus::SHARD_PIECES];
     const OUTPUTS: &[&str] = &["abbreviations"];

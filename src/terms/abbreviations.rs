@@ -11,6 +11,8 @@ const MAX_SHORT_LETTERS: usize = 12;
 const SPARE_BYTES: usize = 4;
 /// Symbols of the SI. In brackets they say how a quantity is measured, and its name holds their letters by chance.
 const UNITS: &str = "cm mm km nm pm kg mg ng pg ml mL dl dL ms ns min mol mmol mmHg kcal kJ kPa Pa Hz kHz mV mA kW";
+/// A formula's brackets hold the letters before them too. So do those after an identifier, which is no long form.
+const FORMULA: [char; 5] = ['\\', '^', '{', '}', '='];
 
 #[derive(Clone, Debug)]
 pub struct Defined {
@@ -115,6 +117,10 @@ impl<'a> Text<'a> {
                     continue;
                 }
                 let Some((short, long, fit)) = self.defined(start, at) else { continue };
+                if short.contains(FORMULA) || self.text[long.clone()].contains(|it| it == '_' || FORMULA.contains(&it))
+                {
+                    continue;
+                }
                 let (word, long) = (self.word(long.clone()), self.text[long].to_owned());
                 found.push(Defined { short: short.into(), long, word, fit, sentence });
             }
@@ -218,6 +224,8 @@ mod tests {
             ("We noted the circumference (cm) too.", ""),
             ("The dose was small (n = 12) in Paris (France).", ""),
             ("They liked the intervention (i.e., walking).", ""),
+            ("It returns the pg_authid.oid (OID) of the role.", ""),
+            ("The chain has a bond CH=CH (CH) there.", ""),
             ("The rate was high (RH) there.", ""),
         ];
         for (text, expected) in cases {

@@ -42,13 +42,23 @@ impl Subjects {
         }
         let is_labelled = || word.rsplit(' ').next().is_some_and(|last| last.chars().count() <= LABEL_LETTERS);
         let is_head = likeness.is_head > 0.0;
+        let is_bound = |before: &str| {
+            let previous = before.split_whitespace().next_back().unwrap_or_default();
+            self.sources.bound_words[hypernym as usize] || is_tag(spelling, previous)
+        };
         let doubts = [
             (likeness.is_modifier > 0.0 && !is_head && !subject.is_name && !is_labelled(), MODIFIER),
             (likeness.same_head > 0.0 && !is_stated, UNSTATED_SIBLING),
-            (is_head && before.is_some() && self.sources.bound_words[hypernym as usize], BOUND_HEAD),
+            (is_head && before.is_some_and(is_bound), BOUND_HEAD),
         ];
         doubts.iter().filter(|doubt| doubt.0).fold(chance, |chance, doubt| chance * doubt.1)
     }
+}
+
+/// Whether a last word only tags the one before: "table S3", "matrix mat".
+fn is_tag(last: &str, previous: &str) -> bool {
+    let number = last.strip_prefix(char::is_alphabetic).unwrap_or_default();
+    number.parse::<u32>().is_ok() || previous.len() > last.len() && previous.starts_with(last)
 }
 
 /// Only pairs from whole builds were read, and none of a term and its head.
@@ -77,6 +87,12 @@ mod tests {
         let (mut coherent, mut stated) = (spread, spread);
         (coherent.hypernym.coherence, stated.found.word_weight) = (0.6, 1.0);
         assert_eq!([spread, coherent, stated].map(|it| within_reach(0.5, &it)), [0.2, 0.5, 0.5]);
+    }
+
+    #[test]
+    fn a_numbered_letter_or_a_clipping_is_a_tag() {
+        let terms = [("table", "s3"), ("matrix", "mat"), ("door", "mat"), ("serum", "il-6"), ("labour", "mp")];
+        assert_eq!(terms.map(|(previous, last)| is_tag(last, previous)), [true, true, false, false, false]);
     }
 
     #[test]

@@ -51,7 +51,8 @@ impl OneTask for Stage {
         let lists = job.files("domain_terms").iter().map(|file| read_domain_terms(&file.path));
         let (mut listed, draft) = (lists.collect::<Result<Vec<_>>>()?.concat(), read_edges(job, DRAFT)?);
         if listed.is_empty() && draft.is_empty() {
-            let how = "pass --input domain_terms=FILE, --input draft=FILE, or a build that has `keywords`";
+            let how = "pass --input domain_terms=FILE, such as the CSV of `export glossary`, --input draft=FILE, \
+                       or a build that has `keywords`";
             listed = self.best_keywords(
                 &job.optional_table("keywords")?.ok_or(Error::Usage(format!("there are no terms: {how}")))?,
             )?;

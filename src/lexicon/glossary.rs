@@ -162,12 +162,6 @@ fn bare_entry(term: &StoredTerm) -> GlossaryEntry {
     }
 }
 
-/// `ALTER TABLE` and `to_query` end in an entry's word, and are no kinds of it.
-fn is_command(term: &StoredTerm, entry: &GlossaryEntry) -> bool {
-    let last = term.text.rsplit(' ').next().unwrap_or_default();
-    term.word.ends_with(&entry.word) && (last.contains('_') || is_in_capitals(last) && !is_in_capitals(&entry.term))
-}
-
 struct Compiler<'a> {
     lexicon: &'a Lexicon,
     language: &'static Language,
@@ -306,13 +300,21 @@ impl<'a> Compiler<'a> {
             self.hyponymy.below(&word).iter().filter(|it| it.score >= LEAST_BROADER || is_head(&it.word, &word));
         let below = below.filter(|it| is_wider(&it.word, &word)).map(|it| &*it.word);
         let mut below = Vec::from_iter(below.filter(is_term));
-        below.retain(|word| !is_command(self.terms[*word], &entry));
+        below.retain(|word| self.names_a_kind(self.terms[*word], &entry));
         below.sort_by_key(|word| self.terms[*word].rank);
         entry.narrower = written(&mut below.into_iter(), NARROWER);
         let neighbors =
             if has("thesaurus") { self.lexicon.neighbors(Word::lemma(&word), NEIGHBORS)? } else { Vec::new() };
         entry.related = written(&mut neighbors.iter().map(|it| it.word.as_str()).filter(is_term), RELATED);
         Ok(entry)
+    }
+
+    /// A term that ends in the entry's word need not be a kind of it: "second table" counts one, `ALTER TABLE` is a
+    /// command, and `to_query` an identifier.
+    fn names_a_kind(&self, term: &StoredTerm, entry: &GlossaryEntry) -> bool {
+        let [first, last] = [term.word.split(' ').next(), term.text.rsplit(' ').next()].map(Option::unwrap_or_default);
+        let is_label = last.contains('_') || is_in_capitals(last) && !is_in_capitals(&entry.term);
+        !(term.word.ends_with(&entry.word) && (is_label || self.language.digit(first).is_some()))
     }
 
     /// `senses` are the word's, the commonest first.
